@@ -1,0 +1,34 @@
+name: visbuf
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - shaderc >=2025
+  # Vulkan, and a driver for machines with no GPU
+  - libvulkan-headers >=1.4,<2
+  - libvulkan-loader >=1.4,<2
+  - vulkan-memory-allocator >=3.2,<4
+  - vulkan-validation-layers >=1.4,<2
+  - mesa-lavapipe >=26,<27
+  # Geometry
+  - meshoptimizer >=1.0,<2
+  - draco >=1.5,<2
+  - jansson >=2.14,<3
+  # Images and the cook cache
+  - libpng >=1.6,<2
+  - libjpeg-turbo >=3,<4
+  - libwebp-base >=1.4,<2
+  - openexr >=3.3,<4
+  - libdeflate >=1.22,<2
+  - zlib
+  - xxhash >=0.8,<1
+  # Tests and lint
+  - cmocka >=1.1
+  - clang-format >=19,<22
+  - clang-tools >=19,<22

@@ -1,0 +1,38 @@
+// Images in host memory: loading, saving and comparing.
+#ifndef VISBUF_IMAGE_H
+#define VISBUF_IMAGE_H
+
+#include "base.h"
+
+typedef enum vb_channel_type { VB_UINT8, VB_FLOAT32, VB_UINT32 } vb_channel_type;
+
+// Rows run top to bottom, tightly packed, with interleaved channels. Alpha is straight.
+typedef struct vb_image {
+    uint32_t width, height;
+    uint32_t channels; // 1 to 4
+    vb_channel_type type;
+    void *pixels;
+} vb_image;
+
+// PNG, JPEG and WebP load as 4 channels of VB_UINT8; EXR and Radiance HDR as 4 of VB_FLOAT32.
+// The content tells the format, whatever the name says. Release the result with vb_image_free.
+VB_API bool vb_image_load(const char *path, vb_image *image, vb_error *error);
+VB_API void vb_image_free(vb_image *image);
+
+// The extension chooses the format: .png, .jpg, .exr or .npy. The file is written whole or not at all.
+VB_API bool vb_image_save(const char *path, const vb_image *image, vb_error *error);
+
+// Differences are in 8-bit steps; float images are compared after sRGB encoding.
+typedef struct vb_difference {
+    uint64_t pixels;
+    uint64_t pixels_past_one_step; // in any channel
+    double largest, rmse;
+    double psnr; // dB; infinite for equal images
+    double ssim;
+} vb_difference;
+
+// `picture`, unless NULL, receives an image of where the two differ. Release it with vb_image_free.
+VB_API bool vb_image_compare(const vb_image *a, const vb_image *b, vb_difference *difference, vb_image *picture,
+                             vb_error *error);
+
+#endif

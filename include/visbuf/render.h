@@ -1,0 +1,167 @@
+// Devices, renderers and what they produce.
+#ifndef VISBUF_RENDER_H
+#define VISBUF_RENDER_H
+
+#include "base.h"
+#include "image.h"
+#include "scene.h"
+
+// ---- Devices
+
+typedef struct vb_device vb_device;
+
+typedef enum vb_device_kind { VB_DEVICE_DISCRETE, VB_DEVICE_INTEGRATED, VB_DEVICE_OTHER, VB_DEVICE_CPU } vb_device_kind;
+
+typedef struct vb_device_info {
+    char name[256], driver[512];
+    vb_device_kind kind;
+    char missing[256]; // the first required feature that it lacks; empty if visbuf can use it
+    uint64_t memory;   // bytes, local to the device
+    uint32_t subgroup_size;
+    bool graphics;      // it can run the hardware rasteriser and the forward path
+    bool graphics_poor; // a CPU or a datacenter card: VB_RASTER_AUTO means compute
+} vb_device_info;
+
+typedef struct vb_device_desc {
+    const char *name; // part of a device's name, or its index in decimal; NULL: the best one
+    bool validate;    // run Vulkan's validation layer, with synchronisation checks; its messages are logged as errors
+    // Holds cooked meshes and compiled pipelines. NULL: $VISBUF_CACHE, or else the user's cache folder. "": no cache.
+    const char *cache_folder;
+    vb_callbacks callbacks; // also used by the device's renderers
+} vb_device_desc;
+
+// Describes up to `*count` devices, and sets `*count` to how many it described.
+VB_API bool vb_device_list(vb_device_info *infos, uint32_t *count, vb_error *error);
+// `desc` may be NULL. Destroy a device after its renderers.
+VB_API vb_device *vb_device_create(const vb_device_desc *desc, vb_error *error);
+VB_API const vb_device_info *vb_device_get_info(const vb_device *device);
+VB_API void vb_device_destroy(vb_device *device);
+
+// ---- Settings
+
+typedef enum vb_output {
+    VB_OUTPUT_COLOR,        // 4 x uint8: tone-mapped sRGB, straight alpha
+    VB_OUTPUT_LINEAR,       // 4 x float: exposed, not tone-mapped
+    VB_OUTPUT_DEPTH,        // 1 x float: distance along the view axis; infinity for background
+    VB_OUTPUT_IDS,          // 2 x uint32: the draw (VB_NONE for background); the source triangle | VB_FRONT_FACE
+    VB_OUTPUT_BARYCENTRICS, // 3 x float, in the source triangle's corner order
+    VB_OUTPUT_NORMAL,       // 3 x float: the shading normal, in world space
+    VB_OUTPUT_ALBEDO,       // 4 x uint8: sRGB base colour, and coverage
+    VB_OUTPUT_MATERIAL,     // 3 x uint8: occlusion, roughness, metallic
+    VB_OUTPUT_EMISSIVE,     // 3 x float
+    VB_OUTPUT_VELOCITY,     // 2 x float: screen position now less that of the frame before, in picture sizes; y down
+    VB_OUTPUT_COUNT
+} vb_output;
+
+#define VB_OUTPUT_BIT(output) (1u << (output))
+#define VB_FRONT_FACE 0x80000000u
+
+typedef enum vb_path { VB_PATH_VISIBILITY, VB_PATH_FORWARD } vb_path;
+typedef enum vb_lighting { VB_LIGHTING_FUSED, VB_LIGHTING_DEFERRED } vb_lighting;
+typedef enum vb_raster { VB_RASTER_AUTO, VB_RASTER_COMPUTE, VB_RASTER_HARDWARE, VB_RASTER_HYBRID } vb_raster;
+typedef enum vb_derivatives { VB_DERIVATIVES_PIXEL, VB_DERIVATIVES_QUAD } vb_derivatives;
+typedef enum vb_switch { VB_AUTO, VB_ON, VB_OFF } vb_switch;
+typedef enum vb_tonemap { VB_TONEMAP_NEUTRAL, VB_TONEMAP_ACES, VB_TONEMAP_NONE } vb_tonemap;
+typedef enum vb_background { VB_BACKGROUND_ENVIRONMENT, VB_BACKGROUND_TRANSPARENT, VB_BACKGROUND_COLOR } vb_background;
+
+// How samples reach their shaders. Every choice gives the same picture.
+typedef enum vb_resolve {
+    VB_RESOLVE_AUTO,
+    VB_RESOLVE_SCREEN,     // one dispatch over the whole screen for each shader
+    VB_RESOLVE_LISTS,      // pixel lists by shader, then by draw
+    VB_RESOLVE_SCALARIZED, // the same lists, with a subgroup shading one draw at a time
+} vb_resolve;
+
+typedef enum vb_debug_view {
+    VB_DEBUG_NONE,
+    VB_DEBUG_MATERIAL,
+    VB_DEBUG_TRIANGLE,
+    VB_DEBUG_CLUSTER,
+    VB_DEBUG_DRAW,
+    VB_DEBUG_INSTANCE,
+    VB_DEBUG_LOD,
+    VB_DEBUG_RASTER,
+    VB_DEBUG_NORMALS,
+    VB_DEBUG_QUADS,
+    VB_DEBUG_VALIDATE,
+} vb_debug_view;
+
+// Zero means default in every field.
+typedef struct vb_settings {
+    uint32_t width, height; // 1280 x 720
+    uint32_t samples;       // 1 or 4; 4
+    uint32_t views;         // the most cameras in one frame; 1
+    uint32_t outputs;       // VB_OUTPUT_BITs; colour alone
+    bool keep_on_device;    // do not copy the outputs to host memory
+    vb_path path;
+    vb_lighting lighting;
+    vb_raster raster;
+    vb_resolve resolve;
+    vb_derivatives derivatives;
+    vb_switch occlusion; // occlusion culling, which never changes the picture
+    float lod_error;     // in pixels; 0 draws the source triangles
+    vb_tonemap tonemap;
+    float exposure; // in stops
+    vb_background background;
+    uint8_t background_color[3]; // sRGB, shown as it is given
+    vb_debug_view debug;
+    bool time_passes; // time each pass as well as the spans, which slows a frame a little
+    // The entries that each work list starts with. Lists grow as needed; the default suits the scene.
+    uint32_t list_capacity;
+} vb_settings;
+
+// ---- Rendering
+
+typedef struct vb_renderer vb_renderer;
+
+enum { VB_FRAMES_IN_FLIGHT = 2 };
+
+// Cooks and uploads the scene, and compiles its pipelines. The scene must outlive the renderer. It may change between
+// frames, and several renderers may share it. `settings` may be NULL.
+VB_API vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
+                                       vb_error *error);
+// Waits for frames in flight and discards them.
+VB_API bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, vb_error *error);
+VB_API void vb_renderer_destroy(vb_renderer *renderer);
+
+// Draws a frame with one view for each camera, and waits for it. If a work list fills, it grows and the frame is drawn
+// again: the picture is always complete.
+VB_API bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error);
+
+// The same without waiting: submit up to VB_FRAMES_IN_FLIGHT frames, and wait for each, oldest first. A frame whose
+// list filled says so in vb_stats.incomplete, and the frames submitted after that wait have room.
+VB_API bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error);
+VB_API bool vb_renderer_wait(vb_renderer *renderer, vb_error *error);
+
+// An output of the frame last waited for. The pixels belong to the renderer, and last until its next submit or render.
+VB_API bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t view, vb_image *image,
+                               vb_error *error);
+
+// ---- Statistics
+
+typedef struct vb_stat {
+    const char *name; // snake_case
+    double value;
+} vb_stat;
+
+enum { VB_MAX_STATS = 64 };
+
+typedef struct vb_stat_list {
+    uint32_t count;
+    vb_stat items[VB_MAX_STATS];
+} vb_stat_list;
+
+typedef struct vb_stats {
+    bool incomplete;     // a work list filled, so geometry is missing; never after vb_render
+    vb_stat_list spans;  // ms: visibility, gate, gpu_frame, cpu_frame
+    vb_stat_list passes; // ms, with vb_settings.time_passes
+    vb_stat_list counts; // "triangles" sent to a rasteriser, and what each stage kept
+    vb_stat_list memory; // device bytes by resource
+} vb_stats;
+
+// The statistics of the frame last waited for.
+VB_API const vb_stats *vb_renderer_stats(const vb_renderer *renderer);
+// The value of that name in the list, or 0.
+VB_API double vb_stat_value(const vb_stat_list *list, const char *name);
+
+#endif

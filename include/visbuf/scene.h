@@ -1,0 +1,206 @@
+// A scene in host memory: images, materials, meshes, their instances, lights and cameras.
+//
+// Conventions are glTF's: metres, Y up, right-handed, counter-clockwise front faces, linear colour factors.
+// Every vb_scene_add_* call checks and copies what it is given. Those that return an index return VB_NONE on failure.
+#ifndef VISBUF_SCENE_H
+#define VISBUF_SCENE_H
+
+#include "base.h"
+#include "image.h"
+
+typedef struct vb_scene vb_scene;
+
+// ---- Whole scenes
+
+typedef struct vb_load_options {
+    const char *root;    // the folder under which a scene may read files; NULL: the scene file's own
+    const char *variant; // a KHR_materials_variants name; NULL: the default materials
+    vb_callbacks callbacks;
+} vb_load_options;
+
+VB_API vb_scene *vb_scene_create(vb_error *error);
+// `source` is a .gltf or .glb file, or a generated scene: "demo:NAME" or "demo:NAME:SIZE". `options` may be NULL.
+VB_API vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_error *error);
+// Writes a binary glTF file.
+VB_API bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error);
+VB_API void vb_scene_destroy(vb_scene *scene);
+
+// ---- Materials
+
+typedef enum vb_wrap { VB_WRAP_REPEAT, VB_WRAP_CLAMP, VB_WRAP_MIRROR } vb_wrap;
+typedef enum vb_filter { VB_FILTER_LINEAR, VB_FILTER_NEAREST } vb_filter;
+typedef enum vb_mip_filter { VB_MIP_LINEAR, VB_MIP_NEAREST, VB_MIP_NONE } vb_mip_filter;
+
+typedef struct vb_sampler {
+    vb_wrap wrap_u, wrap_v;
+    vb_filter magnify, minify;
+    vb_mip_filter mip;
+} vb_sampler;
+
+typedef struct vb_texture {
+    uint32_t image;  // VB_NONE: the slot is empty
+    uint32_t uv_set; // 0 or 1
+    vb_sampler sampler;
+    float offset[2], rotation, scale[2]; // as in KHR_texture_transform
+} vb_texture;
+
+// Each slot uses the channels and colour space that glTF gives it.
+typedef enum vb_texture_slot {
+    VB_TEXTURE_BASE_COLOR,         // or the diffuse map of a specular-glossiness material
+    VB_TEXTURE_METALLIC_ROUGHNESS, // or its specular-glossiness map
+    VB_TEXTURE_NORMAL,
+    VB_TEXTURE_OCCLUSION,
+    VB_TEXTURE_EMISSIVE,
+    VB_TEXTURE_SPECULAR,
+    VB_TEXTURE_SPECULAR_COLOR,
+    VB_TEXTURE_CLEARCOAT,
+    VB_TEXTURE_CLEARCOAT_ROUGHNESS,
+    VB_TEXTURE_CLEARCOAT_NORMAL,
+    VB_TEXTURE_SHEEN_COLOR,
+    VB_TEXTURE_SHEEN_ROUGHNESS,
+    VB_TEXTURE_ANISOTROPY,
+    VB_TEXTURE_IRIDESCENCE,
+    VB_TEXTURE_IRIDESCENCE_THICKNESS,
+    VB_TEXTURE_DIFFUSE_TRANSMISSION,
+    VB_TEXTURE_DIFFUSE_TRANSMISSION_COLOR,
+    VB_TEXTURE_TRANSMISSION,
+    VB_TEXTURE_THICKNESS,
+    VB_TEXTURE_SLOT_COUNT
+} vb_texture_slot;
+
+typedef enum vb_alpha_mode { VB_ALPHA_OPAQUE, VB_ALPHA_MASK, VB_ALPHA_BLEND } vb_alpha_mode;
+
+// glTF's material and its extensions. Start from vb_material_default().
+typedef struct vb_material {
+    const char *name;
+    float base_color[4];
+    float metallic, roughness;
+    float emissive[3]; // factor times strength
+    float normal_scale, occlusion_strength;
+    vb_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool two_sided, unlit;
+    // If set, base_color is the diffuse colour, specular_color the reflectance, and roughness is 1 - glossiness.
+    bool specular_glossiness;
+    float ior, specular, specular_color[3];
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen_color[3], sheen_roughness;
+    float anisotropy, anisotropy_rotation;
+    float iridescence, iridescence_ior, iridescence_thickness[2]; // least and greatest, in nanometres
+    float diffuse_transmission, diffuse_transmission_color[3];
+    float transmission, thickness, attenuation_distance, attenuation_color[3];
+    vb_texture textures[VB_TEXTURE_SLOT_COUNT];
+} vb_material;
+
+VB_API vb_material vb_material_default(void);
+// The image has 4 channels of VB_UINT8.
+VB_API uint32_t vb_scene_add_image(vb_scene *scene, const vb_image *image, vb_error *error);
+VB_API uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_error *error);
+
+// ---- Meshes
+
+// A list of triangles with one material. Arrays are tightly packed; all but `positions` may be NULL.
+typedef struct vb_primitive {
+    uint32_t vertex_count, triangle_count;
+    const float *positions;  // xyz
+    const float *normals;    // xyz; without them, faces are flat
+    const float *tangents;   // xyzw; made when a material needs them
+    const float *uvs[2];     // uv
+    const float *colors;     // linear rgba
+    const uint32_t *indices; // three a triangle; without them, vertices are taken in order
+    uint32_t material;       // VB_NONE: the default material
+} vb_primitive;
+
+typedef struct vb_mesh {
+    const char *name;
+    const vb_primitive *primitives;
+    uint32_t primitive_count;
+} vb_mesh;
+
+VB_API uint32_t vb_scene_add_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error);
+
+// ---- Instances. Changing them between frames costs in proportion to what changed.
+
+// The three rows of an affine matrix: world = m * (x, y, z, 1).
+typedef struct vb_transform {
+    double m[3][4];
+} vb_transform;
+
+typedef struct vb_instance_desc {
+    const char *name;
+    uint32_t mesh;
+    const vb_transform *transform; // NULL: the identity
+} vb_instance_desc;
+
+// Stays invalid once its instance is removed. All zeros is never valid.
+typedef struct vb_instance {
+    uint32_t index, generation;
+} vb_instance;
+
+// `instance` may be NULL.
+VB_API bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance,
+                                  vb_error *error);
+VB_API bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform,
+                                   vb_error *error);
+VB_API bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error);
+
+// A draw is one primitive of one instance; the `ids` output holds draw numbers. They last as long as the instance.
+typedef struct vb_draw_info {
+    vb_instance instance;
+    vb_transform transform;
+    uint32_t mesh, primitive, material;                    // `primitive` counts within the mesh
+    const char *instance_name, *mesh_name, *material_name; // never NULL; valid until the scene changes
+} vb_draw_info;
+
+// False if no instance owns that draw.
+VB_API bool vb_scene_draw_info(const vb_scene *scene, uint32_t draw, vb_draw_info *info);
+
+// ---- Lights
+
+typedef enum vb_light_type { VB_LIGHT_DIRECTIONAL, VB_LIGHT_POINT, VB_LIGHT_SPOT } vb_light_type;
+
+// As in KHR_lights_punctual, in world space.
+typedef struct vb_light {
+    vb_light_type type;
+    double position[3];
+    float direction[3]; // the way that the light travels
+    float color[3];
+    float intensity;                // lux if directional, else candela
+    float range;                    // 0: unlimited
+    float inner_angle, outer_angle; // radians from a spot's axis
+} vb_light;
+
+VB_API uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error);
+
+// ---- Cameras
+
+// Zero means default in every field but `eye` and `target`.
+typedef struct vb_camera {
+    double eye[3], target[3];
+    double up[3];        // Y; or -Z when looking along Y
+    double fov;          // vertical, in degrees; 45
+    double ortho_height; // if positive, the camera is orthographic and sees this many units from top to bottom
+    double near_plane;   // small against the scene and the eye's distance from it
+    double far_plane;    // nothing is too far
+} vb_camera;
+
+VB_API uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error);
+// Finds one of the scene's cameras by its name, or by its index in decimal.
+VB_API bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error);
+// The scene's first camera, or else one that frames the whole scene in a picture `aspect` times wider than high.
+VB_API vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect);
+// A generated scene's camera flight, one camera a frame. Other scenes have none: NULL and 0 frames.
+VB_API const vb_camera *vb_scene_flight(const vb_scene *scene, uint32_t *frame_count);
+
+// ---- Counts
+
+typedef struct vb_scene_info {
+    uint32_t images, materials, meshes, primitives, instances, draws, lights, cameras;
+    uint64_t unique_triangles; // in the meshes
+    uint64_t triangles;        // in the instances
+    double lower[3], upper[3]; // holds every instance; all zeros if there is none
+} vb_scene_info;
+
+VB_API vb_scene_info vb_scene_get_info(const vb_scene *scene);
+
+#endif

@@ -1,0 +1,10 @@
+// visbuf: a visibility-buffer renderer. This header is the whole API, apart from embedding (visbuf_vulkan.h).
+#ifndef VISBUF_H
+#define VISBUF_H
+
+#include "base.h"
+#include "image.h"
+#include "render.h"
+#include "scene.h"
+
+#endif

@@ -1,0 +1,84 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_io(vb_error *error, const char *action, const char *path) {
+    return vb_fail(error, VB_ERROR_IO, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *error) {
+    *bytes = (vb_bytes){0};
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_io(error, "read", path);
+    if (!S_ISREG(status.st_mode))
+        return vb_fail(error, VB_ERROR_IO, "cannot read %s: it is not a regular file", path);
+    size_t size = (size_t)status.st_size;
+    if (size > limit)
+        return vb_fail(error, VB_ERROR_LIMIT, "%s has %zu bytes, and the limit is %zu", path, size, limit);
+
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return fail_io(error, "read", path);
+    uint8_t *data = vb_alloc(size, 1, error);
+    bool ok = data && (fread(data, 1, size, file) == size || fail_io(error, "read", path));
+    (void)fclose(file);
+    if (ok)
+        *bytes = (vb_bytes){data, size};
+    else
+        free(data);
+    return ok;
+}
+
+void vb_bytes_free(vb_bytes *bytes) {
+    free((void *)bytes->data);
+    *bytes = (vb_bytes){0};
+}
+
+static bool write_parts(const char *path, const vb_bytes *parts, size_t part_count) {
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < part_count; i++)
+        ok = parts[i].size == 0 || fwrite(parts[i].data, 1, parts[i].size, file) == parts[i].size;
+    return fclose(file) == 0 && ok;
+}
+
+bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error) {
+    // The process and an address on this thread's stack tell simultaneous writers apart.
+    char *temporary = vb_format(error, "%s.%ld-%p.part", path, (long)getpid(), (void *)&path);
+    if (!temporary)
+        return false;
+    bool ok = write_parts(temporary, parts, part_count) && rename(temporary, path) == 0;
+    if (!ok) {
+        fail_io(error, "write", path);
+        (void)remove(temporary);
+    }
+    free(temporary);
+    return ok;
+}
+
+bool vb_folder_create(const char *path, vb_error *error) {
+    char *prefix = vb_format(error, "%s/", path);
+    bool ok = prefix != NULL;
+    for (char *slash = prefix; ok && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        ok = mkdir(prefix, 0777) == 0 || errno == EEXIST || fail_io(error, "create", prefix);
+        *slash = '/';
+    }
+    free(prefix);
+    return ok;
+}
+
+bool vb_path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

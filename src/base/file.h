@@ -1,0 +1,25 @@
+// Whole files.
+#ifndef VB_BASE_FILE_H
+#define VB_BASE_FILE_H
+
+#include "base/error.h"
+
+typedef struct vb_bytes {
+    const uint8_t *data;
+    size_t size;
+} vb_bytes;
+
+// Reads a regular file of at most `limit` bytes. Release it with vb_bytes_free. Errors name the path.
+bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *error);
+void vb_bytes_free(vb_bytes *bytes);
+
+// Writes the parts one after another, whole or not at all: an earlier file survives a failure.
+bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error);
+
+// Makes the folder and any missing parents.
+bool vb_folder_create(const char *path, vb_error *error);
+
+// `extension` has its dot; case does not matter.
+bool vb_path_has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,101 @@
+#include "base/jobs.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_WORKERS = 255 };
+
+typedef struct {
+    vb_job *job;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    atomic_int *idle_cores;
+    pthread_mutex_t failure_lock;
+    size_t failed_index;
+    vb_error *error;
+} loop;
+
+// Set while this thread runs a job, so that nested loops share the outermost loop's cores.
+static _Thread_local atomic_int *enclosing_idle_cores;
+
+static int core_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static bool run_next(loop *loop) {
+    size_t index = atomic_fetch_add(&loop->next, 1);
+    if (index >= loop->count)
+        return false;
+    vb_error error = {0};
+    if (loop->job(loop->context, index, &error))
+        return true;
+    atomic_store(&loop->next, loop->count);
+    pthread_mutex_lock(&loop->failure_lock);
+    if (index < loop->failed_index) {
+        loop->failed_index = index;
+        if (loop->error)
+            *loop->error = error;
+    }
+    pthread_mutex_unlock(&loop->failure_lock);
+    return false;
+}
+
+static void *work(void *argument) {
+    loop *loop = argument;
+    enclosing_idle_cores = loop->idle_cores;
+    while (run_next(loop)) {
+    }
+    atomic_fetch_add(loop->idle_cores, 1);
+    return NULL;
+}
+
+static bool start_worker(loop *loop, pthread_t *thread) {
+    if (atomic_fetch_sub(loop->idle_cores, 1) > 0 && pthread_create(thread, NULL, work, loop) == 0)
+        return true;
+    atomic_fetch_add(loop->idle_cores, 1);
+    return false;
+}
+
+bool vb_parallel_for(size_t count, vb_job *job, void *context, vb_error *error) {
+    atomic_int *enclosing = enclosing_idle_cores;
+    atomic_int idle_cores = enclosing ? 0 : core_count() - 1;
+    loop loop = {.job = job,
+                 .context = context,
+                 .count = count,
+                 .idle_cores = enclosing ? enclosing : &idle_cores,
+                 .failure_lock = PTHREAD_MUTEX_INITIALIZER,
+                 .failed_index = SIZE_MAX,
+                 .error = error};
+    enclosing_idle_cores = loop.idle_cores;
+
+    pthread_t workers[MAX_WORKERS];
+    size_t started = 0;
+    do {
+        while (started < MAX_WORKERS && atomic_load(&loop.next) + started + 1 < count &&
+               start_worker(&loop, &workers[started]))
+            started++;
+    } while (run_next(&loop));
+
+    atomic_fetch_add(loop.idle_cores, 1); // this core is free while its thread waits
+    while (started)
+        pthread_join(workers[--started], NULL);
+    atomic_fetch_sub(loop.idle_cores, 1);
+
+    enclosing_idle_cores = enclosing;
+    return loop.failed_index == SIZE_MAX;
+}
+
+double vb_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,16 @@
+// Running independent jobs on all cores.
+#ifndef VB_BASE_JOBS_H
+#define VB_BASE_JOBS_H
+
+#include "base/error.h"
+
+typedef bool vb_job(void *context, size_t index, vb_error *error);
+
+// Runs jobs 0 to count - 1, started in order. After a failure no more start, and the error of the lowest failed index
+// is reported. A job may call this again: the inner loop takes over cores as the outer one leaves them idle.
+bool vb_parallel_for(size_t count, vb_job *job, void *context, vb_error *error);
+
+// Seconds on a steady clock.
+double vb_seconds(void);
+
+#endif

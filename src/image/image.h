@@ -1,0 +1,33 @@
+// Image codecs and mip chains, for the other modules.
+#ifndef VB_IMAGE_IMAGE_H
+#define VB_IMAGE_IMAGE_H
+
+#include "base/file.h"
+
+#include <visbuf/image.h>
+
+enum { VB_MAX_IMAGE_SIDE = 16384 };
+
+// Gives the image zeroed pixels for its size and format.
+bool vb_image_allocate(vb_image *image, vb_error *error);
+size_t vb_image_bytes(const vb_image *image);
+
+// As vb_image_load, from memory.
+bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error);
+// The image has channels of VB_UINT8. Release the file with vb_bytes_free.
+bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error);
+
+float vb_srgb_to_linear(float encoded);
+float vb_linear_to_srgb(float linear);
+
+typedef struct vb_mip_options {
+    bool srgb;          // filter the colour channels in linear light
+    float alpha_cutoff; // if positive, each level keeps level 0's share of texels with alpha at or above this
+} vb_mip_options;
+
+// Levels halve, rounding down, to 1 x 1. A chain is all of them, level 0 first, packed as 4 x VB_UINT8.
+uint32_t vb_mip_count(uint32_t width, uint32_t height);
+size_t vb_mip_chain_bytes(uint32_t width, uint32_t height);
+void vb_mip_chain_build(const vb_image *image, vb_mip_options options, uint8_t *chain);
+
+#endif

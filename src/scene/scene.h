@@ -1,0 +1,69 @@
+// What a scene holds. Other modules read these fields, and change them only through functions.
+#ifndef VB_SCENE_SCENE_H
+#define VB_SCENE_SCENE_H
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <visbuf/scene.h>
+
+typedef struct vb_scene_primitive {
+    vb_primitive data; // owns its arrays; always has indices and a material
+    vb_box bounds;
+    uint32_t draw_count; // the draws that use it now
+} vb_scene_primitive;
+
+typedef struct vb_scene_mesh {
+    char *name;
+    uint32_t first_primitive, primitive_count;
+} vb_scene_mesh;
+
+typedef struct vb_scene_instance {
+    vb_transform transform;
+    char *name;          // may be NULL
+    uint32_t mesh;       // VB_NONE while the entry is free
+    uint32_t first_draw; // the others follow through vb_scene_draw.next
+    uint32_t generation;
+} vb_scene_instance;
+
+typedef struct vb_scene_draw {
+    uint32_t instance;  // VB_NONE while the entry is free
+    uint32_t primitive; // among the scene's
+    uint32_t next;      // the instance's next draw, or the next free one
+} vb_scene_draw;
+
+typedef struct vb_scene_camera {
+    char *name;
+    vb_camera camera;
+} vb_scene_camera;
+
+// Images, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their counts.
+struct vb_scene {
+    VB_ARRAY(vb_image) images;
+    VB_ARRAY(vb_material) materials;
+    VB_ARRAY(vb_scene_primitive) primitives;
+    VB_ARRAY(vb_scene_mesh) meshes;
+    VB_ARRAY(vb_scene_instance) instances;
+    VB_ARRAY(vb_scene_draw) draws;
+    VB_ARRAY(vb_light) lights;
+    VB_ARRAY(vb_scene_camera) cameras;
+    VB_ARRAY(vb_camera) flight;
+    vb_box bounds; // holds every instance; it grows with changes and does not shrink
+
+    // The draws that were added, moved or removed, oldest first; entry i is change number first_change + i.
+    // Old entries are dropped, but never the newest draws.count. A reader that has missed some reads every draw again.
+    VB_ARRAY(uint32_t) changes;
+    uint64_t first_change;
+};
+
+// As vb_scene_add_image and vb_scene_add_mesh, but the scene takes over the pixels or each primitive's arrays, which
+// came from vb_alloc, even when it fails.
+uint32_t vb_scene_adopt_image(vb_scene *scene, vb_image *image, vb_error *error);
+uint32_t vb_scene_adopt_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error);
+
+bool vb_scene_set_flight(vb_scene *scene, const vb_camera *cameras, uint32_t count, vb_error *error);
+
+// Whether the slot's colour channels are sRGB-encoded in this material.
+bool vb_texture_is_srgb(const vb_material *material, vb_texture_slot slot);
+
+#endif
