@@ -17,7 +17,7 @@ typedef struct {
     pthread_mutex_t failure_lock;
     size_t failed_index;
     vb_error *error;
-} loop;
+} job_loop;
 
 // Set while this thread runs a job, so that nested loops share the outermost loop's cores.
 static _Thread_local atomic_int *enclosing_idle_cores;
@@ -31,7 +31,7 @@ static int core_count(void) {
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-static bool run_next(loop *loop) {
+static bool run_next(job_loop *loop) {
     size_t index = atomic_fetch_add(&loop->next, 1);
     if (index >= loop->count)
         return false;
@@ -50,7 +50,7 @@ static bool run_next(loop *loop) {
 }
 
 static void *work(void *argument) {
-    loop *loop = argument;
+    job_loop *loop = argument;
     enclosing_idle_cores = loop->idle_cores;
     while (run_next(loop)) {
     }
@@ -58,7 +58,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool start_worker(loop *loop, pthread_t *thread) {
+static bool start_worker(job_loop *loop, pthread_t *thread) {
     if (atomic_fetch_sub(loop->idle_cores, 1) > 0 && pthread_create(thread, NULL, work, loop) == 0)
         return true;
     atomic_fetch_add(loop->idle_cores, 1);
@@ -68,13 +68,13 @@ static bool start_worker(loop *loop, pthread_t *thread) {
 bool vb_parallel_for(size_t count, vb_job *job, void *context, vb_error *error) {
     atomic_int *enclosing = enclosing_idle_cores;
     atomic_int idle_cores = enclosing ? 0 : core_count() - 1;
-    loop loop = {.job = job,
-                 .context = context,
-                 .count = count,
-                 .idle_cores = enclosing ? enclosing : &idle_cores,
-                 .failure_lock = PTHREAD_MUTEX_INITIALIZER,
-                 .failed_index = SIZE_MAX,
-                 .error = error};
+    job_loop loop = {.job = job,
+                     .context = context,
+                     .count = count,
+                     .idle_cores = enclosing ? enclosing : &idle_cores,
+                     .failure_lock = PTHREAD_MUTEX_INITIALIZER,
+                     .failed_index = SIZE_MAX,
+                     .error = error};
     enclosing_idle_cores = loop.idle_cores;
 
     pthread_t workers[MAX_WORKERS];
