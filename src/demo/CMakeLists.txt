@@ -1,0 +1,1 @@
+visbuf_module(demo SOURCES load.c spheres.c USES scene import)

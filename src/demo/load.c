@@ -1,0 +1,63 @@
+// Chooses between a generated scene and a file.
+#include "demo/demo.h"
+#include "import/import.h"
+
+#include <string.h>
+
+typedef struct demo {
+    const char *name;
+    uint32_t default_size, greatest_size;
+    bool (*generate)(vb_scene *scene, uint32_t size, vb_error *error);
+} demo;
+
+static const demo demos[] = {
+    {"spheres", 4, 1000, vb_demo_spheres},
+};
+
+static const demo *find_demo(const char *name, size_t length) {
+    for (size_t i = 0; i < VB_COUNT_OF(demos); i++)
+        if (strlen(demos[i].name) == length && strncmp(demos[i].name, name, length) == 0)
+            return &demos[i];
+    return NULL;
+}
+
+static bool parse_size(const demo *chosen, const char *text, uint32_t *size, vb_error *error) {
+    unsigned long value = strtoul(text, NULL, 10);
+    if (text[strspn(text, "0123456789")] || value < 1 || value > chosen->greatest_size)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the size of demo:%s is a whole number from 1 to %u, not \"%s\"",
+                       chosen->name, chosen->greatest_size, text);
+    *size = (uint32_t)value;
+    return true;
+}
+
+// `request` is NAME or NAME:SIZE.
+static vb_scene *generate(const char *request, vb_error *error) {
+    size_t length = strcspn(request, ":");
+    const demo *chosen = find_demo(request, length);
+    if (!chosen) {
+        vb_error_set(error, VB_ERROR_ARGUMENT,
+                     "the generated scenes are demo:town, demo:jungle and demo:spheres; there is no \"demo:%s\"",
+                     request);
+        return NULL;
+    }
+    uint32_t size = chosen->default_size;
+    if (request[length] && !parse_size(chosen, request + length + 1, &size, error))
+        return NULL;
+    vb_scene *scene = vb_scene_create(error);
+    if (scene && !chosen->generate(scene, size, error)) {
+        vb_scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_error *error) {
+    static const char prefix[] = "demo:";
+    if (!source) {
+        vb_error_set(error, VB_ERROR_ARGUMENT, "no scene was named");
+        return NULL;
+    }
+    if (strncmp(source, prefix, strlen(prefix)) == 0)
+        return generate(source + strlen(prefix), error);
+    return vb_import_file(source, options, error);
+}
