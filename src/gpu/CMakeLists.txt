@@ -1,0 +1,14 @@
+find_package(Vulkan 1.3 REQUIRED)
+find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
+find_library(VISBUF_LAVAPIPE vulkan_lvp DOC "A CPU driver to offer beside those that the Vulkan loader finds")
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+visbuf_module(gpu
+  SOURCES bindings.c commands.c context.c device.c draw.c features.c instance.c pipeline.c pipeline_cache.c resource.c
+          submission.c vma.cpp
+  USES base
+  LIBRARIES Vulkan::Vulkan PkgConfig::xxhash ${CMAKE_DL_LIBS})
+target_include_directories(vb_gpu SYSTEM PUBLIC ${VMA_INCLUDE_DIR})
+if(VISBUF_LAVAPIPE)
+  set_source_files_properties(instance.c PROPERTIES COMPILE_DEFINITIONS VISBUF_LAVAPIPE="${VISBUF_LAVAPIPE}")
+endif()

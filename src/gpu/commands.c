@@ -1,0 +1,145 @@
+// Transfers, dispatches and timestamps.
+#include "gpu/commands.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+static void timestamp(vb_commands *commands, const char *name, bool ends_span) {
+    if (commands->timestamp_count == VB_MAX_TIMESTAMPS)
+        return;
+    uint32_t index = commands->timestamp_count++;
+    commands->timestamp_names[index] = name;
+    commands->ends_span[index] = ends_span;
+    if (commands->handle)
+        vkCmdWriteTimestamp2(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, commands->timestamps, index);
+}
+
+void vb_end_pass(vb_commands *commands, const char *name) {
+    vb_barrier(commands);
+    if (commands->time_passes)
+        timestamp(commands, name, false);
+}
+
+void vb_start_spans(vb_commands *commands) {
+    timestamp(commands, NULL, false);
+}
+
+void vb_end_span(vb_commands *commands, const char *name) {
+    timestamp(commands, name, true);
+}
+
+// ---- Transfers
+
+static size_t take_staging(vb_commands *commands, size_t size) {
+    size_t offset = commands->staged;
+    commands->staged += VB_ROUND_UP(size, 16);
+    return offset;
+}
+
+void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size) {
+    VkBufferCopy region = {take_staging(commands, size), offset, size};
+    if (!commands->handle || size == 0)
+        return NULL;
+    vkCmdCopyBuffer(commands->handle, commands->staging.handle, buffer->handle, 1, &region);
+    return (char *)commands->staging.mapped + region.srcOffset;
+}
+
+void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, const void *data, size_t size) {
+    void *staged = vb_stage(commands, buffer, offset, size);
+    if (staged)
+        memcpy(staged, data, size);
+}
+
+void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayout from, VkImageLayout to) {
+    VkImageMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                     .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                     .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                     .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                     .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                     .oldLayout = from,
+                                     .newLayout = to,
+                                     .image = image->handle,
+                                     .subresourceRange = vb_gpu_image_range(image)};
+    if (commands->handle)
+        vkCmdPipelineBarrier2(commands->handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                                    .imageMemoryBarrierCount = 1,
+                                                                    .pImageMemoryBarriers = &barrier});
+}
+
+void vb_discard_image(vb_commands *commands, const vb_gpu_image *image) {
+    vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t texel_size) {
+    VkImageSubresourceRange range = vb_gpu_image_range(image);
+    VkBufferImageCopy levels[32];
+    size_t size = 0;
+    for (uint32_t level = 0; level < range.levelCount; level++) {
+        VkExtent3D extent = {VB_MAX(image->desc.width >> level, 1), VB_MAX(image->desc.height >> level, 1), 1};
+        levels[level] = (VkBufferImageCopy){.bufferOffset = commands->staged + size,
+                                            .imageSubresource = {range.aspectMask, level, 0, range.layerCount},
+                                            .imageExtent = extent};
+        size += texel_size * extent.width * extent.height * range.layerCount;
+    }
+    size_t offset = take_staging(commands, size);
+    if (!commands->handle)
+        return NULL;
+    vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(commands->handle, commands->staging.handle, image->handle,
+                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, range.levelCount, levels);
+    vb_transition(commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+    return (char *)commands->staging.mapped + offset;
+}
+
+void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {
+    if (commands->handle && buffer->handle && size)
+        vkCmdFillBuffer(commands->handle, buffer->handle, offset, size, word);
+}
+
+void vb_copy_buffer(vb_commands *commands, const vb_buffer *to, size_t to_offset, const vb_buffer *from, size_t size) {
+    if (commands->handle && size)
+        vkCmdCopyBuffer(commands->handle, from->handle, to->handle, 1, &(VkBufferCopy){0, to_offset, size});
+}
+
+// ---- Shaders
+
+void vb_write_uniforms(vb_commands *commands, uint32_t block, const void *data, size_t size) {
+    vb_write(commands, &commands->gpu->uniforms, (size_t)block * VB_UNIFORM_BLOCK_SIZE, data, size);
+}
+
+void vb_use_uniforms(vb_commands *commands, uint32_t block) {
+    const vb_gpu *gpu = commands->gpu;
+    VkPipelineBindPoint points[] = {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS};
+    uint32_t offset = block * VB_UNIFORM_BLOCK_SIZE;
+    for (int i = 0; commands->handle && i < 1 + gpu->device->info.graphics; i++)
+        vkCmdBindDescriptorSets(commands->handle, points[i], gpu->device->pipeline_layout, 0,
+                                VB_COUNT_OF(gpu->bindings.sets), gpu->bindings.sets, 1, &offset);
+}
+
+void vb_push_constants(vb_commands *commands, const void *data, size_t size) {
+    if (commands->handle)
+        vkCmdPushConstants(commands->handle, commands->gpu->device->pipeline_layout, VK_SHADER_STAGE_ALL, 0,
+                           (uint32_t)size, data);
+}
+
+bool vb_bind_pipeline(vb_commands *commands, const vb_pipeline_desc *desc) {
+    const vb_pipeline *pipeline = vb_pipelines_find(&commands->gpu->pipelines, desc, commands->error);
+    commands->failed |= !pipeline;
+    if (!pipeline || !commands->handle)
+        return false;
+    vkCmdBindPipeline(commands->handle,
+                      desc->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      pipeline->handle);
+    return true;
+}
+
+void vb_dispatch(vb_commands *commands, const vb_pipeline_desc *desc, uint32_t x, uint32_t y, uint32_t z) {
+    if (vb_bind_pipeline(commands, desc) && x && y && z)
+        vkCmdDispatch(commands->handle, x, y, z);
+}
+
+void vb_dispatch_indirect(vb_commands *commands, const vb_pipeline_desc *desc, const vb_buffer *buffer, size_t offset) {
+    if (vb_bind_pipeline(commands, desc))
+        vkCmdDispatchIndirect(commands->handle, buffer->handle, offset);
+}

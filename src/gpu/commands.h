@@ -1,0 +1,107 @@
+// Recording and submitting work.
+//
+// A recording function runs twice. The rehearsal records nothing: it finds the pipelines to compile and the staging
+// memory to reserve. So the function must change no state, and recording itself cannot fail.
+#ifndef VB_GPU_COMMANDS_H
+#define VB_GPU_COMMANDS_H
+
+#include "gpu/gpu.h"
+
+enum { VB_MAX_TIMESTAMPS = 128 };
+
+typedef struct vb_commands {
+    vb_gpu *gpu;
+    VkCommandBuffer handle; // null in the rehearsal
+    bool time_passes;
+
+    VkCommandPool pool;
+    VkCommandBuffer own_handle;
+    VkFence fence;
+    uint64_t submission; // 0 unless in flight
+
+    vb_buffer staging;
+    size_t staged;
+
+    VkQueryPool timestamps;
+    const char *timestamp_names[VB_MAX_TIMESTAMPS];
+    bool ends_span[VB_MAX_TIMESTAMPS];
+    uint32_t timestamp_count;
+
+    bool failed; // in the rehearsal, with `error`
+    vb_error *error;
+} vb_commands;
+
+typedef void vb_recorder(vb_commands *commands, const void *context);
+
+// ---- submission.c
+
+bool vb_commands_create(vb_commands *commands, vb_gpu *gpu, vb_error *error);
+// Waits for the work, if it is in flight.
+void vb_commands_destroy(vb_commands *commands);
+bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
+// Rehearses, records and submits. The work starts after all earlier work, and the host can read what it writes.
+bool vb_commands_submit(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
+bool vb_commands_wait(vb_commands *commands, vb_error *error);
+// Milliseconds, once the work has finished.
+bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat_list *passes, vb_error *error);
+// Submits and waits, for loading.
+bool vb_gpu_run(vb_gpu *gpu, vb_recorder *recorder, const void *context, vb_error *error);
+// Makes the buffer at least `size` bytes, and keeps its content.
+bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t size, vb_error *error);
+
+// ---- commands.c
+
+// Everything before it finishes, and its writes are visible, before anything after it starts.
+void vb_barrier(vb_commands *commands);
+// A barrier, and the end of a pass whose time is reported under that name.
+void vb_end_pass(vb_commands *commands, const char *name);
+// Spans are timed from the last vb_start_spans.
+void vb_start_spans(vb_commands *commands);
+void vb_end_span(vb_commands *commands, const char *name);
+
+// These return memory to fill before the commands are submitted, or NULL in the rehearsal.
+void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size);
+// Every level of an uploaded image, largest first, tightly packed.
+void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t texel_size);
+
+void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, const void *data, size_t size);
+// A size of VK_WHOLE_SIZE reaches the end. A buffer or size of zero does nothing.
+void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word);
+void vb_copy_buffer(vb_commands *commands, const vb_buffer *to, size_t to_offset, const vb_buffer *from, size_t size);
+void vb_discard_image(vb_commands *commands, const vb_gpu_image *image);
+void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayout from, VkImageLayout to);
+
+// Each block can be written once in a recording, and needs a barrier before its use.
+void vb_write_uniforms(vb_commands *commands, uint32_t block, const void *data, size_t size);
+void vb_use_uniforms(vb_commands *commands, uint32_t block);
+void vb_push_constants(vb_commands *commands, const void *data, size_t size);
+
+// False in the rehearsal.
+bool vb_bind_pipeline(vb_commands *commands, const vb_pipeline_desc *desc);
+void vb_dispatch(vb_commands *commands, const vb_pipeline_desc *desc, uint32_t x, uint32_t y, uint32_t z);
+void vb_dispatch_indirect(vb_commands *commands, const vb_pipeline_desc *desc, const vb_buffer *buffer, size_t offset);
+
+// ---- draw.c
+
+// Attachments are sampled between passes. Colour attachments start at zero, and so does depth if it is cleared.
+typedef struct vb_render_pass {
+    uint32_t width, height, layers;
+    const vb_gpu_image *depth; // may be NULL
+    bool clear_depth;
+    const vb_gpu_image *colors[VB_MAX_COLOR_ATTACHMENTS]; // each may be NULL
+} vb_render_pass;
+
+// Indexed draws whose commands and count the GPU wrote.
+typedef struct vb_indirect_draws {
+    const vb_buffer *indices; // 16 bits each
+    const vb_buffer *commands, *counts;
+    size_t command_offset, count_offset;
+    uint32_t max_count;
+    bool clockwise_front, cull_back;
+} vb_indirect_draws;
+
+void vb_begin_rendering(vb_commands *commands, const vb_render_pass *pass);
+void vb_draw_indirect(vb_commands *commands, const vb_pipeline_desc *desc, const vb_indirect_draws *draws);
+void vb_end_rendering(vb_commands *commands, const vb_render_pass *pass);
+
+#endif

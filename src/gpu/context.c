@@ -1,0 +1,76 @@
+// The life of a vb_gpu, and its account of memory.
+#include "gpu/gpu.h"
+
+#include <string.h>
+
+vb_gpu *vb_gpu_create(vb_device *device, vb_error *error) {
+    vb_gpu *gpu = vb_alloc(1, sizeof *gpu, error);
+    if (!gpu)
+        return NULL;
+    gpu->device = device;
+    if (vb_buffer_fit(gpu, &gpu->uniforms, "uniforms", (size_t)VB_UNIFORM_BLOCKS * VB_UNIFORM_BLOCK_SIZE, error) &&
+        vb_bindings_create(&gpu->bindings, device, gpu->uniforms.handle, error))
+        return gpu;
+    vb_gpu_destroy(gpu);
+    return NULL;
+}
+
+void vb_gpu_destroy(vb_gpu *gpu) {
+    if (!gpu)
+        return;
+    vb_pipelines_destroy(&gpu->pipelines, gpu->device);
+    while (gpu->resources.count)
+        vb_resource_destroy(gpu, gpu->resources.count - 1);
+    for (size_t i = 0; i < gpu->samplers.count; i++)
+        vkDestroySampler(gpu->device->handle, gpu->samplers.items[i].handle, NULL);
+    vb_bindings_destroy(&gpu->bindings, gpu->device);
+    free(gpu->resources.items);
+    free(gpu->views.items);
+    free(gpu->samplers.items);
+    free(gpu);
+}
+
+void vb_gpu_finished(vb_gpu *gpu, uint64_t submission) {
+    if (submission > gpu->finished)
+        gpu->finished = submission;
+    for (size_t i = gpu->resources.count; gpu->retired_count && i-- > 0;) {
+        uint64_t last = gpu->resources.items[i].last_submission;
+        if (last && last <= gpu->finished) {
+            vb_resource_destroy(gpu, i);
+            gpu->retired_count--;
+        }
+    }
+}
+
+const vb_stat_list *vb_gpu_memory(vb_gpu *gpu) {
+    if (gpu->memory_is_stale) {
+        gpu->memory.count = 0;
+        for (size_t i = 0; i < gpu->resources.count; i++) {
+            const vb_resource *resource = &gpu->resources.items[i];
+            if (!resource->on_host)
+                vb_stat_add(&gpu->memory, resource->name, (double)resource->bytes);
+        }
+        gpu->memory_is_stale = false;
+    }
+    return &gpu->memory;
+}
+
+static uint32_t find_stat(const vb_stat_list *list, const char *name) {
+    uint32_t i = 0;
+    while (i < list->count && strcmp(list->items[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+void vb_stat_add(vb_stat_list *list, const char *name, double value) {
+    uint32_t i = find_stat(list, name);
+    if (i < list->count)
+        list->items[i].value += value;
+    else if (i < VB_MAX_STATS)
+        list->items[list->count++] = (vb_stat){name, value};
+}
+
+double vb_stat_value(const vb_stat_list *list, const char *name) {
+    uint32_t i = find_stat(list, name);
+    return i < list->count ? list->items[i].value : 0;
+}

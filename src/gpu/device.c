@@ -1,0 +1,172 @@
+// Choosing and opening a device.
+#include "gpu/device.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "gpu/bindings.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_DEVICES = 32 };
+
+typedef struct {
+    uint32_t count;
+    VkPhysicalDevice handles[MAX_DEVICES];
+    vb_device_info infos[MAX_DEVICES];
+    uint32_t queue_families[MAX_DEVICES];
+} device_list;
+
+static bool list_devices(VkInstance instance, device_list *list, vb_error *error) {
+    list->count = MAX_DEVICES;
+    if (!vb_vk(vkEnumeratePhysicalDevices(instance, &list->count, list->handles), "list the devices", error))
+        return false;
+    for (uint32_t i = 0; i < list->count; i++)
+        vb_describe_device(list->handles[i], &list->infos[i], &list->queue_families[i]);
+    return list->count > 0 || vb_vk(VK_ERROR_INCOMPATIBLE_DRIVER, "find a device", error);
+}
+
+bool vb_device_list(vb_device_info *infos, uint32_t *count, vb_error *error) {
+    vb_vulkan_instance instance;
+    device_list list;
+    bool ok = vb_vulkan_instance_create(&instance, false, NULL, error) && list_devices(instance.handle, &list, error);
+    *count = ok ? VB_MIN(*count, list.count) : 0;
+    for (uint32_t i = 0; i < *count; i++)
+        infos[i] = list.infos[i];
+    vb_vulkan_instance_destroy(&instance);
+    return ok;
+}
+
+// A number is an index where there is such a device, and otherwise part of a name, as "4090" is.
+static bool is_named(const device_list *list, uint32_t index, const char *name) {
+    if (!name || !*name)
+        return true;
+    char *end;
+    unsigned long number = strtoul(name, &end, 10);
+    return !*end && number < list->count ? number == index : strcasestr(list->infos[index].name, name) != NULL;
+}
+
+static int rank(const vb_device_info *info) {
+    return (int)info->kind + (info->missing[0] ? VB_DEVICE_CPU + 1 : 0);
+}
+
+static void explain_cpu_fallback(const device_list *list, const vb_callbacks *callbacks) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->infos[i].kind != VB_DEVICE_CPU) {
+            vb_log(callbacks, VB_LOG_WARNING, "rendering on the CPU, because %s lacks %s", list->infos[i].name,
+                   list->infos[i].missing);
+            return;
+        }
+    }
+    if (access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dri/renderD128", F_OK) == 0)
+        vb_log(callbacks, VB_LOG_WARNING,
+               "rendering on the CPU: this machine has a GPU, but its Vulkan driver is missing or did not load "
+               "(NVIDIA's needs libEGL, libGLX and libGLdispatch)");
+}
+
+static bool choose_device(vb_device *device, const char *name, vb_error *error) {
+    device_list list;
+    if (!list_devices(device->instance.handle, &list, error))
+        return false;
+    uint32_t best = VB_NONE;
+    for (uint32_t i = 0; i < list.count; i++)
+        if (is_named(&list, i, name) && (best == VB_NONE || rank(&list.infos[i]) < rank(&list.infos[best])))
+            best = i;
+    if (best == VB_NONE)
+        return vb_fail(error, VB_ERROR_DEVICE, "no device matches \"%s\"; there are %u, and the first is %s", name,
+                       list.count, list.infos[0].name);
+    if (list.infos[best].missing[0])
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s lacks %s; update its driver, or choose another device",
+                       list.infos[best].name, list.infos[best].missing);
+    if (!name && list.infos[best].kind == VB_DEVICE_CPU)
+        explain_cpu_fallback(&list, &device->callbacks);
+
+    device->physical = list.handles[best];
+    device->info = list.infos[best];
+    device->queue_family = list.queue_families[best];
+    vkGetPhysicalDeviceProperties(device->physical, &device->properties);
+    return true;
+}
+
+static bool open_device(vb_device *device, vb_error *error) {
+    vb_features features;
+    vb_features_needed(&features, device->info.graphics);
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features.core,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        .queueFamilyIndex = device->queue_family,
+                                                        .queueCount = 1,
+                                                        .pQueuePriorities = &(float){1}},
+    };
+    if (!vb_vk(vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device", error))
+        return false;
+    vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    if (device->instance.messenger)
+        device->name_object = (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(device->instance.handle,
+                                                                                      "vkSetDebugUtilsObjectNameEXT");
+    return true;
+}
+
+static bool create_allocator(vb_device *device, vb_error *error) {
+    VmaAllocatorCreateInfo info = {.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                   .instance = device->instance.handle,
+                                   .physicalDevice = device->physical,
+                                   .device = device->handle,
+                                   .preferredLargeHeapBlockSize = 64 << 20,
+                                   .vulkanApiVersion = VK_API_VERSION_1_3};
+    return vb_vk(vmaCreateAllocator(&info, &device->allocator), "create the allocator", error);
+}
+
+static bool find_cache_folder(vb_device *device, const char *given, vb_error *error) {
+    const char *folder = given ? given : getenv("VISBUF_CACHE"), *below = "";
+    if (!folder) {
+        folder = getenv("XDG_CACHE_HOME");
+        below = "/visbuf";
+        if (!folder || !*folder) {
+            folder = getenv("HOME");
+            below = "/.cache/visbuf";
+        }
+    }
+    if (!folder || !*folder)
+        return true;
+    device->cache_folder = vb_format(error, "%s%s", folder, below);
+    return device->cache_folder != NULL;
+}
+
+vb_device *vb_device_create(const vb_device_desc *desc, vb_error *error) {
+    vb_device_desc wanted = desc ? *desc : (vb_device_desc){0};
+    vb_device *device = vb_alloc(1, sizeof *device, error);
+    if (!device)
+        return NULL;
+    device->callbacks = wanted.callbacks;
+    pthread_mutex_init(&device->queue_lock, NULL);
+    if (find_cache_folder(device, wanted.cache_folder, error) &&
+        vb_vulkan_instance_create(&device->instance, wanted.validate, &device->callbacks, error) &&
+        choose_device(device, wanted.name, error) && open_device(device, error) && create_allocator(device, error) &&
+        vb_layouts_create(device, error) && vb_pipeline_cache_open(device, error))
+        return device;
+    vb_device_destroy(device);
+    return NULL;
+}
+
+const vb_device_info *vb_device_get_info(const vb_device *device) {
+    return &device->info;
+}
+
+void vb_device_destroy(vb_device *device) {
+    if (!device)
+        return;
+    if (device->handle) {
+        vb_pipeline_cache_save(device);
+        vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
+        vb_layouts_destroy(device);
+        vmaDestroyAllocator(device->allocator);
+        vkDestroyDevice(device->handle, NULL);
+    }
+    vb_vulkan_instance_destroy(&device->instance);
+    pthread_mutex_destroy(&device->queue_lock);
+    free(device->cache_folder);
+    free(device);
+}

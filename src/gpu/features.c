@@ -1,0 +1,158 @@
+// What visbuf asks of a device, as data.
+#include "gpu/device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    size_t offset;
+    const char *name;
+} feature;
+
+#define FEATURE(group, name) {offsetof(vb_features, group.name), #name}
+
+static const feature compute_features[] = {
+    FEATURE(core.features, shaderInt64),
+    FEATURE(core.features, samplerAnisotropy),
+    FEATURE(core.features, shaderStorageImageWriteWithoutFormat),
+    FEATURE(core.features, shaderSampledImageArrayDynamicIndexing),
+    FEATURE(core.features, shaderStorageImageArrayDynamicIndexing),
+    FEATURE(v12, shaderBufferInt64Atomics),
+    FEATURE(v12, bufferDeviceAddress),
+    FEATURE(v12, scalarBlockLayout),
+    FEATURE(v12, storageBuffer8BitAccess),
+    FEATURE(v12, runtimeDescriptorArray),
+    FEATURE(v12, shaderSampledImageArrayNonUniformIndexing),
+    FEATURE(v12, descriptorBindingPartiallyBound),
+    FEATURE(v12, descriptorBindingSampledImageUpdateAfterBind),
+    FEATURE(v12, descriptorBindingStorageImageUpdateAfterBind),
+    FEATURE(v12, descriptorBindingUpdateUnusedWhilePending),
+    FEATURE(v12, subgroupBroadcastDynamicId),
+    FEATURE(v13, subgroupSizeControl),
+    FEATURE(v13, computeFullSubgroups),
+    FEATURE(v13, synchronization2),
+    FEATURE(v13, maintenance4),
+};
+
+static const feature graphics_features[] = {
+    FEATURE(core.features, multiDrawIndirect),
+    FEATURE(core.features, drawIndirectFirstInstance),
+    FEATURE(core.features, fragmentStoresAndAtomics),
+    FEATURE(v12, drawIndirectCount),
+    FEATURE(v12, shaderOutputLayer),
+    FEATURE(v13, dynamicRendering),
+    FEATURE(v13, shaderDemoteToHelperInvocation),
+};
+
+// Datacenter cards that run graphics stages on a few of their cores, or none.
+static const char *const graphics_poor_cards[] = {"H100", "H200", "H800", "H20", "B100", "B200", "B300", "Instinct"};
+
+static VkBool32 *flag(vb_features *features, feature which) {
+    return (VkBool32 *)((char *)features + which.offset);
+}
+
+static void chain(vb_features *features) {
+    *features = (vb_features){
+        .core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features->v11},
+        .v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features->v12},
+        .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &features->v13},
+        .v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
+    };
+}
+
+void vb_features_needed(vb_features *features, bool graphics) {
+    chain(features);
+    for (size_t i = 0; i < VB_COUNT_OF(compute_features); i++)
+        *flag(features, compute_features[i]) = VK_TRUE;
+    for (size_t i = 0; i < VB_COUNT_OF(graphics_features); i++)
+        *flag(features, graphics_features[i]) = graphics;
+}
+
+static const char *first_missing(vb_features *supported, const feature *wanted, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!*flag(supported, wanted[i]))
+            return wanted[i].name;
+    return NULL;
+}
+
+static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags) {
+    VkQueueFamilyProperties families[16];
+    uint32_t count = VB_COUNT_OF(families);
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t i = 0; i < count; i++)
+        if ((families[i].queueFlags & flags) == flags && families[i].timestampValidBits)
+            return i;
+    return VB_NONE;
+}
+
+static uint64_t local_memory(VkPhysicalDevice physical) {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
+        if ((memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) && memory.memoryHeaps[i].size > largest)
+            largest = memory.memoryHeaps[i].size;
+    return largest;
+}
+
+static vb_device_kind kind_of(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
+        return VB_DEVICE_DISCRETE;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+        return VB_DEVICE_INTEGRATED;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU:
+        return VB_DEVICE_CPU;
+    default:
+        return VB_DEVICE_OTHER;
+    }
+}
+
+// Fills in what only a Vulkan 1.3 device can be asked, and returns what it lacks, or NULL.
+static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint32_t *queue_family) {
+    VkPhysicalDeviceVulkan13Properties v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceVulkan12Properties v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+                                              .pNext = &v13};
+    VkPhysicalDeviceVulkan11Properties v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                              .pNext = &v12};
+    VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
+    vkGetPhysicalDeviceProperties2(physical, &core);
+    (void)snprintf(info->driver, sizeof info->driver, "%s %s", v12.driverName, v12.driverInfo);
+    info->subgroup_size = v11.subgroupSize;
+
+    vb_features supported;
+    chain(&supported);
+    vkGetPhysicalDeviceFeatures2(physical, &supported.core);
+    *queue_family = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
+    info->graphics = *queue_family != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
+                     !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
+    if (*queue_family == VB_NONE)
+        *queue_family = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT);
+
+    VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+                                        VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+                                        VK_SUBGROUP_FEATURE_QUAD_BIT;
+    if (*queue_family == VB_NONE)
+        return "a compute queue with timestamps";
+    if ((v11.subgroupSupportedOperations & operations) != operations)
+        return "subgroup operations";
+    if (v11.subgroupSize < 4 || v11.subgroupSize > 64 ||
+        !(v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
+        return "a fixed subgroup size from 4 to 64";
+    return first_missing(&supported, compute_features, VB_COUNT_OF(compute_features));
+}
+
+void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t *queue_family) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(physical, &properties);
+    *info = (vb_device_info){.kind = kind_of(properties.deviceType), .memory = local_memory(physical)};
+    (void)snprintf(info->name, sizeof info->name, "%s", properties.deviceName);
+
+    const char *missing =
+        properties.apiVersion >= VK_API_VERSION_1_3 ? examine(physical, info, queue_family) : "Vulkan 1.3";
+    (void)snprintf(info->missing, sizeof info->missing, "%s", missing ? missing : "");
+
+    info->graphics_poor = info->kind == VB_DEVICE_CPU || !info->graphics;
+    for (size_t i = 0; i < VB_COUNT_OF(graphics_poor_cards); i++)
+        info->graphics_poor |= strstr(info->name, graphics_poor_cards[i]) != NULL;
+}

@@ -1,0 +1,115 @@
+#include "gpu/device.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+bool vb_vk(VkResult result, const char *action, vb_error *error) {
+    switch (result) {
+    case VK_SUCCESS:
+    case VK_INCOMPLETE:
+        return true;
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return vb_fail(error, VB_ERROR_MEMORY, "cannot %s: out of host memory", action);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_TOO_MANY_OBJECTS:
+        return vb_fail(error, VB_ERROR_MEMORY,
+                       "cannot %s: out of device memory; try a smaller picture, or fewer samples or views", action);
+    case VK_ERROR_DEVICE_LOST:
+        return vb_fail(error, VB_ERROR_DEVICE, "cannot %s: the device was lost; create it again", action);
+    case VK_ERROR_INCOMPATIBLE_DRIVER:
+    case VK_ERROR_INITIALIZATION_FAILED:
+        return vb_fail(error, VB_ERROR_DEVICE,
+                       "cannot %s: no working Vulkan driver; install the GPU's, or Mesa's lavapipe to run on the CPU",
+                       action);
+    case VK_ERROR_LAYER_NOT_PRESENT:
+        return vb_fail(error, VB_ERROR_DEVICE,
+                       "cannot %s: the validation layer is missing; install it, or set VK_LAYER_PATH", action);
+    default:
+        return vb_fail(error, VB_ERROR_DEVICE, "cannot %s: Vulkan error %d", action, result);
+    }
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL log_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                  VkDebugUtilsMessageTypeFlagsEXT type,
+                                                  const VkDebugUtilsMessengerCallbackDataEXT *data, void *callbacks) {
+    (void)severity;
+    (void)type;
+    vb_log(callbacks, VB_LOG_ERROR, "Vulkan validation: %s", data->pMessage);
+    return VK_FALSE;
+}
+
+// The lavapipe that visbuf was built beside, which the loader would not find. A user's own list of drivers wins.
+static PFN_vkGetInstanceProcAddrLUNARG cpu_driver(void) {
+    PFN_vkGetInstanceProcAddrLUNARG entry = NULL;
+#ifdef VISBUF_LAVAPIPE
+    bool pinned = getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES");
+    void *library = pinned ? NULL : dlopen(VISBUF_LAVAPIPE, RTLD_LAZY | RTLD_LOCAL);
+    if (library)
+        *(void **)&entry = dlsym(library, "vk_icdGetInstanceProcAddr");
+#endif
+    return entry;
+}
+
+bool vb_vulkan_instance_create(vb_vulkan_instance *instance, bool validate, vb_callbacks *callbacks, vb_error *error) {
+    const char *layer = "VK_LAYER_KHRONOS_validation", *extensions[3];
+    VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                                 .pEngineName = "visbuf",
+                                                 .apiVersion = VK_API_VERSION_1_3},
+        .enabledLayerCount = validate,
+        .ppEnabledLayerNames = &layer,
+        .ppEnabledExtensionNames = extensions,
+    };
+
+    VkDirectDriverLoadingInfoLUNARG driver = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
+                                              .pfnGetInstanceProcAddr = cpu_driver()};
+    VkDirectDriverLoadingListLUNARG drivers = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+                                               .mode = VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG,
+                                               .driverCount = 1,
+                                               .pDrivers = &driver};
+    if (driver.pfnGetInstanceProcAddr) {
+        info.pNext = &drivers;
+        extensions[info.enabledExtensionCount++] = VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME;
+    }
+
+    VkLayerSettingEXT synchronization = {layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1,
+                                         &(VkBool32){VK_TRUE}};
+    VkLayerSettingsCreateInfoEXT settings = {.sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                             .pNext = info.pNext,
+                                             .settingCount = 1,
+                                             .pSettings = &synchronization};
+    if (validate) {
+        info.pNext = &settings;
+        extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+        extensions[info.enabledExtensionCount++] = VK_EXT_LAYER_SETTINGS_EXTENSION_NAME;
+    }
+
+    *instance = (vb_vulkan_instance){0};
+    if (!vb_vk(vkCreateInstance(&info, NULL, &instance->handle), "start Vulkan", error))
+        return false;
+    if (!validate)
+        return true;
+
+    VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = log_message,
+        .pUserData = callbacks,
+    };
+    PFN_vkCreateDebugUtilsMessengerEXT create =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle, "vkCreateDebugUtilsMessengerEXT");
+    return vb_vk(create(instance->handle, &messenger, NULL, &instance->messenger), "start validation", error);
+}
+
+void vb_vulkan_instance_destroy(vb_vulkan_instance *instance) {
+    if (instance->messenger) {
+        PFN_vkDestroyDebugUtilsMessengerEXT destroy = (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
+            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
+        destroy(instance->handle, instance->messenger, NULL);
+    }
+    vkDestroyInstance(instance->handle, NULL);
+}

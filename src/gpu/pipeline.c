@@ -1,0 +1,139 @@
+#include "gpu/pipeline.h"
+
+#include "base/jobs.h"
+
+#include <string.h>
+
+enum { CONSTANT_COUNT = 5 };
+
+const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error) {
+    for (size_t i = 0; i < pipelines->count; i++)
+        if (memcmp(&pipelines->items[i].desc, desc, sizeof *desc) == 0)
+            return &pipelines->items[i];
+    return vb_push(pipelines, error, (vb_pipeline){.desc = *desc}) ? &pipelines->items[pipelines->count - 1] : NULL;
+}
+
+static VkResult create_compute(const vb_device *device, VkPipelineShaderStageCreateInfo stage, VkPipeline *pipeline) {
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = device->info.subgroup_size};
+    stage.pNext = &subgroup;
+    stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage, .layout = device->pipeline_layout};
+    return vkCreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL, pipeline);
+}
+
+static VkResult create_graphics(const vb_device *device, const vb_pipeline_desc *desc,
+                                const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
+    VkPipelineColorBlendAttachmentState blends[VB_MAX_COLOR_ATTACHMENTS];
+    uint32_t color_count = 0;
+    for (uint32_t i = 0; i < VB_MAX_COLOR_ATTACHMENTS; i++) {
+        blends[i] = (VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xF};
+        color_count = desc->color_formats[i] ? i + 1 : color_count;
+    }
+    VkPipelineRenderingCreateInfo rendering = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                               .colorAttachmentCount = color_count,
+                                               .pColorAttachmentFormats = desc->color_formats,
+                                               .depthAttachmentFormat =
+                                                   desc->depth ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
+    VkPipelineVertexInputStateCreateInfo input = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    VkPipelineInputAssemblyStateCreateInfo assembly = {.sType =
+                                                           VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                                                       .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+    VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    VkPipelineMultisampleStateCreateInfo multisample = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = desc->samples};
+    VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = desc->depth != VB_DEPTH_NONE,
+        .depthWriteEnable = desc->depth == VB_DEPTH_WRITE,
+        .depthCompareOp = desc->depth == VB_DEPTH_WRITE ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_EQUAL};
+    VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                 .attachmentCount = color_count,
+                                                 .pAttachments = blends};
+    VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_CULL_MODE,
+                               VK_DYNAMIC_STATE_FRONT_FACE};
+    VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                .dynamicStateCount = VB_COUNT_OF(states),
+                                                .pDynamicStates = states};
+    VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                         .pNext = &rendering,
+                                         .stageCount = desc->fragment ? 2 : 1,
+                                         .pStages = stages,
+                                         .pVertexInputState = &input,
+                                         .pInputAssemblyState = &assembly,
+                                         .pViewportState = &viewport,
+                                         .pRasterizationState = &raster,
+                                         .pMultisampleState = &multisample,
+                                         .pDepthStencilState = &depth,
+                                         .pColorBlendState = &blend,
+                                         .pDynamicState = &dynamic,
+                                         .layout = device->pipeline_layout};
+    return vkCreateGraphicsPipelines(device->handle, device->pipeline_cache, 1, &info, NULL, pipeline);
+}
+
+typedef struct {
+    const vb_device *device;
+    vb_pipeline *pipelines;
+} compile_batch;
+
+static bool compile(void *context, size_t index, vb_error *error) {
+    const compile_batch *batch = context;
+    const vb_device *device = batch->device;
+    vb_pipeline *pipeline = &batch->pipelines[index];
+    const vb_pipeline_desc *desc = &pipeline->desc;
+
+    uint32_t values[CONSTANT_COUNT] = {device->info.subgroup_size, desc->group_size};
+    memcpy(&values[2], desc->constants, sizeof desc->constants);
+    VkSpecializationMapEntry entries[CONSTANT_COUNT];
+    for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
+        entries[i] = (VkSpecializationMapEntry){i, i * sizeof *values, sizeof *values};
+    VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, sizeof values, values};
+
+    const vb_shader *shaders[] = {desc->compute ? desc->compute : desc->vertex, desc->fragment};
+    VkShaderStageFlagBits kinds[] = {desc->compute ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_VERTEX_BIT,
+                                     VK_SHADER_STAGE_FRAGMENT_BIT};
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkResult result = VK_SUCCESS;
+    for (size_t i = 0; i < 2 && shaders[i] && result == VK_SUCCESS; i++) {
+        stages[i] = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                      .stage = kinds[i],
+                                                      .pName = "main",
+                                                      .pSpecializationInfo = &specialization};
+        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = shaders[i]->size,
+                                           .pCode = shaders[i]->code};
+        result = vkCreateShaderModule(device->handle, &module, NULL, &stages[i].module);
+    }
+    if (result == VK_SUCCESS)
+        result = desc->compute ? create_compute(device, stages[0], &pipeline->handle)
+                               : create_graphics(device, desc, stages, &pipeline->handle);
+    for (size_t i = 0; i < 2; i++)
+        vkDestroyShaderModule(device->handle, stages[i].module, NULL);
+    const vb_shader *named = desc->fragment ? desc->fragment : shaders[0];
+    return vb_vk(result, "compile it", error) || vb_fail_in(error, "%s", named->name);
+}
+
+static void forget_from(vb_pipelines *pipelines, size_t first, const vb_device *device) {
+    while (pipelines->count > first)
+        vkDestroyPipeline(device->handle, pipelines->items[--pipelines->count].handle, NULL);
+}
+
+bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, const vb_device *device, vb_error *error) {
+    if (first == pipelines->count)
+        return true;
+    compile_batch batch = {device, &pipelines->items[first]};
+    if (vb_parallel_for(pipelines->count - first, compile, &batch, error))
+        return true;
+    forget_from(pipelines, first, device);
+    return false;
+}
+
+void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device) {
+    forget_from(pipelines, 0, device);
+    free(pipelines->items);
+}

@@ -1,0 +1,50 @@
+// Pipelines, found by their description and compiled together on all cores.
+#ifndef VB_GPU_PIPELINE_H
+#define VB_GPU_PIPELINE_H
+
+#include "base/memory.h"
+#include "gpu/device.h"
+
+typedef struct vb_shader {
+    const char *name;
+    const uint32_t *code;
+    size_t size; // bytes
+} vb_shader;
+
+// Declares a shader that the build embeds: cull/draws.comp is vb_shader_cull_draws_comp.
+#define VB_SHADER(name) extern const vb_shader vb_shader_##name
+
+enum { VB_MAX_COLOR_ATTACHMENTS = 6 };
+
+typedef enum vb_depth_test {
+    VB_DEPTH_NONE,
+    VB_DEPTH_WRITE, // keeps the greater
+    VB_DEPTH_EQUAL,
+} vb_depth_test;
+
+// Compared by its bytes, so it has no padding. Shaders get these specialisation constants:
+// 0, the subgroup size; 1, `group_size`; 2 and up, `constants`.
+typedef struct vb_pipeline_desc {
+    const vb_shader *compute;
+    const vb_shader *vertex, *fragment; // without `compute`; `fragment` may be NULL
+    uint32_t group_size;                // a multiple of the subgroup size
+    uint32_t constants[3];
+    uint32_t samples;
+    vb_depth_test depth;
+    VkFormat color_formats[VB_MAX_COLOR_ATTACHMENTS]; // VK_FORMAT_UNDEFINED leaves a location unused
+} vb_pipeline_desc;
+
+typedef struct vb_pipeline {
+    vb_pipeline_desc desc;
+    VkPipeline handle; // null until compiled
+} vb_pipeline;
+
+typedef VB_ARRAY(vb_pipeline) vb_pipelines;
+
+// Adds the description if it is new. NULL if memory runs out.
+const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);
+// Compiles those from `first` on. If that fails, they are all forgotten.
+bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, const vb_device *device, vb_error *error);
+void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device);
+
+#endif
