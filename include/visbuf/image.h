@@ -20,17 +20,20 @@ VB_API bool vb_image_load(const char *path, vb_image *image, vb_error *error);
 VB_API void vb_image_free(vb_image *image);
 
 // The extension chooses the format: .png, .jpg, .exr or .npy. The file is written whole or not at all.
+// PNG and JPEG hold 8-bit sRGB and EXR holds linear floats, so colour of the other kind is converted. JPEG lays alpha
+// on white. VB_UINT32 needs .exr or .npy. An array has the shape (height, width, channels), or (height, width) for one.
 VB_API bool vb_image_save(const char *path, const vb_image *image, vb_error *error);
 
-// Differences are in 8-bit steps; float images are compared after sRGB encoding.
+// Differences are in 8-bit steps; float images are compared after sRGB encoding. Alpha counts unless both are opaque.
 typedef struct vb_difference {
     uint64_t pixels;
     uint64_t pixels_past_one_step; // in any channel
     double largest, rmse;
     double psnr; // dB; infinite for equal images
-    double ssim;
+    double ssim; // of luma times alpha, in Gaussian windows of 11 x 11 pixels; 1 for equal images
 } vb_difference;
 
+// The images have the same size and channels, of VB_UINT8 or VB_FLOAT32.
 // `picture`, unless NULL, receives an image of where the two differ. Release it with vb_image_free.
 VB_API bool vb_image_compare(const vb_image *a, const vb_image *b, vb_difference *difference, vb_image *picture,
                              vb_error *error);

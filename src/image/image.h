@@ -8,7 +8,9 @@
 
 enum { VB_MAX_IMAGE_SIDE = 16384 };
 
-// Gives the image zeroed pixels for its size and format.
+// Checks the size, the format and that there are pixels.
+bool vb_image_check(const vb_image *image, vb_error *error);
+// Gives the image zeroed pixels for its size and format. A side past VB_MAX_IMAGE_SIDE is refused.
 bool vb_image_allocate(vb_image *image, vb_error *error);
 size_t vb_image_bytes(const vb_image *image);
 
@@ -16,6 +18,11 @@ size_t vb_image_bytes(const vb_image *image);
 bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error);
 // The image has channels of VB_UINT8. Release the file with vb_bytes_free.
 bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error);
+
+// The last of two or four channels is alpha.
+static inline uint32_t vb_color_channels(const vb_image *image) {
+    return image->channels < 3 ? 1 : 3;
+}
 
 float vb_srgb_to_linear(float encoded);
 float vb_linear_to_srgb(float linear);

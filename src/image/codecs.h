@@ -1,0 +1,19 @@
+// One decoder or encoder for each file format. formats.c chooses among them.
+#ifndef VB_IMAGE_CODECS_H
+#define VB_IMAGE_CODECS_H
+
+#include "image/image.h"
+
+// A decoder is given a zeroed image, and its caller frees the pixels after a failure.
+bool vb_png_decode(vb_bytes file, vb_image *image, vb_error *error);
+bool vb_jpeg_decode(vb_bytes file, vb_image *image, vb_error *error);
+bool vb_webp_decode(vb_bytes file, vb_image *image, vb_error *error);
+bool vb_exr_decode(vb_bytes file, vb_image *image, vb_error *error);
+bool vb_hdr_decode(vb_bytes file, vb_image *image, vb_error *error);
+
+// An encoder is given a checked image of a type that its format holds. It sets `file` only on success.
+bool vb_jpeg_encode(const vb_image *image, vb_bytes *file, vb_error *error);
+bool vb_exr_encode(const vb_image *image, vb_bytes *file, vb_error *error);
+bool vb_npy_encode(const vb_image *image, vb_bytes *file, vb_error *error);
+
+#endif

@@ -1,0 +1,123 @@
+// Reads the data window of an EXR's first part, at its largest level, a chunk to a job.
+#include "image/exr.h"
+
+#include "base/jobs.h"
+#include "base/maths.h"
+
+typedef struct {
+    exr_context_t exr;
+    vb_image *image;
+    const char *gray; // the channel that stands for R, G and B, or NULL
+    bool has_alpha, tiled;
+    int32_t top, chunk_width, chunk_height;
+    size_t chunk_columns;
+} reader;
+
+static int64_t read_bytes(exr_const_context_t exr, void *user, void *out, uint64_t size, uint64_t offset,
+                          exr_stream_error_func_ptr_t report) {
+    (void)exr;
+    (void)report;
+    const vb_bytes *file = user;
+    offset = VB_MIN(offset, file->size);
+    size = VB_MIN(size, file->size - offset);
+    memcpy(out, file->data + offset, size);
+    return (int64_t)size;
+}
+
+static int64_t file_size(exr_const_context_t exr, void *user) {
+    (void)exr;
+    return (int64_t)((const vb_bytes *)user)->size;
+}
+
+static bool choose_channels(reader *in, vb_error *error) {
+    const exr_attr_chlist_t *list;
+    if (!vb_exr_check(exr_get_channels(in->exr, 0, &list), error))
+        return false;
+    bool has_color = false;
+    for (int i = 0; i < list->num_channels; i++) {
+        const exr_attr_chlist_entry_t *channel = &list->entries[i];
+        if (channel->x_sampling != 1 || channel->y_sampling != 1)
+            return vb_fail(error, VB_ERROR_UNSUPPORTED, "the EXR has subsampled channels; save it as RGB");
+        uint32_t index = vb_exr_channel_index(channel->name.str);
+        has_color |= index < 3;
+        in->has_alpha |= index == 3;
+        if (strcmp(channel->name.str, "Y") == 0 || (list->num_channels == 1 && index == VB_NONE))
+            in->gray = channel->name.str;
+    }
+    if (has_color)
+        in->gray = NULL;
+    return has_color || in->gray ||
+           vb_fail(error, VB_ERROR_UNSUPPORTED, "the EXR has no R, G, B or Y channel; save one layer of it as RGB");
+}
+
+static bool read_layout(reader *in, vb_error *error) {
+    exr_storage_t storage;
+    exr_attr_box2i_t window;
+    if (!vb_exr_check(exr_get_storage(in->exr, 0, &storage), error) ||
+        !vb_exr_check(exr_get_data_window(in->exr, 0, &window), error))
+        return false;
+    in->tiled = storage == EXR_STORAGE_TILED;
+    if (!in->tiled && storage != EXR_STORAGE_SCANLINE)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "deep EXR images are not supported");
+    *in->image = (vb_image){(uint32_t)window.max.x - (uint32_t)window.min.x + 1,
+                            (uint32_t)window.max.y - (uint32_t)window.min.y + 1, 4, VB_FLOAT32, NULL};
+    in->top = window.min.y;
+    in->chunk_width = (int32_t)in->image->width;
+    return vb_exr_check(in->tiled ? exr_get_tile_sizes(in->exr, 0, 0, 0, &in->chunk_width, &in->chunk_height)
+                                  : exr_get_scanlines_per_chunk(in->exr, 0, &in->chunk_height),
+                        error);
+}
+
+static void bind_channels(const reader *in, size_t x, size_t y, exr_decode_pipeline_t *pipeline) {
+    for (int i = 0; i < pipeline->channel_count; i++) {
+        const char *name = pipeline->channels[i].channel_name;
+        uint32_t index = in->gray && strcmp(name, in->gray) == 0 ? 0 : vb_exr_channel_index(name);
+        if (index != VB_NONE)
+            vb_exr_bind_channel(&pipeline->channels[i], in->image, x, y, index);
+    }
+}
+
+static bool read_chunk(void *context, size_t index, vb_error *error) {
+    const reader *in = context;
+    int column = (int)(index % in->chunk_columns), row = (int)(index / in->chunk_columns);
+    exr_chunk_info_t chunk;
+    exr_decode_pipeline_t pipeline = {.pipe_size = sizeof pipeline};
+    exr_result_t found = in->tiled ? exr_read_tile_chunk_info(in->exr, 0, column, row, 0, 0, &chunk)
+                                   : exr_read_scanline_chunk_info(in->exr, 0, in->top + row * in->chunk_height, &chunk);
+    if (!vb_exr_check(found, error) || !vb_exr_check(exr_decoding_initialize(in->exr, 0, &chunk, &pipeline), error))
+        return false;
+    bind_channels(in, (size_t)column * (size_t)in->chunk_width, (size_t)row * (size_t)in->chunk_height, &pipeline);
+    bool ok = vb_exr_check(exr_decoding_choose_default_routines(in->exr, 0, &pipeline), error) &&
+              vb_exr_check(exr_decoding_run(in->exr, 0, &pipeline), error);
+    exr_decoding_destroy(in->exr, &pipeline);
+    return ok;
+}
+
+static bool read_pixels(reader *in, vb_error *error) {
+    vb_image *image = in->image;
+    in->chunk_columns = VB_DIVIDE_UP(image->width, (size_t)in->chunk_width);
+    size_t chunk_rows = VB_DIVIDE_UP(image->height, (size_t)in->chunk_height);
+    if (!vb_parallel_for(in->chunk_columns * chunk_rows, read_chunk, in, error))
+        return false;
+    float *pixel = image->pixels;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++, pixel += 4) {
+        if (in->gray)
+            pixel[1] = pixel[2] = pixel[0];
+        if (!in->has_alpha)
+            pixel[3] = 1;
+    }
+    return true;
+}
+
+bool vb_exr_decode(vb_bytes file, vb_image *image, vb_error *error) {
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.error_handler_fn = vb_exr_keep_quiet;
+    setup.user_data = &file;
+    setup.read_fn = read_bytes;
+    setup.size_fn = file_size;
+    reader in = {.image = image};
+    bool ok = vb_exr_check(exr_start_read(&in.exr, "memory", &setup), error) && read_layout(&in, error) &&
+              choose_channels(&in, error) && vb_image_allocate(image, error) && read_pixels(&in, error);
+    exr_finish(&in.exr);
+    return ok;
+}

@@ -1,0 +1,105 @@
+// Chooses a codec: by content to load, by extension to save.
+#include "image/codecs.h"
+
+#include <math.h>
+#include <string.h>
+
+// Room for the largest image as uncompressed floats.
+#define MAX_FILE_BYTES ((size_t)5 << 30)
+
+static const struct {
+    size_t offset;
+    const char *signature;
+    bool (*decode)(vb_bytes file, vb_image *image, vb_error *error);
+    const char *refusal;
+} decoders[] = {
+    {0, "\x89PNG", vb_png_decode, NULL},
+    {0, "\xFF\xD8\xFF", vb_jpeg_decode, NULL},
+    {8, "WEBP", vb_webp_decode, NULL},
+    {0, "v/1\x01", vb_exr_decode, NULL},
+    {0, "#?", vb_hdr_decode, NULL},
+    {1, "KTX 20", NULL, "KTX2 textures are not supported; convert this one to PNG with `ktx extract`"},
+    {0, "version https://git-lfs", NULL, "this is a Git LFS pointer, not the image; run `git lfs pull`"},
+};
+
+bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error) {
+    *image = (vb_image){0};
+    for (size_t i = 0; i < VB_COUNT_OF(decoders); i++) {
+        size_t offset = decoders[i].offset, length = strlen(decoders[i].signature);
+        if (file.size < offset + length || memcmp(file.data + offset, decoders[i].signature, length) != 0)
+            continue;
+        if (decoders[i].refusal)
+            return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s", decoders[i].refusal);
+        if (decoders[i].decode(file, image, error))
+            return true;
+        vb_image_free(image);
+        return false;
+    }
+    return vb_fail(error, VB_ERROR_FORMAT,
+                   file.size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR image" : "the image file is empty");
+}
+
+bool vb_image_load(const char *path, vb_image *image, vb_error *error) {
+    *image = (vb_image){0};
+    vb_bytes file;
+    if (!vb_file_read(path, MAX_FILE_BYTES, &file, error))
+        return false;
+    bool ok = vb_image_decode(file, image, error) || vb_fail_in(error, "%s", path);
+    vb_bytes_free(&file);
+    return ok;
+}
+
+// From 8-bit sRGB to linear floats, or back. Alpha is linear in both.
+static bool convert(const vb_image *image, vb_image *converted, vb_error *error) {
+    *converted = *image;
+    converted->type = image->type == VB_UINT8 ? VB_FLOAT32 : VB_UINT8;
+    if (!vb_image_allocate(converted, error))
+        return false;
+    size_t count = (size_t)image->width * image->height * image->channels;
+    for (size_t i = 0; i < count; i++) {
+        bool color = i % image->channels < vb_color_channels(image);
+        if (image->type == VB_UINT8) {
+            float value = (float)((const uint8_t *)image->pixels)[i] / 255;
+            ((float *)converted->pixels)[i] = color ? vb_srgb_to_linear(value) : value;
+        } else {
+            float value = fminf(fmaxf(((const float *)image->pixels)[i], 0), 1);
+            ((uint8_t *)converted->pixels)[i] = (uint8_t)lrintf(255 * (color ? vb_linear_to_srgb(value) : value));
+        }
+    }
+    return true;
+}
+
+static const struct {
+    const char *extension;
+    bool (*encode)(const vb_image *image, vb_bytes *file, vb_error *error);
+    bool holds[VB_UINT32 + 1];
+} encoders[] = {
+    {".png", vb_png_encode, {[VB_UINT8] = true}},   {".jpg", vb_jpeg_encode, {[VB_UINT8] = true}},
+    {".jpeg", vb_jpeg_encode, {[VB_UINT8] = true}}, {".exr", vb_exr_encode, {[VB_FLOAT32] = true, [VB_UINT32] = true}},
+    {".npy", vb_npy_encode, {true, true, true}},
+};
+
+static bool encode(const char *path, const vb_image *image, vb_bytes *file, vb_error *error) {
+    for (size_t i = 0; i < VB_COUNT_OF(encoders); i++) {
+        if (!vb_path_has_extension(path, encoders[i].extension))
+            continue;
+        if (encoders[i].holds[image->type])
+            return encoders[i].encode(image, file, error);
+        if (image->type == VB_UINT32)
+            return vb_fail(error, VB_ERROR_ARGUMENT, "32-bit integers need .exr or .npy");
+        vb_image converted;
+        bool ok = convert(image, &converted, error) && encoders[i].encode(&converted, file, error);
+        vb_image_free(&converted);
+        return ok;
+    }
+    return vb_fail(error, VB_ERROR_ARGUMENT, "an image's name must end in .png, .jpg, .exr or .npy");
+}
+
+bool vb_image_save(const char *path, const vb_image *image, vb_error *error) {
+    vb_bytes file;
+    if (!vb_image_check(image, error) || !encode(path, image, &file, error))
+        return vb_fail_in(error, "%s", path);
+    bool ok = vb_file_write(path, &file, 1, error);
+    vb_bytes_free(&file);
+    return ok;
+}
