@@ -7,6 +7,10 @@
 
 #include <visbuf/scene.h>
 
+// The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
+enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384 };
+#define VB_MAX_PRIMITIVE_TRIANGLES 0x80000000u
+
 typedef struct vb_scene_primitive {
     vb_primitive data; // owns its arrays; always has indices and a material
     vb_box bounds;
@@ -22,7 +26,7 @@ typedef struct vb_scene_instance {
     vb_transform transform;
     char *name;          // may be NULL
     uint32_t mesh;       // VB_NONE while the entry is free
-    uint32_t first_draw; // the others follow through vb_scene_draw.next
+    uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
 } vb_scene_instance;
 
@@ -54,12 +58,26 @@ struct vb_scene {
     // Old entries are dropped, but never the newest draws.count. A reader that has missed some reads every draw again.
     VB_ARRAY(uint32_t) changes;
     uint64_t first_change;
+
+    uint32_t free_instance, free_draw; // the heads of the free lists, or VB_NONE
+    uint32_t live_instances, live_draws;
+    uint32_t default_material; // VB_NONE until a primitive needs it
 };
 
 // As vb_scene_add_image and vb_scene_add_mesh, but the scene takes over the pixels or each primitive's arrays, which
 // came from vb_alloc, even when it fails.
 uint32_t vb_scene_adopt_image(vb_scene *scene, vb_image *image, vb_error *error);
 uint32_t vb_scene_adopt_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error);
+
+// vb_scene_adopt_mesh in two steps, so that the costly one can run on any thread. Preparing checks the arrays, and
+// fills in the bounds and any missing indices. Adopting takes over the arrays, even when it fails, and clears them.
+bool vb_primitive_prepare(vb_scene_primitive *primitive, vb_error *error);
+uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scene_primitive *primitives, uint32_t count,
+                                      vb_error *error);
+void vb_primitive_free(vb_primitive *primitive);
+
+// Moves each factor to the nearest value that vb_scene_add_material takes.
+void vb_material_clamp(vb_material *material);
 
 bool vb_scene_set_flight(vb_scene *scene, const vb_camera *cameras, uint32_t count, vb_error *error);
 

@@ -1,0 +1,133 @@
+// Checking cameras, filling in their defaults, and keeping a scene's own.
+#include "scene/camera.h"
+
+#include "scene/check.h"
+
+#include <string.h>
+
+static const double DEFAULT_FOV = 45;
+static const double PARALLEL_SINE = 1e-9; // directions closer than this do not span a plane
+
+static bool check_camera(const vb_camera *camera, vb_error *error) {
+    if (!vb_fit_floats(camera->eye, 3) || !vb_fit_floats(camera->target, 3) || !vb_fit_floats(camera->up, 3))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's eye, target and up must be finite");
+    if (!(camera->fov >= 0 && camera->fov < 180))
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "the camera's field of view is %g; it must be between 0 and 180 degrees", camera->fov);
+    if (camera->ortho_height < 0 || !vb_fit_floats(&camera->ortho_height, 1))
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "the camera's orthographic height is %g; it must be positive and finite", camera->ortho_height);
+    if (camera->near_plane < 0 || !vb_fit_floats(&camera->near_plane, 1))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's near plane is at %g; it must be positive and finite",
+                       camera->near_plane);
+    if (camera->far_plane != 0 && !(camera->far_plane > camera->near_plane))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's far plane, at %g, must lie past its near plane, at %g",
+                       camera->far_plane, camera->near_plane);
+    return true;
+}
+
+static bool resolve_axes(const vb_camera *camera, vb_camera_frame *frame, vb_error *error) {
+    frame->eye = VB_VEC3(camera->eye);
+    frame->back = vb_normalize(vb_sub(frame->eye, VB_VEC3(camera->target)));
+    if (vb_length(frame->back) < 0.5)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's eye and target are the same point");
+    vb_vec3 up = vb_normalize(VB_VEC3(camera->up));
+    if (vb_length(up) == 0)
+        up = hypot(frame->back.x, frame->back.z) > 2 * PARALLEL_SINE ? (vb_vec3){0, 1, 0} : (vb_vec3){0, 0, -1};
+    vb_vec3 right = vb_cross(up, frame->back);
+    if (vb_length(right) < PARALLEL_SINE)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's up lies along its line of sight");
+    frame->right = vb_normalize(right);
+    frame->up = vb_cross(frame->back, frame->right);
+    return true;
+}
+
+// `reach` is the larger of the scene's size and the eye's distance from it.
+static double default_near_plane(double reach, double scene_size) {
+    // One can walk up to a wall in a large scene: past 100 m the plane stays at 1 cm, until the scene is 100 km wide.
+    return fmin(1e-4 * reach, 0.01 * fmax(1, scene_size / 1e5));
+}
+
+static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_frame *frame) {
+    bool empty = vb_box_is_empty(bounds);
+    double size = empty ? 0 : vb_length(vb_sub(bounds.upper, bounds.lower));
+    double distance = empty ? 0 : vb_length(vb_sub(vb_box_center(bounds), frame->eye));
+    double reach = size > 0 || distance > 0 ? fmax(size, distance) : 1;
+
+    frame->far_plane = camera->far_plane > 0 && vb_fit_floats(&camera->far_plane, 1) ? camera->far_plane : INFINITY;
+    frame->near_plane = camera->near_plane;
+    if (frame->near_plane == 0)
+        frame->near_plane = default_near_plane(fmin(reach, frame->far_plane), size);
+    if (frame->ortho_height > 0 && isinf(frame->far_plane))
+        frame->far_plane = 2 * fmax(reach, frame->near_plane); // no point of the scene is past 1.5 times the reach
+}
+
+bool vb_camera_resolve(const vb_camera *camera, vb_box scene_bounds, vb_camera_frame *frame, vb_error *error) {
+    if (!vb_check_given(camera, "camera", error) || !check_camera(camera, error) || !resolve_axes(camera, frame, error))
+        return false;
+    frame->tan_half_fov = tan((camera->fov > 0 ? camera->fov : DEFAULT_FOV) * VB_PI / 360);
+    frame->ortho_height = camera->ortho_height;
+    resolve_planes(camera, scene_bounds, frame);
+    return true;
+}
+
+static bool is_usable(const vb_camera *camera, vb_error *error) {
+    vb_camera_frame frame;
+    return vb_camera_resolve(camera, VB_EMPTY_BOX, &frame, error);
+}
+
+uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error) {
+    if (!vb_check_given(scene, "scene", error) || !is_usable(camera, error) ||
+        !vb_check_count(scene->cameras.count + 1, "cameras", error) || !vb_reserve(&scene->cameras, 1, error))
+        return VB_NONE;
+    char *own_name = vb_copy_name(name, error);
+    if (!own_name)
+        return VB_NONE;
+    scene->cameras.items[scene->cameras.count] = (vb_scene_camera){own_name, *camera};
+    return (uint32_t)scene->cameras.count++;
+}
+
+// The count of cameras if there is no such one.
+static size_t camera_index(const vb_scene *scene, const char *name) {
+    if (!*name)
+        return scene->cameras.count;
+    for (size_t i = 0; i < scene->cameras.count; i++)
+        if (strcmp(scene->cameras.items[i].name, name) == 0)
+            return i;
+    bool is_number = name[strspn(name, "0123456789")] == '\0';
+    return is_number ? strtoul(name, NULL, 10) : scene->cameras.count;
+}
+
+bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error) {
+    if (!vb_check_given(scene, "scene", error) || !vb_check_given(name, "camera's name", error) ||
+        !vb_check_given(camera, "camera", error))
+        return false;
+    if (!scene->cameras.count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no camera \"%s\": the scene has no cameras", name);
+    size_t index = camera_index(scene, name);
+    if (index >= scene->cameras.count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no camera \"%s\": the scene's are numbered 0 to %zu", name,
+                       scene->cameras.count - 1);
+    *camera = scene->cameras.items[index].camera;
+    return true;
+}
+
+bool vb_scene_set_flight(vb_scene *scene, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_usable(&cameras[i], error))
+            return vb_fail_in(error, "frame %u of the flight", i);
+    vb_camera *copy = vb_copy(cameras, count, sizeof *cameras, error);
+    if (!copy)
+        return false;
+    free(scene->flight.items);
+    scene->flight.items = copy;
+    scene->flight.count = scene->flight.capacity = count;
+    return true;
+}
+
+const vb_camera *vb_scene_flight(const vb_scene *scene, uint32_t *frame_count) {
+    uint32_t count = scene ? (uint32_t)scene->flight.count : 0;
+    if (frame_count)
+        *frame_count = count;
+    return count ? scene->flight.items : NULL;
+}

@@ -1,0 +1,18 @@
+// A camera with its defaults filled in.
+#ifndef VB_SCENE_CAMERA_H
+#define VB_SCENE_CAMERA_H
+
+#include "base/error.h"
+#include "base/maths.h"
+
+typedef struct vb_camera_frame {
+    vb_vec3 eye, right, up, back; // the axes are orthonormal, and the camera looks along -back
+    double tan_half_fov;          // vertical
+    double ortho_height;          // 0 for a perspective camera
+    double near_plane, far_plane; // only a perspective camera's far plane can be INFINITY
+} vb_camera_frame;
+
+// Checks the camera and fills in its defaults. `scene_bounds` may be empty.
+bool vb_camera_resolve(const vb_camera *camera, vb_box scene_bounds, vb_camera_frame *frame, vb_error *error);
+
+#endif

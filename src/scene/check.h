@@ -1,0 +1,23 @@
+// Checks that the parts of a scene have in common.
+#ifndef VB_SCENE_CHECK_H
+#define VB_SCENE_CHECK_H
+
+#include "scene/scene.h"
+
+// Fails if the argument called `name` is NULL.
+static inline bool vb_check_given(const void *argument, const char *name, vb_error *error) {
+    return argument || vb_fail(error, VB_ERROR_ARGUMENT, "the %s is NULL", name);
+}
+
+// Fails if a scene may not hold `count` of the things called `plural`.
+bool vb_check_count(size_t count, const char *plural, vb_error *error);
+
+// The index of the first value that is NaN or infinite, or `count` if there is none.
+size_t vb_first_non_finite(const float *values, size_t count);
+// Whether every value would be finite as a float too, which is what reaches the device.
+bool vb_fit_floats(const double *values, size_t count);
+
+// NULL gives an empty name.
+char *vb_copy_name(const char *name, vb_error *error);
+
+#endif

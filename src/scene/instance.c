@@ -1,0 +1,169 @@
+// Instances, their draws, and the journal of changes to them. A call that fails changes nothing.
+#include "scene/check.h"
+
+#include <string.h>
+
+// Makes room for `extra` changes. Dropping old ones only when they are half of the journal keeps the cost constant.
+static bool reserve_changes(vb_scene *scene, size_t extra, vb_error *error) {
+    size_t kept = scene->draws.count;
+    if (scene->changes.count > 2 * kept) {
+        size_t dropped = scene->changes.count - kept;
+        memmove(scene->changes.items, scene->changes.items + dropped, kept * sizeof *scene->changes.items);
+        scene->changes.count = kept;
+        scene->first_change += dropped;
+    }
+    return vb_reserve(&scene->changes, extra, error);
+}
+
+static void record_change(vb_scene *scene, uint32_t draw) {
+    scene->changes.items[scene->changes.count++] = draw;
+}
+
+static bool check_transform(const vb_transform *transform, vb_error *error) {
+    for (int row = 0; transform && row < 3; row++)
+        if (!vb_fit_floats(transform->m[row], 4))
+            return vb_fail(error, VB_ERROR_ARGUMENT, "the transform is NaN, infinite or too large for a float");
+    return true;
+}
+
+static void place_instance(vb_scene *scene, vb_scene_instance *instance, const vb_transform *transform) {
+    instance->transform = transform ? *transform : VB_IDENTITY;
+    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next) {
+        vb_box bounds = scene->primitives.items[scene->draws.items[draw].primitive].bounds;
+        scene->bounds = vb_box_union(scene->bounds, vb_transform_box(&instance->transform, bounds));
+        record_change(scene, draw);
+    }
+}
+
+static uint32_t take_instance(vb_scene *scene) {
+    uint32_t index = scene->free_instance;
+    if (index == VB_NONE) {
+        index = (uint32_t)scene->instances.count++;
+        scene->instances.items[index].generation = 1;
+    } else {
+        scene->free_instance = scene->instances.items[index].first_draw;
+    }
+    scene->live_instances++;
+    return index;
+}
+
+static uint32_t take_draw(vb_scene *scene) {
+    uint32_t draw = scene->free_draw;
+    if (draw == VB_NONE)
+        draw = (uint32_t)scene->draws.count++;
+    else
+        scene->free_draw = scene->draws.items[draw].next;
+    scene->live_draws++;
+    return draw;
+}
+
+// Returns the first of the new draws.
+static uint32_t create_draws(vb_scene *scene, uint32_t instance, const vb_scene_mesh *mesh) {
+    uint32_t first = VB_NONE, *link = &first;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        uint32_t draw = take_draw(scene), primitive = mesh->first_primitive + i;
+        scene->draws.items[draw] = (vb_scene_draw){instance, primitive, VB_NONE};
+        scene->primitives.items[primitive].draw_count++;
+        *link = draw;
+        link = &scene->draws.items[draw].next;
+    }
+    return first;
+}
+
+// The draws go to the head of the free list in order, so that a like instance gets the same numbers.
+static void release_draws(vb_scene *scene, uint32_t first) {
+    uint32_t *link = &first;
+    while (*link != VB_NONE) {
+        vb_scene_draw *draw = &scene->draws.items[*link];
+        draw->instance = VB_NONE;
+        scene->primitives.items[draw->primitive].draw_count--;
+        scene->live_draws--;
+        record_change(scene, *link);
+        link = &draw->next;
+    }
+    *link = scene->free_draw;
+    scene->free_draw = first;
+}
+
+static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error) {
+    return vb_check_count(scene->live_draws + draw_count, "draws", error) &&
+           vb_check_count((size_t)scene->live_instances + 1, "instances", error) &&
+           vb_reserve(&scene->instances, 1, error) && vb_reserve(&scene->draws, draw_count, error) &&
+           reserve_changes(scene, draw_count, error);
+}
+
+bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
+    if (!vb_check_given(scene, "scene", error) || !vb_check_given(desc, "instance's description", error) ||
+        !check_transform(desc->transform, error))
+        return false;
+    if (desc->mesh >= scene->meshes.count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no mesh %u", desc->mesh);
+    const vb_scene_mesh *mesh = &scene->meshes.items[desc->mesh];
+    if (!reserve_instance(scene, mesh->primitive_count, error))
+        return false;
+    char *name = desc->name ? vb_copy_name(desc->name, error) : NULL;
+    if (desc->name && !name)
+        return false;
+
+    uint32_t index = take_instance(scene);
+    vb_scene_instance *entry = &scene->instances.items[index];
+    entry->name = name;
+    entry->mesh = desc->mesh;
+    entry->first_draw = create_draws(scene, index, mesh);
+    place_instance(scene, entry, desc->transform);
+    if (instance)
+        *instance = (vb_instance){index, entry->generation};
+    return true;
+}
+
+// Finds a live instance, and makes room in the journal for its draws.
+static vb_scene_instance *begin_change(vb_scene *scene, vb_instance instance, vb_error *error) {
+    if (!vb_check_given(scene, "scene", error))
+        return NULL;
+    vb_scene_instance *entry = instance.index < scene->instances.count ? &scene->instances.items[instance.index] : NULL;
+    if (!entry || entry->mesh == VB_NONE || entry->generation != instance.generation) {
+        vb_error_set(error, VB_ERROR_ARGUMENT, "instance %u was removed, or is not in this scene", instance.index);
+        return NULL;
+    }
+    return reserve_changes(scene, scene->meshes.items[entry->mesh].primitive_count, error) ? entry : NULL;
+}
+
+bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform, vb_error *error) {
+    vb_scene_instance *entry = check_transform(transform, error) ? begin_change(scene, instance, error) : NULL;
+    if (entry)
+        place_instance(scene, entry, transform);
+    return entry != NULL;
+}
+
+bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
+    vb_scene_instance *entry = begin_change(scene, instance, error);
+    if (!entry)
+        return false;
+    release_draws(scene, entry->first_draw);
+    free(entry->name);
+    entry->name = NULL;
+    entry->mesh = VB_NONE;
+    entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
+    entry->first_draw = scene->free_instance;
+    scene->free_instance = instance.index;
+    scene->live_instances--;
+    return true;
+}
+
+bool vb_scene_draw_info(const vb_scene *scene, uint32_t draw, vb_draw_info *info) {
+    if (!scene || !info || draw >= scene->draws.count || scene->draws.items[draw].instance == VB_NONE)
+        return false;
+    const vb_scene_draw *entry = &scene->draws.items[draw];
+    const vb_scene_instance *instance = &scene->instances.items[entry->instance];
+    const vb_scene_mesh *mesh = &scene->meshes.items[instance->mesh];
+    uint32_t material = scene->primitives.items[entry->primitive].data.material;
+    *info = (vb_draw_info){.instance = {entry->instance, instance->generation},
+                           .transform = instance->transform,
+                           .mesh = instance->mesh,
+                           .primitive = entry->primitive - mesh->first_primitive,
+                           .material = material,
+                           .instance_name = instance->name ? instance->name : "",
+                           .mesh_name = mesh->name,
+                           .material_name = scene->materials.items[material].name};
+    return true;
+}

@@ -1,0 +1,62 @@
+// A scene's lifetime and counts.
+#include "scene/scene.h"
+
+vb_scene *vb_scene_create(vb_error *error) {
+    vb_scene *scene = vb_alloc(1, sizeof *scene, error);
+    if (scene) {
+        scene->bounds = VB_EMPTY_BOX;
+        scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
+    }
+    return scene;
+}
+
+void vb_scene_destroy(vb_scene *scene) {
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->images.count; i++)
+        free(scene->images.items[i].pixels);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        free((void *)scene->materials.items[i].name);
+    for (size_t i = 0; i < scene->primitives.count; i++)
+        vb_primitive_free(&scene->primitives.items[i].data);
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        free(scene->meshes.items[i].name);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        free(scene->instances.items[i].name);
+    for (size_t i = 0; i < scene->cameras.count; i++)
+        free(scene->cameras.items[i].name);
+    free(scene->images.items);
+    free(scene->materials.items);
+    free(scene->primitives.items);
+    free(scene->meshes.items);
+    free(scene->instances.items);
+    free(scene->draws.items);
+    free(scene->lights.items);
+    free(scene->cameras.items);
+    free(scene->flight.items);
+    free(scene->changes.items);
+    free(scene);
+}
+
+vb_scene_info vb_scene_get_info(const vb_scene *scene) {
+    if (!scene)
+        return (vb_scene_info){0};
+    vb_scene_info info = {.images = (uint32_t)scene->images.count,
+                          .materials = (uint32_t)scene->materials.count,
+                          .meshes = (uint32_t)scene->meshes.count,
+                          .primitives = (uint32_t)scene->primitives.count,
+                          .instances = scene->live_instances,
+                          .draws = scene->live_draws,
+                          .lights = (uint32_t)scene->lights.count,
+                          .cameras = (uint32_t)scene->cameras.count};
+    for (size_t i = 0; i < scene->primitives.count; i++) {
+        const vb_scene_primitive *primitive = &scene->primitives.items[i];
+        info.unique_triangles += primitive->data.triangle_count;
+        info.triangles += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
+    }
+    if (scene->live_draws) {
+        vb_store3(info.lower, scene->bounds.lower);
+        vb_store3(info.upper, scene->bounds.upper);
+    }
+    return info;
+}
