@@ -1,0 +1,31 @@
+// Cameras from options and from files.
+#ifndef VB_CLI_CAMERA_H
+#define VB_CLI_CAMERA_H
+
+#include "options.h"
+
+// Finds options that contradict each other.
+bool vb_cli_check_camera_options(const vb_camera_options *options, vb_error *error);
+// Whether the options say where the camera is or what it looks at.
+bool vb_cli_camera_is_placed(const vb_camera_options *options);
+
+// Applies --up, --fov, --ortho, --near and --far.
+vb_camera vb_cli_adjust_camera(vb_camera camera, const vb_camera_options *options);
+bool vb_cli_choose_camera(const vb_options *options, const vb_scene *scene, vb_camera *camera, vb_error *error);
+// Fails if the camera has no direction, or nothing between its planes.
+bool vb_cli_check_camera(const vb_camera *camera, vb_error *error);
+
+// Swings the eye sideways about the target.
+vb_camera vb_cli_sway_camera(vb_camera camera, double radians);
+// Turns the camera on the spot, about Y.
+vb_camera vb_cli_turn_camera(vb_camera camera, double radians);
+
+// Reads the file of --cameras. The other options fill in what a camera leaves out. Release the list with free().
+vb_camera *vb_cli_read_cameras(const vb_camera_options *options, uint32_t *count, vb_error *error);
+
+static inline void vb_cli_cross(const double a[3], const double b[3], double out[3]) {
+    for (int i = 0; i < 3; i++)
+        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+#endif

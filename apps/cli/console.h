@@ -1,0 +1,29 @@
+// Errors, warnings and the progress bar. All of them go to standard error.
+#ifndef VB_CLI_CONSOLE_H
+#define VB_CLI_CONSOLE_H
+
+#include <visbuf/visbuf.h>
+
+#define VB_CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void vb_cli_set_error(vb_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// The same as an expression that is false, for `return vb_cli_fail(...)`.
+#define vb_cli_fail(...) (vb_cli_set_error(__VA_ARGS__), false)
+
+// Zeroed; release it with free().
+void *vb_cli_alloc(size_t count, size_t size, vb_error *error);
+
+// Seconds on a steady clock.
+double vb_cli_seconds(void);
+
+// Any thread may call these. Control characters are printed as '?'.
+void vb_cli_log(vb_log_level level, const char *message);
+// Draws only on a terminal, and is erased when `done` reaches `total`.
+void vb_cli_progress(const char *task, uint64_t done, uint64_t total);
+
+// Callbacks that lead the library's messages here.
+vb_callbacks vb_cli_callbacks(void);
+// Erases any progress bar. False if an error was logged.
+bool vb_cli_close_console(void);
+
+#endif

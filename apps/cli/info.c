@@ -1,0 +1,82 @@
+#include "options.h"
+#include "report.h"
+
+enum { MAX_DEVICES = 64 };
+
+static json_t *describe_device(const vb_device_info *device, uint32_t index) {
+    static const char *const kinds[] = {[VB_DEVICE_DISCRETE] = "discrete",
+                                        [VB_DEVICE_INTEGRATED] = "integrated",
+                                        [VB_DEVICE_OTHER] = "other",
+                                        [VB_DEVICE_CPU] = "cpu"};
+    json_t *object = json_object();
+    vb_cli_json_set(&object, "index", json_integer(index));
+    vb_cli_json_set(&object, "name", json_string(device->name));
+    vb_cli_json_set(&object, "driver", json_string(device->driver));
+    vb_cli_json_set(&object, "kind", json_string(kinds[device->kind]));
+    vb_cli_json_set(&object, "usable", json_boolean(!*device->missing));
+    if (*device->missing)
+        vb_cli_json_set(&object, "missing", json_string(device->missing));
+    vb_cli_json_set(&object, "memory_bytes", json_integer((json_int_t)device->memory));
+    vb_cli_json_set(&object, "subgroup_size", json_integer(device->subgroup_size));
+    vb_cli_json_set(&object, "graphics", json_boolean(device->graphics));
+    vb_cli_json_set(&object, "graphics_poor", json_boolean(device->graphics_poor));
+    return object;
+}
+
+static bool print_devices(bool as_json, vb_error *error) {
+    vb_device_info devices[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES;
+    if (!vb_device_list(devices, &count, error))
+        return false;
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++)
+        json_array_append_new(list, describe_device(&devices[i], i));
+    json_t *report = json_array_size(list) == count ? json_pack("{sO}", "devices", list) : NULL;
+    json_decref(list);
+    return vb_cli_print_report(report, as_json, error);
+}
+
+static json_t *describe_scene(const vb_scene *scene) {
+    vb_scene_info info = vb_scene_get_info(scene);
+    uint32_t flight_frames;
+    vb_scene_flight(scene, &flight_frames);
+    const vb_stat counts[] = {
+        {"triangles", (double)info.triangles},
+        {"unique_triangles", (double)info.unique_triangles},
+        {"instances", info.instances},
+        {"draws", info.draws},
+        {"meshes", info.meshes},
+        {"primitives", info.primitives},
+        {"materials", info.materials},
+        {"images", info.images},
+        {"lights", info.lights},
+        {"cameras", info.cameras},
+        {"flight_frames", flight_frames},
+    };
+    json_t *report = vb_cli_json_figures(counts, VB_CLI_COUNT(counts));
+    vb_cli_json_set(&report, "lower", json_pack("[fff]", info.lower[0], info.lower[1], info.lower[2]));
+    vb_cli_json_set(&report, "upper", json_pack("[fff]", info.upper[0], info.upper[1], info.upper[2]));
+    return report;
+}
+
+static bool run(const vb_options *options, vb_error *error) {
+    if (!options->arguments[0])
+        return print_devices(options->json, error);
+    vb_scene *scene = vb_scene_load(options->arguments[0], &options->load, error);
+    if (!scene)
+        return false;
+    json_t *report = describe_scene(scene);
+    vb_scene_destroy(scene);
+    return vb_cli_print_report(report, options->json, error);
+}
+
+const vb_command vb_info_command = {
+    .name = "info",
+    .usage = "[SCENE] [options]",
+    .summary = "List the Vulkan devices, or count what a scene holds",
+    .examples = "  visbuf info\n"
+                "  visbuf info model.glb --json\n",
+    .bit = VB_CLI_INFO,
+    .most_arguments = 1,
+    .run = run,
+};

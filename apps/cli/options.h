@@ -1,0 +1,88 @@
+// What the user asked for, and the tables of commands and options that say what can be asked.
+#ifndef VB_CLI_OPTIONS_H
+#define VB_CLI_OPTIONS_H
+
+#include "console.h"
+
+typedef struct vb_point_option {
+    bool given;
+    double xyz[3];
+} vb_point_option;
+
+typedef struct vb_camera_options {
+    const char *name, *file;
+    uint32_t frame; // VB_NONE if not given
+    vb_point_option eye, target, up;
+    double fov, ortho_height, near_plane, far_plane; // 0 if not given
+} vb_camera_options;
+
+typedef struct vb_output_file {
+    vb_output output;
+    const char *name;
+} vb_output_file;
+
+enum { VB_CLI_MAX_AOVS = 32 };
+
+typedef struct vb_aov_options {
+    size_t count;
+    vb_output_file items[VB_CLI_MAX_AOVS];
+} vb_aov_options;
+
+typedef struct vb_options {
+    const struct vb_command *command; // NULL only with `help` or `version`
+    bool help, version;
+    const char *arguments[2];
+    const char *output;
+    vb_aov_options aovs;
+    bool json, stats, skip_existing;
+    uint32_t shard[2]; // this one, and how many there are
+    uint32_t frames, views;
+    double moving;
+    vb_camera_options camera;
+    vb_load_options load;
+    vb_device_desc device;
+    vb_settings settings;
+} vb_options;
+
+// ---- Commands
+
+enum { VB_CLI_RENDER = 1, VB_CLI_BENCH = 2, VB_CLI_COMPARE = 4, VB_CLI_INFO = 8, VB_CLI_EXPORT = 16 };
+
+typedef bool vb_command_step(const vb_options *options, vb_error *error);
+
+typedef struct vb_command {
+    const char *name, *usage, *summary, *examples;
+    unsigned bit;
+    size_t least_arguments, most_arguments;
+    vb_command_step *check; // finds bad usage, without looking at any file; may be NULL
+    vb_command_step *run;
+} vb_command;
+
+extern const vb_command vb_render_command, vb_bench_command, vb_compare_command, vb_info_command, vb_export_command;
+extern const vb_command *const vb_commands[]; // ends with NULL
+
+// ---- Options
+
+typedef struct vb_option vb_option;
+
+// Reads `text` into `field`, the member of vb_options that the option names.
+typedef bool vb_value_parser(const vb_option *option, const char *text, void *field, vb_error *error);
+
+struct vb_option {
+    const char *name;  // NULL for a heading
+    const char *value; // how help shows the value; NULL for a flag
+    const char *help;
+    unsigned commands;
+    vb_value_parser *parse;
+    size_t offset;
+    double least, most; // for numbers
+};
+
+extern const vb_option vb_option_table[]; // ends with a NULL `help`
+
+// `words` follow the name of the program, and end with NULL. Fails for bad usage.
+bool vb_cli_parse(char **words, vb_options *options, vb_error *error);
+// `command` is NULL for the list of commands.
+void vb_cli_print_help(const vb_command *command);
+
+#endif

@@ -1,0 +1,97 @@
+// From the words of the command line to vb_options.
+#include "options.h"
+#include "suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool is_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool find_command(const char *name, vb_options *options, vb_error *error) {
+    vb_suggestion suggestion = {.typed = name};
+    for (const vb_command *const *command = vb_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0) {
+            options->command = *command;
+            return true;
+        }
+        vb_cli_suggest(&suggestion, (*command)->name);
+    }
+    vb_cli_suggest(&suggestion, "--help");
+    vb_cli_suggest(&suggestion, "--version");
+    return vb_cli_fail(error, "there is no command \"%s\"%s", name, suggestion.text);
+}
+
+static const vb_option *find_option(const vb_command *command, const char *name, vb_error *error) {
+    vb_suggestion suggestion = {.typed = name};
+    for (const vb_option *option = vb_option_table; option->help; option++) {
+        if (!(option->commands & command->bit))
+            continue;
+        if (strcmp(option->name, strcmp(name, "-o") == 0 ? "--output" : name) == 0)
+            return option;
+        vb_cli_suggest(&suggestion, option->name);
+    }
+    vb_cli_suggest(&suggestion, "--help");
+    vb_cli_set_error(error, "%s has no option %s%s", command->name, name, suggestion.text);
+    return NULL;
+}
+
+// Returns how many words it used, or 0. `words` ends with NULL.
+static int parse_option(char **words, vb_options *options, vb_error *error) {
+    char name[64];
+    const char *value = strchr(words[0], '=');
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(words[0], "="), words[0]);
+    const vb_option *option = find_option(options->command, name, error);
+    if (!option)
+        return 0;
+    bool value_follows = option->value && !value;
+    if (value_follows && (!words[1] || strncmp(words[1], "--", 2) == 0 || strcmp(words[1], "-o") == 0))
+        return vb_cli_fail(error, "%s needs a value: %s", name, option->value);
+    value = value_follows ? words[1] : value ? value + 1 : NULL;
+    return option->parse(option, value, (char *)options + option->offset, error) ? 1 + value_follows : 0;
+}
+
+static bool parse_words(char **words, vb_options *options, vb_error *error) {
+    const vb_command *command = options->command;
+    size_t argument_count = 0;
+    bool options_ended = false;
+    for (int used = 1; *words; words += used) {
+        used = 1;
+        if (!options_ended && strcmp(*words, "--") == 0)
+            options_ended = true;
+        else if (!options_ended && **words == '-')
+            used = parse_option(words, options, error);
+        else if (argument_count < command->most_arguments)
+            options->arguments[argument_count++] = *words;
+        else
+            return vb_cli_fail(error, "unexpected \"%s\"; the usage is: visbuf %s %s", *words, command->name,
+                               command->usage);
+        if (!used)
+            return false;
+    }
+    return argument_count >= command->least_arguments ||
+           vb_cli_fail(error, "too few arguments; the usage is: visbuf %s %s", command->name, command->usage);
+}
+
+bool vb_cli_parse(char **words, vb_options *options, vb_error *error) {
+    *options = (vb_options){
+        .camera.frame = VB_NONE,
+        .load.callbacks = vb_cli_callbacks(),
+        .device.callbacks = vb_cli_callbacks(),
+        .settings = {.width = 1280, .height = 720, .samples = 4},
+    };
+    if (!*words)
+        return vb_cli_fail(error, "give a command, as in: visbuf render demo:town -o town.png");
+    options->version = strcmp(*words, "--version") == 0;
+    options->help = is_help(*words) || strcmp(*words, "help") == 0;
+    if (options->version || options->help)
+        return options->version || !words[1] || find_command(words[1], options, error);
+
+    if (!find_command(*words++, options, error))
+        return false;
+    for (char **word = words; *word && strcmp(*word, "--") != 0; word++)
+        options->help |= is_help(*word);
+    vb_command_step *check = options->command->check;
+    return options->help || (parse_words(words, options, error) && (!check || check(options, error)));
+}

@@ -1,0 +1,17 @@
+// The scene, device and renderer of a command that draws.
+#ifndef VB_CLI_SESSION_H
+#define VB_CLI_SESSION_H
+
+#include "options.h"
+
+typedef struct vb_session {
+    vb_scene *scene;
+    vb_device *device;
+    vb_renderer *renderer; // the command makes this, once it knows its settings
+} vb_session;
+
+// Loads the scene while the device starts. Close the session even after a failure.
+bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_error *error);
+void vb_cli_close_session(vb_session *session);
+
+#endif

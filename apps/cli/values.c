@@ -1,0 +1,162 @@
+#include "values.h"
+
+#include "suggest.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_SIDE = 16384, WORD_BYTES = 64 };
+
+// Finds `text` among words parted by '|'.
+static bool find_word(const vb_option *option, const char *words, const char *text, unsigned *index, vb_error *error) {
+    vb_suggestion suggestion = {.typed = text};
+    *index = 0;
+    for (const char *rest = words; *rest; ++*index) {
+        char word[WORD_BYTES];
+        size_t length = strcspn(rest, "|");
+        snprintf(word, sizeof word, "%.*s", (int)length, rest);
+        if (strcasecmp(word, text) == 0)
+            return true;
+        vb_cli_suggest(&suggestion, word);
+        rest += length + (rest[length] == '|');
+    }
+    return vb_cli_fail(error, "%s takes %s, not \"%s\"%s", option->name, words, text, suggestion.text);
+}
+
+// Reads exactly `count` finite decimal numbers, parted by any one of `separators`.
+static bool read_numbers(const char *text, const char *separators, double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        char number[WORD_BYTES], *end;
+        size_t length = strcspn(text, separators);
+        if (length >= sizeof number || (text[length] == '\0') != (i == count - 1))
+            return false;
+        snprintf(number, sizeof number, "%.*s", (int)length, text);
+        numbers[i] = strtod(number, &end);
+        if (end == number || end[strspn(end, " \t\r")] || !isfinite(numbers[i]))
+            return false;
+        text += length + 1;
+    }
+    return true;
+}
+
+static bool is_whole(double number, double least, double most) {
+    return number >= least && number <= most && number == floor(number);
+}
+
+bool vb_cli_parse_flag(const vb_option *option, const char *text, void *field, vb_error *error) {
+    *(bool *)field = true;
+    return !text || vb_cli_fail(error, "%s takes no value", option->name);
+}
+
+bool vb_cli_parse_text(const vb_option *option, const char *text, void *field, vb_error *error) {
+    *(const char **)field = text;
+    return *text || vb_cli_fail(error, "%s takes %s, and it is empty", option->name, option->value);
+}
+
+bool vb_cli_parse_choice(const vb_option *option, const char *text, void *field, vb_error *error) {
+    return find_word(option, option->value, text, field, error);
+}
+
+bool vb_cli_parse_listed_count(const vb_option *option, const char *text, void *field, vb_error *error) {
+    unsigned index;
+    *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
+    return find_word(option, option->value, text, &index, error);
+}
+
+bool vb_cli_parse_count(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double number;
+    if (!read_numbers(text, "", &number, 1) || !is_whole(number, option->least, option->most))
+        return vb_cli_fail(error, "%s takes a whole number from %.0f to %.0f, not \"%s\"", option->name, option->least,
+                           option->most, text);
+    *(uint32_t *)field = (uint32_t)number;
+    return true;
+}
+
+bool vb_cli_parse_double(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double *number = field;
+    return (read_numbers(text, "", number, 1) && *number >= option->least && *number <= option->most) ||
+           vb_cli_fail(error, "%s takes a number from %g to %g, not \"%s\"", option->name, option->least, option->most,
+                       text);
+}
+
+bool vb_cli_parse_float(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double number;
+    if (!vb_cli_parse_double(option, text, &number, error))
+        return false;
+    *(float *)field = (float)number;
+    return true;
+}
+
+bool vb_cli_parse_positive(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double *number = field;
+    return (read_numbers(text, "", number, 1) && *number > 0) ||
+           vb_cli_fail(error, "%s takes a number above 0, not \"%s\"", option->name, text);
+}
+
+bool vb_cli_parse_point(const vb_option *option, const char *text, void *field, vb_error *error) {
+    vb_point_option *point = field;
+    point->given = true;
+    return read_numbers(text, ",", point->xyz, 3) ||
+           vb_cli_fail(error, "%s takes three numbers, like 0,1.5,-4, not \"%s\"", option->name, text);
+}
+
+bool vb_cli_parse_size(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double size[2];
+    if (!read_numbers(text, "xX", size, 2) || !is_whole(size[0], 1, MAX_SIDE) || !is_whole(size[1], 1, MAX_SIDE))
+        return vb_cli_fail(error, "%s takes two sides from 1 to %d, like 1280x720, not \"%s\"", option->name, MAX_SIDE,
+                           text);
+    vb_settings *settings = field;
+    settings->width = (uint32_t)size[0];
+    settings->height = (uint32_t)size[1];
+    return true;
+}
+
+bool vb_cli_parse_background(const vb_option *option, const char *text, void *field, vb_error *error) {
+    vb_settings *settings = field;
+    const char *digits = text + (*text == '#'); // optional, since a shell takes a bare # for a comment
+    if (strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6) {
+        unsigned long color = strtoul(digits, NULL, 16);
+        for (int i = 0; i < 3; i++)
+            settings->background_color[i] = (uint8_t)(color >> (16 - 8 * i));
+        settings->background = VB_BACKGROUND_COLOR;
+        return true;
+    }
+    return vb_cli_parse_choice(option, text, &settings->background, error) &&
+           (settings->background != VB_BACKGROUND_COLOR ||
+            vb_cli_fail(error, "%s takes a colour in hexadecimal, like #336699", option->name));
+}
+
+bool vb_cli_parse_shard(const vb_option *option, const char *text, void *field, vb_error *error) {
+    double shard[2];
+    if (!read_numbers(text, "/", shard, 2) || !is_whole(shard[1], 1, INT32_MAX) || !is_whole(shard[0], 0, shard[1] - 1))
+        return vb_cli_fail(error, "%s takes I/N with I from 0 to N - 1, like 0/8, not \"%s\"", option->name, text);
+    for (int i = 0; i < 2; i++)
+        ((uint32_t *)field)[i] = (uint32_t)shard[i];
+    return true;
+}
+
+bool vb_cli_parse_cache(const vb_option *option, const char *text, void *field, vb_error *error) {
+    (void)option;
+    (void)error;
+    *(const char **)field = strcmp(text, "off") == 0 ? "" : text;
+    return true;
+}
+
+bool vb_cli_parse_aov(const vb_option *option, const char *text, void *field, vb_error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals || !equals[1])
+        return vb_cli_fail(error, "%s takes NAME=FILE, like depth=depth.npy, not \"%s\"", option->name, text);
+    char name[WORD_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    unsigned index;
+    if (!find_word(option, VB_CLI_AOV_NAMES, name, &index, error))
+        return false;
+    vb_aov_options *aovs = field;
+    if (aovs->count == VB_CLI_COUNT(aovs->items))
+        return vb_cli_fail(error, "%s can be given up to %zu times", option->name, aovs->count);
+    aovs->items[aovs->count++] = (vb_output_file){(vb_output)(VB_OUTPUT_DEPTH + index), equals + 1};
+    return true;
+}

@@ -1,0 +1,28 @@
+// The kinds of value that an option can take.
+#ifndef VB_CLI_VALUES_H
+#define VB_CLI_VALUES_H
+
+#include "options.h"
+
+// The vb_outputs from VB_OUTPUT_DEPTH on.
+#define VB_CLI_AOV_NAMES "depth|ids|barycentrics|normal|albedo|material|emissive|velocity"
+
+#define VB_CLI_LEAST_FOV 0.001
+#define VB_CLI_MOST_FOV 179
+
+vb_value_parser vb_cli_parse_flag;         // bool
+vb_value_parser vb_cli_parse_text;         // const char *
+vb_value_parser vb_cli_parse_choice;       // an enum: the word's place in the option's `value`
+vb_value_parser vb_cli_parse_listed_count; // uint32_t: one of the numbers in the option's `value`
+vb_value_parser vb_cli_parse_count;        // uint32_t, from `least` to `most`
+vb_value_parser vb_cli_parse_float;        // from `least` to `most`
+vb_value_parser vb_cli_parse_double;       // from `least` to `most`
+vb_value_parser vb_cli_parse_positive;     // double
+vb_value_parser vb_cli_parse_point;        // vb_point_option
+vb_value_parser vb_cli_parse_size;         // vb_settings
+vb_value_parser vb_cli_parse_background;   // vb_settings
+vb_value_parser vb_cli_parse_shard;        // uint32_t[2]
+vb_value_parser vb_cli_parse_cache;        // const char *
+vb_value_parser vb_cli_parse_aov;          // vb_aov_options
+
+#endif

@@ -1,0 +1,77 @@
+#include "workload.h"
+
+#include "camera.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { DEFAULT_FRAMES = 200 };
+#define SWAY_RADIANS (3 * M_PI / 180)
+#define HOP_SHARE_OF_HEIGHT 0.002
+#define HOP_RADIANS_A_FRAME 0.2
+
+struct vb_mover {
+    vb_instance instance;
+    vb_transform rest;
+};
+
+// Spreads them evenly over the instances. Each instance is met once, at its first primitive.
+static bool choose_movers(vb_workload *workload, vb_error *error) {
+    vb_scene_info scene = vb_scene_get_info(workload->scene);
+    uint64_t wanted = (uint64_t)ceil(workload->options->moving * scene.instances), met = 0;
+    workload->hop = HOP_SHARE_OF_HEIGHT * (scene.upper[1] - scene.lower[1]);
+    workload->movers = vb_cli_alloc(wanted, sizeof *workload->movers, error);
+    if (!workload->movers)
+        return false;
+    for (uint32_t draw = 0; draw < scene.draws && workload->mover_count < wanted; draw++) {
+        vb_draw_info info;
+        if (vb_scene_draw_info(workload->scene, draw, &info) && info.primitive == 0 &&
+            met++ * wanted >= (uint64_t)workload->mover_count * scene.instances)
+            workload->movers[workload->mover_count++] = (struct vb_mover){info.instance, info.transform};
+    }
+    return true;
+}
+
+bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error) {
+    *workload = (vb_workload){.options = options, .scene = scene, .view_count = options->views ? options->views : 1};
+    if (!vb_cli_camera_is_placed(&options->camera))
+        workload->flight = vb_scene_flight(scene, &workload->flight_length);
+    workload->frame_count = options->frames    ? options->frames
+                            : workload->flight ? workload->flight_length
+                                               : DEFAULT_FRAMES;
+    workload->views = vb_cli_alloc(workload->view_count, sizeof *workload->views, error);
+    return workload->views && vb_cli_choose_camera(options, scene, &workload->camera, error) &&
+           choose_movers(workload, error);
+}
+
+void vb_cli_free_workload(vb_workload *workload) {
+    free(workload->movers);
+    free(workload->views);
+}
+
+vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
+    const vb_options *options = workload->options;
+    double phase = 2 * M_PI * frame / workload->frame_count;
+    vb_camera camera = workload->camera;
+    if (workload->flight) {
+        uint64_t index = (uint64_t)frame * workload->flight_length / workload->frame_count;
+        camera = vb_cli_adjust_camera(workload->flight[index], &options->camera);
+    } else if (!options->views) {
+        camera = vb_cli_sway_camera(camera, SWAY_RADIANS * sin(phase));
+    }
+    workload->views[0] = camera;
+    for (uint32_t view = 0; view < options->views; view++) // a ring, which turns once in the run
+        workload->views[view] = vb_cli_turn_camera(camera, phase + 2 * M_PI * view / options->views);
+    return (vb_frame_views){workload->views, workload->view_count};
+}
+
+bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error *error) {
+    double rise = workload->hop * sin(HOP_RADIANS_A_FRAME * (frame + 1));
+    for (uint32_t i = 0; i < workload->mover_count; i++) {
+        vb_transform transform = workload->movers[i].rest;
+        transform.m[1][3] += rise;
+        if (!vb_scene_move_instance(workload->scene, workload->movers[i].instance, &transform, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+// What `bench` draws: the cameras of each frame, and the instances that move.
+#ifndef VB_CLI_WORKLOAD_H
+#define VB_CLI_WORKLOAD_H
+
+#include "frames.h"
+#include "options.h"
+
+typedef struct vb_workload {
+    const vb_options *options;
+    vb_scene *scene;
+    uint32_t frame_count, view_count;
+    const vb_camera *flight; // or NULL, to sway about `camera`
+    uint32_t flight_length;
+    vb_camera camera, *views;
+    struct vb_mover *movers;
+    uint32_t mover_count;
+    double hop; // how far they rise and fall
+} vb_workload;
+
+// Release the workload even after a failure.
+bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error);
+void vb_cli_free_workload(vb_workload *workload);
+
+// The cameras last until the next call.
+vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame);
+bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error *error);
+
+#endif
