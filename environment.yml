@@ -30,5 +30,6 @@ dependencies:
   - xxhash >=0.8,<1
   # Tests and lint
   - cmocka >=1.1
-  - clang-format >=19,<22
-  - clang-tools >=19,<22
+  - clang-format 21.* # one version, since each formats a little differently
+  - clang-tools 21.*
+  - clang-21 # the headers that clang-tidy needs
