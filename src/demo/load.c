@@ -11,6 +11,8 @@ typedef struct demo {
 } demo;
 
 static const demo demos[] = {
+    {"town", 8, 24, vb_demo_town},
+    {"jungle", 10, 30, vb_demo_jungle},
     {"spheres", 4, 1000, vb_demo_spheres},
 };
 
