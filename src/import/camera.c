@@ -1,0 +1,58 @@
+// Cameras. Their aspect ratios are not kept: the picture's size decides that.
+#include "scene/camera.h"
+#include "import/json.h"
+#include "import/placement.h"
+
+static vb_camera read_projection(const vb_gltf *gltf, const json_t *json) {
+    static const char *const types[] = {"perspective", "orthographic", NULL};
+    size_t type = vb_json_choice(gltf, json, "type", types);
+    const json_t *projection = vb_json_object(gltf, json, types[type]);
+    vb_json_require(gltf, json, types[type]);
+    vb_camera camera = {0};
+    if (type == 0)
+        camera.fov = vb_json_number(gltf, projection, "yfov", 0) * 180 / VB_PI;
+    else
+        camera.ortho_height = 2 * fabs(vb_json_number(gltf, projection, "ymag", 0));
+    camera.near_plane = vb_json_number(gltf, projection, "znear", 0);
+    camera.far_plane = vb_json_number(gltf, projection, "zfar", 0);
+    return camera;
+}
+
+// The target lies as far away as the scene's centre, which gives a viewer something to orbit.
+static void aim(vb_camera *camera, const vb_node *node, vb_box bounds) {
+    vb_vec3 eye = vb_transform_column(&node->world, 3);
+    double distance = vb_box_is_empty(bounds) ? 1 : vb_length(vb_sub(vb_box_center(bounds), eye));
+    if (distance <= 1e-6 * vb_length(eye)) // too short to carry a direction precisely
+        distance = fmax(1, 1e-6 * vb_length(eye));
+    vb_store3(camera->eye, eye);
+    vb_store3(camera->target, vb_add(eye, vb_scale(vb_node_forward(node), distance)));
+    vb_store3(camera->up, vb_normalize(vb_transform_column(&node->world, 1)));
+}
+
+// The model is still worth drawing when its camera is useless, so that is only a warning.
+static bool add_camera(const vb_gltf *gltf, vb_node_use use, vb_scene *scene) {
+    const json_t *json = json_array_get(gltf->cameras, use.target);
+    vb_camera camera = read_projection(gltf, json);
+    if (!vb_gltf_ok(gltf))
+        return false;
+    aim(&camera, use.node, scene->bounds);
+    vb_error fault = {.message = "it has no field of view"};
+    vb_camera_frame frame;
+    if ((camera.fov == 0 && camera.ortho_height == 0) || !vb_camera_resolve(&camera, scene->bounds, &frame, &fault)) {
+        vb_log(gltf->callbacks, VB_LOG_WARNING, "%s: cameras[%u] is left out: %s", gltf->path, use.target,
+               fault.message);
+        return true;
+    }
+    const char *name = vb_json_name(json) ? vb_json_name(json) : vb_json_name(use.node->json);
+    return vb_scene_add_camera(scene, name, &camera, gltf->error) != VB_NONE;
+}
+
+bool vb_cameras_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {
+    size_t count;
+    vb_node_use *uses = vb_find_uses(gltf, hierarchy, "camera", gltf->cameras, &count);
+    bool ok = uses && vb_gltf_ok(gltf);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_camera(gltf, uses[i], scene);
+    free(uses);
+    return ok;
+}

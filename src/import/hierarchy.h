@@ -1,0 +1,40 @@
+// The node tree, flattened: where each node is, and which the default scene holds.
+#ifndef VB_IMPORT_HIERARCHY_H
+#define VB_IMPORT_HIERARCHY_H
+
+#include "import/gltf.h"
+
+typedef struct vb_node {
+    const json_t *json;
+    vb_transform world;
+    uint32_t parent, first_child, next_sibling; // or VB_NONE
+    bool visible, in_scene;
+    uint32_t scene_mesh; // what it draws, once meshes are planned; or VB_NONE
+} vb_node;
+
+typedef struct vb_hierarchy {
+    vb_node *nodes;  // all of the file's, by index
+    uint32_t *order; // the default scene's, depth first
+    uint32_t count;  // in `order`
+} vb_hierarchy;
+
+// Free it even if this fails.
+bool vb_hierarchy_read(const vb_gltf *gltf, vb_hierarchy *hierarchy);
+void vb_hierarchy_free(vb_hierarchy *hierarchy);
+
+// A node of the scene, and the index of its mesh or camera.
+typedef struct vb_node_use {
+    uint32_t target, position; // `position` is in the hierarchy's order
+    vb_node *node;
+} vb_node_use;
+
+// A new array of the scene's nodes whose member `key` indexes `list`, sorted by that index and then by position.
+vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *key, const json_t *list,
+                          size_t *count);
+
+// `rotation` is a quaternion of any length.
+vb_transform vb_transform_from_parts(vb_vec3 translation, const double rotation[4], vb_vec3 scale);
+// glTF's matrices are 4 x 4, by columns.
+vb_transform vb_transform_from_columns(const double columns[16]);
+
+#endif

@@ -1,0 +1,104 @@
+#include "import/repair.h"
+
+#include "scene/check.h"
+
+// Brings each vector to unit length, or to zero if it has no direction. Returns how many are zero.
+static size_t normalize_all(float *vectors, size_t count, size_t width) {
+    size_t zeros = 0;
+    for (float *v = vectors; v < vectors + count * width; v += width) {
+        if (fabsf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] - 1) < 1e-5f)
+            continue;
+        double length = vb_length(VB_VEC3(v));
+        bool usable = length > 0 && isfinite(length);
+        vb_store3(v, (usable ? vb_scale(VB_VEC3(v), 1 / length) : (vb_vec3){0, 0, 0}));
+        zeros += !usable;
+    }
+    return zeros;
+}
+
+static bool is_zero(const float *vector) {
+    return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
+}
+
+static void drop(const float **values) {
+    free((void *)*values);
+    *values = NULL;
+}
+
+// Each zero normal becomes the mean of its triangles', weighted by area.
+static bool fill_normals(const vb_primitive *primitive, float *normals, vb_error *error) {
+    vb_vec3 *sums = vb_alloc(primitive->vertex_count, sizeof *sums, error);
+    if (!sums)
+        return false;
+    for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
+        const uint32_t *indices = primitive->indices + triangle * 3;
+        vb_vec3 corners[3];
+        for (int i = 0; i < 3; i++)
+            corners[i] = VB_VEC3(primitive->positions + (size_t)indices[i] * 3);
+        vb_vec3 area = vb_cross(vb_sub(corners[1], corners[0]), vb_sub(corners[2], corners[0]));
+        for (int i = 0; i < 3; i++)
+            sums[indices[i]] = vb_add(sums[indices[i]], area);
+    }
+    for (size_t i = 0; i < primitive->vertex_count; i++)
+        if (is_zero(normals + i * 3))
+            vb_store3(normals + i * 3, (vb_length(sums[i]) > 0 ? vb_normalize(sums[i]) : (vb_vec3){0, 0, 1}));
+    free(sums);
+    return true;
+}
+
+static bool repair_normals(const vb_gltf *gltf, vb_primitive *primitive) {
+    float *normals = (float *)primitive->normals;
+    size_t zeros = normals ? normalize_all(normals, primitive->vertex_count, 3) : 0;
+    if (!zeros)
+        return true;
+    vb_gltf_warn(gltf, VB_WARN_NORMALS);
+    if (zeros < primitive->vertex_count)
+        return fill_normals(primitive, normals, gltf->error);
+    drop(&primitive->normals);
+    return true;
+}
+
+// A few zero tangents come from triangles with no area in UV space, where any direction serves. Many mean that the
+// exporter made none, so they are dropped, to be made again from the UVs.
+static void repair_tangents(const vb_gltf *gltf, vb_primitive *primitive) {
+    if (!primitive->normals) // glTF ignores tangents then
+        drop(&primitive->tangents);
+    float *tangents = (float *)primitive->tangents;
+    if (!tangents)
+        return;
+    size_t zeros = normalize_all(tangents, primitive->vertex_count, 4);
+    if (zeros)
+        vb_gltf_warn(gltf, VB_WARN_TANGENTS);
+    if (zeros > primitive->vertex_count / 2) {
+        drop(&primitive->tangents);
+        return;
+    }
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        float *tangent = tangents + i * 4;
+        tangent[3] = tangent[3] < 0 ? -1 : 1;
+        if (zeros && is_zero(tangent)) {
+            vb_vec3 normal = VB_VEC3(primitive->normals + i * 3);
+            vb_vec3 axis = fabs(normal.y) < 0.9 ? (vb_vec3){0, 1, 0} : (vb_vec3){0, 0, 1};
+            vb_store3(tangent, vb_normalize(vb_cross(axis, normal)));
+        }
+    }
+}
+
+static void replace_non_finite(const vb_gltf *gltf, float *values, size_t count, float replacement) {
+    size_t first = values ? vb_first_non_finite(values, count) : count;
+    if (first < count)
+        vb_gltf_warn(gltf, VB_WARN_NOT_FINITE);
+    for (size_t i = first; i < count; i++)
+        values[i] = isfinite(values[i]) ? values[i] : replacement;
+}
+
+bool vb_repair_attributes(const vb_gltf *gltf, vb_primitive *primitive) {
+    if (!repair_normals(gltf, primitive))
+        return false;
+    repair_tangents(gltf, primitive);
+    size_t count = primitive->vertex_count;
+    replace_non_finite(gltf, (float *)primitive->uvs[0], count * 2, 0);
+    replace_non_finite(gltf, (float *)primitive->uvs[1], count * 2, 0);
+    replace_non_finite(gltf, (float *)primitive->colors, count * 4, 1);
+    return true;
+}

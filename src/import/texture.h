@@ -1,0 +1,13 @@
+// Textures, their samplers and their images.
+#ifndef VB_IMPORT_TEXTURE_H
+#define VB_IMPORT_TEXTURE_H
+
+#include "import/gltf.h"
+
+// Reads a material's reference to a texture, which may be NULL. `image` and `uv_set` are left as the file has them.
+void vb_texture_read(const vb_gltf *gltf, const json_t *reference, vb_texture *texture);
+
+// The caller frees the pixels, even if this fails.
+bool vb_texture_image_decode(const vb_gltf *gltf, const json_t *json, vb_image *image);
+
+#endif

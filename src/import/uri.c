@@ -1,0 +1,168 @@
+#include "import/uri.h"
+
+#include "import/json.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+bool vb_bytes_start_with(vb_bytes bytes, const char *text) {
+    return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
+}
+
+bool vb_check_not_lfs_pointer(vb_bytes file, const char *name, vb_error *error) {
+    return !vb_bytes_start_with(file, "version https://git-lfs") ||
+           vb_fail(error, VB_ERROR_FORMAT, "%s is a Git LFS pointer, not the data; run `git lfs pull`", name);
+}
+
+// Returns the decoded size. A percent sign that starts no escape stands for itself.
+static size_t decode_percents(const char *text, char *decoded) {
+    size_t size = 0;
+    while (*text) {
+        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+            decoded[size++] = (char)strtol((const char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 3;
+        } else {
+            decoded[size++] = *text++;
+        }
+    }
+    decoded[size] = '\0';
+    return size;
+}
+
+// ---- Data URIs
+
+// In place. Line breaks and padding are skipped.
+static bool decode_base64(uint8_t *data, size_t *size, vb_error *error) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    int8_t digits[256];
+    memset(digits, -1, sizeof digits);
+    for (int i = 0; i < 64; i++)
+        digits[(uint8_t)alphabet[i]] = (int8_t)i;
+
+    size_t written = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (size_t i = 0; i < *size; i++) {
+        if (digits[data[i]] < 0) {
+            if (data[i] == '=' || isspace(data[i]))
+                continue;
+            return vb_fail(error, VB_ERROR_FORMAT, "character %zu of its data URI's content is not base64", i + 1);
+        }
+        bits = bits << 6 | (uint8_t)digits[data[i]];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            data[written++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *size = written;
+    return true;
+}
+
+bool vb_uri_is_data(const char *uri) {
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+static bool read_data_uri(const char *uri, vb_bytes *bytes, vb_error *error) {
+    static const char marker[] = ";base64";
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return vb_fail(error, VB_ERROR_FORMAT, "its data URI has no comma, and so no content");
+    uint8_t *data = vb_alloc(strlen(comma), 1, error);
+    if (!data)
+        return false;
+    *bytes = (vb_bytes){data, decode_percents(comma + 1, (char *)data)};
+    bool is_base64 =
+        (size_t)(comma - uri) >= strlen(marker) && !strncasecmp(comma - strlen(marker), marker, strlen(marker));
+    return !is_base64 || decode_base64(data, &bytes->size, error);
+}
+
+// ---- Files
+
+static char *resolve_folder(const char *folder, vb_error *error) {
+    char resolved[PATH_MAX];
+    if (realpath(folder, resolved))
+        return vb_format(error, "%s%s", resolved, strcmp(resolved, "/") == 0 ? "" : "/");
+    vb_error_set(error, VB_ERROR_IO, "cannot open the folder %s: %s", folder, strerror(errno));
+    return NULL;
+}
+
+bool vb_find_folders(vb_gltf *gltf, const char *root) {
+    const char *slash = strrchr(gltf->path, '/');
+    char *folder = vb_format(gltf->error, "%.*s.", slash ? (int)(slash - gltf->path) + 1 : 0, gltf->path);
+    gltf->folder = folder ? resolve_folder(folder, gltf->error) : NULL;
+    gltf->root_folder = gltf->folder ? resolve_folder(root ? root : folder, gltf->error) : NULL;
+    free(folder);
+    return gltf->root_folder != NULL;
+}
+
+static bool is_under_root(const vb_gltf *gltf, const char *resolved) {
+    size_t length = strlen(gltf->root_folder) - 1; // without its final slash
+    return strncmp(resolved, gltf->root_folder, length) == 0 && (resolved[length] == '/' || resolved[length] == '\0');
+}
+
+// Resolves links and dots. Returns 0, or else errno and the nearest folder that does exist, so that the root rule can
+// be applied first, and a refusal does not tell which files exist outside.
+static int resolve_file(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
+    char path[PATH_MAX];
+    bool absolute = name[0] == '/' || name[0] == '\\';
+    size_t folder_length = absolute ? 0 : strlen(gltf->folder);
+    bool fits = (size_t)snprintf(path, sizeof path, "%s%s", absolute ? "" : gltf->folder, name) < sizeof path;
+    for (char *c = path + folder_length; fits && (c = strchr(c, '\\'));)
+        *c = '/';
+    if (fits && realpath(path, resolved))
+        return 0;
+    int failure = fits ? errno : ENAMETOOLONG;
+    for (char *slash; (slash = strrchr(path, '/')) && slash != path;) {
+        *slash = '\0';
+        if (realpath(path, resolved))
+            return failure;
+    }
+    memcpy(resolved, "/", sizeof "/");
+    return failure;
+}
+
+static bool has_scheme(const char *uri) {
+    size_t length = strspn(uri, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+    return length > 0 && uri[length] == ':' && (uri[length + 1] == '/' || uri[length + 1] == '\\');
+}
+
+static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes) {
+    vb_error *error = gltf->error;
+    if (has_scheme(uri) || strncmp(uri, "//", 2) == 0)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED,
+                       "\"%.200s\" is an address, which visbuf never opens; put the file beside the scene and give its "
+                       "relative path",
+                       uri);
+    char name[PATH_MAX], resolved[PATH_MAX], literal[PATH_MAX];
+    if (strlen(uri) >= sizeof name || decode_percents(uri, name) != strlen(name) || !*name)
+        return vb_fail(error, VB_ERROR_FORMAT, "\"%.200s\" is not a file name", uri);
+
+    const char *path = resolved;
+    int failure = resolve_file(gltf, name, resolved);
+    // Some exporters write names without escaping them, percent signs and all.
+    if (failure && resolve_file(gltf, uri, literal) == 0 && is_under_root(gltf, literal)) {
+        path = literal;
+        failure = 0;
+    }
+    if (!is_under_root(gltf, path))
+        return vb_fail(error, VB_ERROR_IO,
+                       "\"%.200s\" lies outside %s; to allow it, name a folder that holds it with --root", uri,
+                       gltf->root_folder);
+    if (failure)
+        return vb_fail(error, VB_ERROR_IO, "cannot read \"%.200s\": %s", uri, strerror(failure));
+    return vb_file_read(path, VB_MAX_FILE_BYTES, bytes, error) && vb_check_not_lfs_pointer(*bytes, uri, error);
+}
+
+bool vb_uri_read(const vb_gltf *gltf, const json_t *owner, vb_bytes *bytes) {
+    *bytes = (vb_bytes){0};
+    const char *uri = vb_json_string(gltf, owner, "uri");
+    if (!vb_json_require(gltf, owner, "uri"))
+        return false;
+    if (vb_uri_is_data(uri) ? read_data_uri(uri, bytes, gltf->error) : read_file_uri(gltf, uri, bytes))
+        return true;
+    vb_bytes_free(bytes);
+    return vb_gltf_blame(gltf, owner);
+}
