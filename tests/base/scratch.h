@@ -1,0 +1,39 @@
+// A cmocka group's set-up and tear-down that run its tests in an empty folder, and files for them to use there.
+#ifndef VB_TESTS_SCRATCH_H
+#define VB_TESTS_SCRATCH_H
+
+#include "support/test.h"
+
+#include <ftw.h>
+#include <unistd.h>
+
+static char scratch_folder[] = "scratch-XXXXXX";
+
+static inline int enter_scratch(void **state) {
+    (void)state;
+    return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
+}
+
+static inline int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static inline int leave_scratch(void **state) {
+    (void)state;
+    return chdir("..") == 0 ? nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) : -1;
+}
+
+static inline void write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fputs(text, file) >= 0);
+    assert_true(file && fclose(file) == 0);
+}
+
+static inline bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+#endif

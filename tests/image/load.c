@@ -1,0 +1,235 @@
+#include "base/scratch.h"
+#include "image/foreign.h"
+
+#include "base/memory.h"
+
+#include <libdeflate.h>
+
+#define LITERAL(text) ((vb_bytes){(const uint8_t *)(text), sizeof(text) - 1})
+
+static vb_image decoded(vb_bytes file, uint32_t width, uint32_t height) {
+    vb_error error;
+    vb_image image;
+    assert_succeeds(vb_image_decode(file, &image, &error), error);
+    assert_int_equal(image.width, width);
+    assert_int_equal(image.height, height);
+    assert_int_equal(image.channels, 4);
+    return image;
+}
+
+static void assert_refused(vb_bytes file, vb_status status, const char *words) {
+    vb_error error = {0};
+    vb_image image;
+    assert_false(vb_image_decode(file, &image, &error));
+    assert_error(&error, status, words);
+    assert_null(image.pixels);
+}
+
+// `sources` has a digit for each of R, G, B and A: the pattern's channel that it shows. '-' is opaque alpha.
+// Releases the file.
+static void assert_pattern(vb_bytes file, const char *sources, double tolerance) {
+    vb_image image = decoded(file, WIDTH, HEIGHT);
+    bool floats = image.type == VB_FLOAT32;
+    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * 4; i++) {
+        size_t x = i / 4 % WIDTH, y = i / 4 / WIDTH, c = i % 4;
+        double value = floats ? floats_at(&image, x, y)[c] : (double)bytes_at(&image, x, y)[c];
+        double opaque = floats ? 1 : 255;
+        assert_near(value, sources[c] == '-' ? opaque : pattern(x, y, (size_t)(sources[c] - '0')), tolerance);
+    }
+    vb_image_free(&image);
+    vb_bytes_free(&file);
+}
+
+static void every_kind_of_png_loads_as_stored(void **state) {
+    (void)state;
+    static const char *const sources[] = {"000-", "0001", "012-", "0123"};
+    for (int channels = 1; channels <= 4; channels++)
+        for (int bits = 8; bits <= 16; bits += 8)
+            for (int interlaced = 0; interlaced < 2; interlaced++)
+                assert_pattern(foreign_png((png_kind){channels, bits, interlaced, false}), sources[channels - 1], 0);
+}
+
+static void palettes_and_small_samples_expand(void **state) {
+    (void)state;
+    vb_bytes files[] = {foreign_png((png_kind){1, 8, .palette = true}), foreign_png((png_kind){1, .bits = 4})};
+    const uint8_t expected[][4] = {{26, 229, 7, 26}, {170, 170, 170, 255}}; // the pattern is 26 there, or 10 of 15
+    for (size_t i = 0; i < 2; i++) {
+        vb_image image = decoded(files[i], WIDTH, HEIGHT);
+        assert_memory_equal(bytes_at(&image, 3, 2), expected[i], 4);
+        vb_image_free(&image);
+        vb_bytes_free(&files[i]);
+    }
+}
+
+static void jpeg_and_webp_load(void **state) {
+    (void)state;
+    for (int progressive = 0; progressive < 2; progressive++) {
+        assert_pattern(foreign_jpeg(1, progressive), "000-", 1);
+        assert_pattern(foreign_jpeg(3, progressive), "012-", 2);
+    }
+    assert_pattern(foreign_webp(), "0123", 0);
+}
+
+static void untidy_jpegs_load(void **state) {
+    (void)state;
+    vb_bytes file = foreign_jpeg(3, false);
+    file.size -= 2; // no end marker
+    assert_pattern(file, "012-", 2);
+
+    enum { AFTER_FIRST_SEGMENT = 20, PADDING = 3 };
+    file = foreign_jpeg(3, false);
+    vb_error error;
+    uint8_t *padded = vb_alloc(file.size + PADDING, 1, &error);
+    assert_succeeds(padded, error);
+    memcpy(padded, file.data, AFTER_FIRST_SEGMENT);
+    memcpy(padded + AFTER_FIRST_SEGMENT + PADDING, file.data + AFTER_FIRST_SEGMENT, file.size - AFTER_FIRST_SEGMENT);
+    assert_pattern((vb_bytes){padded, file.size + PADDING}, "012-", 2);
+    vb_bytes_free(&file);
+}
+
+static void every_kind_of_exr_loads(void **state) {
+    (void)state;
+    static const char *const kinds[][2] = {{"ABGR", "3210"}, {"BGR", "210-"}, {"BGRZ", "210-"},
+                                           {"AY", "1110"},   {"Y", "000-"},   {"Z", "000-"}};
+    for (size_t i = 0; i < VB_COUNT_OF(kinds); i++)
+        for (int half = 0; half < 2; half++)
+            for (int tiled = 0; tiled < 2; tiled++)
+                assert_pattern(foreign_exr((exr_kind){kinds[i][0], half, tiled}), kinds[i][1], 0);
+}
+
+#define HDR_HEADER "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
+// Eight pixels of (1, 0.5, 0.25), but for a last one of (2, 1, 0.5).
+#define PLANAR_ROW         \
+    "\x02\x02\x00\x08"     \
+    "\x88\x80"             \
+    "\x86\x40\x02\x40\x40" \
+    "\x88\x20"             \
+    "\x87\x81\x01\x82"
+#define DIM "\x80\x40\x20\x81"
+#define BRIGHT "\x80\x40\x20\x82"
+
+static void every_kind_of_hdr_loads(void **state) {
+    (void)state;
+    const vb_bytes files[] = {
+        LITERAL(HDR_HEADER "-Y 1 +X 8\n" PLANAR_ROW),
+        LITERAL("#?RGBE\r\n# a comment\r\nEXPOSURE=1.0\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 1 +X 8\r\n" PLANAR_ROW),
+        LITERAL(HDR_HEADER "-Y 1 +X 8\n" DIM DIM DIM DIM DIM DIM DIM BRIGHT),
+        LITERAL(HDR_HEADER "-Y 1 +X 8\n" DIM "\x01\x01\x01\x06" BRIGHT),
+        LITERAL(HDR_HEADER "-Y 1 -X 8\n" BRIGHT DIM "\x01\x01\x01\x06"),
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(files); i++) {
+        vb_image image = decoded(files[i], 8, 1);
+        for (size_t x = 0; x < 8; x++) {
+            float red = x == 7 ? 2 : 1, expected[4] = {red, red / 2, red / 4, 1};
+            assert_memory_equal(floats_at(&image, x, 0), expected, sizeof expected);
+        }
+        vb_image_free(&image);
+    }
+    vb_image upward = decoded(LITERAL(HDR_HEADER "+Y 2 +X 1\n" DIM BRIGHT), 1, 2);
+    assert_near(floats_at(&upward, 0, 0)[0], 2, 0);
+    vb_image_free(&upward);
+}
+
+static void a_real_environment_loads(void **state) {
+    (void)state;
+    vb_error error;
+    vb_image image;
+    assert_succeeds(vb_image_load(corpus_file("hdr/noon_grass_1k.hdr"), &image, &error), error);
+    assert_int_equal(image.width, 1024);
+    const float *sky = floats_at(&image, 100, 40), *grass = floats_at(&image, 100, 450);
+    assert_true(sky[2] > sky[0] && grass[1] > grass[2]);
+    vb_image_free(&image);
+}
+
+// A shorter file may lose only what follows its pixels.
+static void assert_cuts_are_safe(vb_bytes file) {
+    vb_error error;
+    vb_image whole, image;
+    assert_succeeds(vb_image_decode(file, &whole, &error), error);
+    for (size_t size = 0; size < file.size; size++) {
+        vb_bytes cut = {vb_copy(file.data, size, 1, NULL), size}; // a block of its own, for the sanitizer
+        error = (vb_error){0};
+        if (vb_image_decode(cut, &image, &error))
+            assert_memory_equal(image.pixels, whole.pixels, vb_image_bytes(&whole));
+        else
+            assert_int_equal(error.status, VB_ERROR_FORMAT);
+        vb_image_free(&image);
+        vb_bytes_free(&cut);
+    }
+    vb_image_free(&whole);
+}
+
+static void a_file_cut_short_never_gives_wrong_pixels(void **state) {
+    (void)state;
+    vb_bytes files[] = {foreign_png((png_kind){4, 8, true, false}),
+                        foreign_jpeg(3, false),
+                        foreign_jpeg(3, true),
+                        foreign_webp(),
+                        foreign_exr((exr_kind){"BGR", true, false}),
+                        foreign_exr((exr_kind){"BGR", true, true})};
+    for (size_t i = 0; i < VB_COUNT_OF(files); i++) {
+        assert_cuts_are_safe(files[i]);
+        vb_bytes_free(&files[i]);
+    }
+    assert_cuts_are_safe(LITERAL(HDR_HEADER "-Y 2 +X 8\n" PLANAR_ROW DIM "\x01\x01\x01\x07"));
+}
+
+static void refusals_name_their_cause(void **state) {
+    (void)state;
+    assert_refused(LITERAL(""), VB_ERROR_FORMAT, "empty");
+    assert_refused(LITERAL("<!DOCTYPE html>"), VB_ERROR_FORMAT, "not a PNG");
+    assert_refused(LITERAL("version https://git-lfs.github.com/spec/v1\r\n"), VB_ERROR_UNSUPPORTED, "git lfs pull");
+    assert_refused(LITERAL("\xABKTX 20\xBB\r\n\x1A\n"), VB_ERROR_UNSUPPORTED, "KTX2");
+    assert_refused(LITERAL("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), VB_ERROR_UNSUPPORTED, "xyze");
+    assert_refused(LITERAL(HDR_HEADER "-Y 1 +X 8\n\x02\x02\x00\x08\x89\x80"), VB_ERROR_FORMAT, "row 0");
+    vb_bytes cmyk = foreign_jpeg(4, false), layers = foreign_exr((exr_kind){.channels = "UV"});
+    assert_refused(cmyk, VB_ERROR_UNSUPPORTED, "CMYK");
+    assert_refused(layers, VB_ERROR_UNSUPPORTED, "no R, G, B or Y");
+    vb_bytes_free(&cmyk);
+    vb_bytes_free(&layers);
+}
+
+static void huge_images_are_refused_from_their_headers(void **state) {
+    (void)state;
+    assert_refused(LITERAL(HDR_HEADER "-Y 16385 +X 999999999\n"), VB_ERROR_LIMIT, "999999999 x 16385");
+    enum { CHUNK_TYPE_AT = 12, WIDTH_AT = 16, CRC_AT = 29 };
+    vb_bytes file = foreign_png((png_kind){4, .bits = 8});
+    uint8_t *png = (uint8_t *)file.data;
+    png[WIDTH_AT] = 1;
+    uint32_t crc = libdeflate_crc32(0, png + CHUNK_TYPE_AT, CRC_AT - CHUNK_TYPE_AT);
+    for (int i = 0; i < 4; i++)
+        png[CRC_AT + i] = (uint8_t)(crc >> (24 - 8 * i));
+    assert_refused(file, VB_ERROR_LIMIT, "the limit is 16384");
+    vb_bytes_free(&file);
+}
+
+static void content_decides_and_errors_name_the_file(void **state) {
+    (void)state;
+    vb_error error;
+    vb_image image;
+    vb_bytes jpeg = foreign_jpeg(3, false);
+    assert_succeeds(vb_file_write("misnamed.png", &jpeg, 1, &error), error);
+    assert_succeeds(vb_image_load("misnamed.png", &image, &error), error);
+    vb_image_free(&image);
+    vb_bytes_free(&jpeg);
+    write_text("notes.png", "notes");
+    assert_false(vb_image_load("notes.png", &image, &error));
+    assert_error(&error, VB_ERROR_FORMAT, "notes.png: not a PNG");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kind_of_png_loads_as_stored),
+        cmocka_unit_test(palettes_and_small_samples_expand),
+        cmocka_unit_test(jpeg_and_webp_load),
+        cmocka_unit_test(untidy_jpegs_load),
+        cmocka_unit_test(every_kind_of_exr_loads),
+        cmocka_unit_test(every_kind_of_hdr_loads),
+        cmocka_unit_test(a_real_environment_loads),
+        cmocka_unit_test(a_file_cut_short_never_gives_wrong_pixels),
+        cmocka_unit_test(refusals_name_their_cause),
+        cmocka_unit_test(huge_images_are_refused_from_their_headers),
+        cmocka_unit_test(content_decides_and_errors_name_the_file),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
