@@ -1,0 +1,63 @@
+#include "cook/cook.h"
+
+#include "base/jobs.h"
+#include "cook/assemble.h"
+#include "cook/tangents.h"
+
+enum { MAX_TRIANGLES = 1 << 30 }; // so that corners can be numbered in 32 bits
+
+typedef struct {
+    const vb_cook_input *inputs;
+    const vb_cook_options *options;
+    vb_cooked *cooked;
+    vb_cook_progress progress;
+} cook_work;
+
+static uint64_t work_for(const vb_cook_input *input, bool lod) {
+    return (uint64_t)input->primitive->triangle_count * (lod ? 1 + VB_SIMPLIFY_WORK : 1);
+}
+
+static bool cook_primitive(const vb_cook_input *input, vb_cook_share *share, vb_cooked *cooked, vb_error *error) {
+    vb_primitive primitive = *input->primitive;
+    // glTF has tangents ignored where there are no normals.
+    if (input->tangent_uv_set == VB_NONE || !primitive.normals)
+        primitive.tangents = NULL;
+    void *generated = NULL;
+    if (input->tangent_uv_set != VB_NONE && !primitive.tangents &&
+        !vb_tangents_generate(input->primitive, input->tangent_uv_set, &primitive, &generated, error))
+        return false;
+    vb_draft draft;
+    bool ok = vb_draft_create(&primitive, share, &draft, error);
+    free(generated);
+    ok = ok && vb_assemble(&draft, cooked, error);
+    vb_draft_free(&draft);
+    return ok;
+}
+
+static bool cook_input(void *context, size_t index, vb_error *error) {
+    cook_work *work = context;
+    const vb_cook_input *input = &work->inputs[index];
+    if (!input->primitive->triangle_count)
+        return true;
+    if (input->primitive->triangle_count > MAX_TRIANGLES)
+        return vb_fail(error, VB_ERROR_LIMIT, "a primitive has %u triangles, and at most %u can be cooked",
+                       input->primitive->triangle_count, MAX_TRIANGLES);
+    vb_cook_share share = {&work->progress, work_for(input, work->options->lod)};
+    if (!cook_primitive(input, &share, &work->cooked[index], error))
+        return false;
+    vb_cook_advance(&share, share.left);
+    return true;
+}
+
+bool vb_cook(const vb_cook_input *inputs, size_t count, const vb_cook_options *options, vb_cooked *cooked,
+             vb_error *error) {
+    cook_work work = {inputs, options, cooked, {.callbacks = &options->callbacks, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    for (size_t i = 0; i < count; i++) {
+        cooked[i] = (vb_cooked){0};
+        work.progress.total += work_for(&inputs[i], options->lod);
+    }
+    bool ok = vb_parallel_for(count, cook_input, &work, error);
+    for (size_t i = 0; !ok && i < count; i++)
+        vb_cooked_free(&cooked[i]);
+    return ok;
+}
