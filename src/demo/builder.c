@@ -29,8 +29,25 @@ void vb_builder_triangle(vb_builder *builder, size_t a, size_t b, size_t c) {
     const size_t corners[] = {a, b, c};
     for (int i = 0; i < 3; i++) {
         vertices[corners[i]].normal = vb_add(vertices[corners[i]].normal, normal);
+        vertices[corners[i]].used = true;
         builder->indices.items[builder->indices.count++] = (uint32_t)corners[i];
     }
+}
+
+// The poles of a lathe leave some behind.
+static void drop_unused_vertices(vb_builder *builder) {
+    vb_builder_vertex *vertices = builder->vertices.items;
+    uint32_t used = 0;
+    for (size_t i = 0; i < builder->vertices.count; i++) {
+        vertices[i].number = used;
+        used += vertices[i].used;
+    }
+    for (size_t i = 0; i < builder->indices.count; i++)
+        builder->indices.items[i] = vertices[builder->indices.items[i]].number;
+    for (size_t i = 0; i < builder->vertices.count; i++)
+        if (vertices[i].used)
+            vertices[vertices[i].number] = vertices[i];
+    builder->vertices.count = used;
 }
 
 static uint32_t add_mesh(const vb_builder *builder, const char *name, uint32_t material) {
@@ -67,6 +84,7 @@ static uint32_t add_mesh(const vb_builder *builder, const char *name, uint32_t m
 
 uint32_t vb_builder_meshes(vb_builder *builder, const char *name, uint32_t first_material, uint32_t count) {
     uint32_t first_mesh = (uint32_t)builder->scene->meshes.count;
+    drop_unused_vertices(builder);
     for (uint32_t i = 0; i < count && !builder->failed; i++)
         builder->failed = add_mesh(builder, name, first_material + i) == VB_NONE;
     builder->vertices.count = builder->indices.count = 0;

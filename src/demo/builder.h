@@ -12,6 +12,8 @@ enum { VB_BUILDER_MATERIALS = 64 };
 typedef struct vb_builder_vertex {
     vb_vec3 position, normal, tint;
     double u, v; // in metres
+    bool used;
+    uint32_t number; // among those that are used
 } vb_builder_vertex;
 
 typedef struct vb_builder {

@@ -151,7 +151,7 @@ static void model_shop(vb_builder *builder, vb_town_parts *parts) {
     vb_shape_moulding(builder, -1.2, 1.2, VB_PROFILE({0, 2.75}, {0.14, 2.75}, {0.14, 3.08}, {0.24, 3.18}, {0, 3.22}));
     parts->shopfronts = vb_builder_meshes(builder, "shopfront", PAINT, PAINTS);
     draw_panel(builder, 1.1, 0.55, 2.75, 0.07);
-    parts->shop_panes = vb_builder_meshes(builder, "shop window", GLASS, GLASSES);
+    parts->shop_panes = vb_builder_mesh(builder, "shop window", GLASS);
     draw_awning(builder, 0);
     parts->awnings = vb_builder_meshes(builder, "awning", CLOTH, CLOTHS);
     draw_awning(builder, 1);

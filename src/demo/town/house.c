@@ -75,7 +75,7 @@ static void add_ground_bay(vb_town *town, const house *design, vb_transform grou
         vb_builder_place(builder, parts->doors + design->paint, ground);
     } else if (design->shop) {
         vb_builder_place(builder, parts->shopfronts + design->paint, ground);
-        vb_builder_place(builder, parts->shop_panes + design->cloth % GLASSES, ground);
+        vb_builder_place(builder, parts->shop_panes, ground);
         if (design->awnings) {
             vb_builder_place(builder, parts->awnings + design->cloth, ground);
             vb_builder_place(builder, parts->awning_stripes, ground);

@@ -43,7 +43,7 @@ bool vb_demo_town(vb_scene *scene, uint32_t size, vb_error *error) {
     vb_town_build_blocks(&town);
     vb_town_build_country(&town);
 
-    vb_builder_sun(&town.builder, XYZ(-0.62, 0.38, 0.7), XYZ(1, 0.8, 0.58), 4.2f);
+    vb_builder_sun(&town.builder, XYZ(0.68, 0.38, 0.62), XYZ(1, 0.8, 0.58), 4.2f);
     vb_town_build_lamps(&town);
     add_cameras(&town.builder);
     add_flight(&town);
