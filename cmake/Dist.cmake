@@ -6,7 +6,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include COMPONENT d
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION . COMPONENT dist EXCLUDE_FROM_ALL)
 install(CODE "
   set(program \"$<TARGET_FILE:visbuf_cli>\")
-  set(library \"$<TARGET_FILE:visbuf>\")
+  set(library_soname \"$<TARGET_SONAME_FILE_NAME:visbuf>\")
   set(CMAKE_STRIP \"${CMAKE_STRIP}\")
   set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")
   include(\"${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake\")"

@@ -6,4 +6,5 @@ add_executable(visbuf_cli
 set_target_properties(visbuf_cli PROPERTIES OUTPUT_NAME visbuf)
 target_link_libraries(visbuf_cli PRIVATE visbuf PkgConfig::cli_json Threads::Threads m)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Dist.cmake)

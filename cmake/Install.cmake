@@ -1,0 +1,30 @@
+# `cmake --install`: the program, the library and its headers, with a CMake package and a pkg-config file.
+# They go on using the libraries that they were built against. Dist.cmake makes a bundle that does not.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(visbuf visbuf_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_property(TARGET visbuf_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+
+install(TARGETS visbuf_cli)
+install(TARGETS visbuf EXPORT visbuf INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/visbuf)
+install(EXPORT visbuf NAMESPACE visbuf:: FILE visbuf-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(visbuf-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/visbuf-config-version.cmake DESTINATION ${package_folder})
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(CONFIGURE OUTPUT visbuf.pc @ONLY CONTENT [[
+libdir=${pcfiledir}/..
+includedir=${libdir}/@lib_to_include@
+
+Name: visbuf
+Description: A visibility-buffer renderer
+Version: @PROJECT_VERSION@
+Cflags: -I${includedir}
+Libs: -L${libdir} -lvisbuf
+]])
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/visbuf.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
