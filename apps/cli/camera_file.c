@@ -110,19 +110,20 @@ static bool read_camera(json_t *entry, vb_camera *camera, bool *warned, vb_error
     return read_pose(entry, camera, error) && read_lens(entry, camera, error);
 }
 
-static json_t *parse_stream(FILE *file, vb_error *error) {
+// Steps over the byte order mark that some editors put before UTF-8.
+static bool skip_mark(FILE *file, vb_error *error) {
     int first = getc(file);
-    if (ferror(file)) {
-        vb_cli_set_error(error, "%s", strerror(errno));
+    if (first == EOF)
+        return vb_cli_fail(error, "%s", ferror(file) ? strerror(errno) : "it is empty");
+    if (first < 0x80)
+        return ungetc(first, file) != EOF;
+    return (first == 0xEF && getc(file) == 0xBB && getc(file) == 0xBF) ||
+           vb_cli_fail(error, "it is not JSON in UTF-8; was it saved as UTF-16?");
+}
+
+static json_t *parse_stream(FILE *file, vb_error *error) {
+    if (!skip_mark(file, error))
         return NULL;
-    }
-    if (first == 0xFF || first == 0xFE) {
-        vb_cli_set_error(error, "it is in UTF-16; save it as UTF-8");
-        return NULL;
-    }
-    bool byte_order_mark = first == 0xEF && getc(file) == 0xBB && getc(file) == 0xBF;
-    if (!byte_order_mark)
-        ungetc(first, file);
     json_error_t problem;
     json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
     if (!root)

@@ -13,7 +13,7 @@ enum {
     REPORT = DRAW | VB_CLI_INFO | VB_CLI_COMPARE,
 };
 
-#define HEADING(text) {.help = text}
+#define HEADING(text) {.help = (text)}
 #define SETS(field, kind) .parse = vb_cli_parse_##kind, .offset = offsetof(vb_options, field)
 #define SETS_WITHIN(field, kind, low, high) SETS(field, kind), .least = (low), .most = (high)
 

@@ -68,18 +68,18 @@ static painter *const painters[VB_OUTPUT_COUNT] = {
 };
 
 bool vb_cli_save_output(vb_output output, const vb_image *image, const char *path, vb_error *error) {
-    bool as_picture = painters[output] && !vb_cli_has_extension(path, ".npy .exr");
+    painter *paint = vb_cli_has_extension(path, ".npy .exr") ? NULL : painters[output];
     bool as_fractions = output == VB_OUTPUT_MATERIAL && vb_cli_has_extension(path, ".exr"); // its bytes are not sRGB
-    if (!as_picture && !as_fractions)
+    if (!paint && !as_fractions)
         return vb_image_save(path, image, error);
 
     size_t pixels = (size_t)image->width * image->height;
-    vb_image converted = {image->width, image->height, 3, as_picture ? VB_UINT8 : VB_FLOAT32,
-                          vb_cli_alloc(3 * pixels, as_picture ? 1 : sizeof(float), error)};
+    vb_image converted = {image->width, image->height, 3, paint ? VB_UINT8 : VB_FLOAT32,
+                          vb_cli_alloc(3 * pixels, paint ? 1 : sizeof(float), error)};
     if (!converted.pixels)
         return false;
-    if (as_picture)
-        painters[output](image->pixels, pixels, converted.pixels);
+    if (paint)
+        paint(image->pixels, pixels, converted.pixels);
     else
         for (size_t i = 0; i < 3 * pixels; i++)
             ((float *)converted.pixels)[i] = (float)((const uint8_t *)image->pixels)[i] / 255;

@@ -1,0 +1,85 @@
+// render --cameras
+#include "cli/runner.h"
+
+#define RENDER "render scene.glb --size 40x24 "
+
+// More than two frames hold, with a last frame that is not full.
+enum { VIEWS = 133 };
+
+// The eye moves along X, a sixteenth at a time.
+static void write_many_cameras(void) {
+    json_t *list = json_array();
+    for (int i = 0; i < VIEWS; i++)
+        json_array_append_new(list, json_pack("{s[fii] s[iii]}", "eye", i / 16.0 - 4, 1, 4, "target", 0, 0, 0));
+    assert_int_equal(json_dump_file(list, "many.json", 0), 0);
+    json_decref(list);
+}
+
+static const char *numbered(const char *prefix, int view, const char *extension) {
+    static char name[64];
+    snprintf(name, sizeof name, "%s%04d%s", prefix, view, extension);
+    return name;
+}
+
+static void each_view_equals_its_single_render(void **state) {
+    (void)state;
+    write_many_cameras();
+    run_visbuf(0, RENDER "--cameras many.json -o %%04d.png --aov ids=ids%%04d.npy --fov 50 --validate");
+    static const int views[] = {0, 63, 70, VIEWS - 1};
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        run_visbuf(0, RENDER "--eye %g,1,4 --target 0,0,0 --fov 50 -o one.png --aov ids=one.npy", views[i] / 16.0 - 4);
+        assert_true(same_files("one.png", numbered("", views[i], ".png")));
+        assert_true(same_files("one.npy", numbered("ids", views[i], ".npy")));
+    }
+    for (int view = 0; view <= VIEWS; view++)
+        assert_int_equal(exists(numbered("", view, ".png")), view < VIEWS);
+}
+
+static void matrices_and_untidy_files_give_the_same_views(void **state) {
+    (void)state;
+    write_text("forms.json", "\xEF\xBB\xBF[\r\n"
+                             "{\"eye\": [1, 0, 5], \"target\": [1, 0, 4], \"up\": [-1, 0, 0], \"label\": 7},\r\n"
+                             "[[0, -1, 0, 1], [1, 0, 0, 0], [0, 0, 1, 5], [0, 0, 0, 1]],\r\n"
+                             "{\"matrix\": [[0, -1, 0, 1], [1, 0, 0, 0], [0, 0, 1, 5]], \"fov\": 45},\r\n"
+                             "{\"matrix\": [[0, -1, 0, 1], [1, 0, 0, 0], [0, 0, 1, 5]], \"fov\": 60}\r\n]\r\n");
+    assert_non_null(strstr(run_visbuf(0, RENDER "--cameras forms.json -o 5%%s-%%d.png")->err, "ignoring \"label\""));
+    assert_true(same_files("5%s-0.png", "5%s-1.png"));
+    assert_true(same_files("5%s-0.png", "5%s-2.png"));
+    assert_false(same_files("5%s-0.png", "5%s-3.png"));
+}
+
+static void shards_divide_the_views_and_finished_ones_are_kept(void **state) {
+    (void)state;
+    write_many_cameras();
+    write_text("kept", "kept");
+    write_text("part0051.png", "kept");
+    run_visbuf(0, RENDER "--cameras many.json -o part%%04d.png --shard 1/50 --skip-existing");
+    for (int view = 0; view < VIEWS; view++)
+        assert_int_equal(exists(numbered("part", view, ".png")), view % 50 == 1);
+    assert_true(same_files("part0051.png", "kept"));
+
+    // A view that lacks one of its files is drawn again.
+    run_visbuf(0, RENDER "--cameras many.json -o part%%04d.png --aov ids=part%%04d.npy --shard 51/99 --skip-existing");
+    assert_false(same_files("part0051.png", "kept"));
+}
+
+static void velocity_is_from_the_camera_before_in_any_shard(void **state) {
+    (void)state;
+    write_text("pan.json", "[{\"eye\": [0, 0, 5], \"target\": [0, 0, 0]}, {\"eye\": [1, 0, 5], \"target\": [1, 0, 0]},"
+                           " {\"eye\": [1, 1, 5], \"target\": [1, 1, 0]}]");
+    run_visbuf(0, RENDER "--cameras pan.json --aov velocity=all%%d.npy");
+    run_visbuf(0, RENDER "--cameras pan.json --aov velocity=even%%d.npy --shard 0/2");
+    run_visbuf(0, RENDER "--eye 1,1,5 --target 1,1,0 --aov velocity=still.npy");
+    assert_true(same_files("all2.npy", "even2.npy"));
+    assert_false(same_files("all2.npy", "still.npy"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_view_equals_its_single_render),
+        cmocka_unit_test(matrices_and_untidy_files_give_the_same_views),
+        cmocka_unit_test(shards_divide_the_views_and_finished_ones_are_kept),
+        cmocka_unit_test(velocity_is_from_the_camera_before_in_any_shard),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
+}

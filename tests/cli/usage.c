@@ -1,0 +1,158 @@
+// Everything that the program does without a device.
+#include "cli/runner.h"
+
+#include <sys/stat.h>
+
+static void help_has_examples_for_each_command(void **state) {
+    (void)state;
+    static const char *const commands[] = {"render", "bench", "compare", "info", "export"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_non_null(strstr(run_visbuf(0, "--help")->out, commands[i]));
+        assert_non_null(strstr(run_visbuf(0, "help %s", commands[i])->out, "Examples:\n  visbuf "));
+        const char *help = run_visbuf(0, "%s --nonsense -h", commands[i])->out;
+        assert_int_equal(strstr(help, "--frames N") != NULL, strcmp(commands[i], "bench") == 0);
+    }
+    assert_string_equal(run_visbuf(0, "--version")->out, "visbuf " VB_VERSION "\n");
+}
+
+static void bad_usage_is_explained(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "give a command"},
+        {"rendr a.glb", "did you mean render?"},
+        {"render", "too few arguments"},
+        {"render a.glb", "-o IMAGE.png"},
+        {"render a.glb a.png", "unexpected \"a.png\""},
+        {"render a.glb -o", "-o needs a value"},
+        {"render a.glb -o --size 1x1", "-o needs a value"},
+        {"render a.glb --output=", "empty"},
+        {"render a.glb -o a.tiff", "must end in"},
+        {"render a.glb -o a.png --aov depth=a.png", "both named a.png"},
+        {"render a.glb -o a.png --aov depth", "NAME=FILE"},
+        {"render a.glb -o a.png --aov normals=n.npy", "did you mean normal?"},
+        {"render a.glb -o a.png --shard 0/2", "--shard needs --cameras"},
+        {"render a.glb -o a.png --shard 2/2", "from 0 to N - 1"},
+        {"render a.glb -o 100%done%s.png --cameras c.json", "needs %04d"},
+        {"render a.glb -o a.png --frames 3", "render has no option --frames; did you mean --frame?"},
+        {"bench a.glb --szie 1x1", "did you mean --size?"},
+        {"bench a.glb -size 1x1", "did you mean --size?"},
+        {"bench a.glb --lod=1", "did you mean --lod-error?"},
+        {"bench a.glb --raster computer", "did you mean compute?"},
+        {"bench a.glb --json=yes", "takes no value"},
+        {"bench a.glb --size 640", "like 1280x720"},
+        {"bench a.glb --size 0x100", "from 1 to 16384"},
+        {"bench a.glb --size 16385x1", "from 1 to 16384"},
+        {"bench a.glb --samples 2", "1|4"},
+        {"bench a.glb --frames 1.5", "whole number"},
+        {"bench a.glb --frames -1", "whole number"},
+        {"bench a.glb --fov 180", "to 179"},
+        {"bench a.glb --exposure nan", "takes a number"},
+        {"bench a.glb --exposure 1,5", "takes a number"},
+        {"bench a.glb --eye 1,2", "three numbers"},
+        {"bench a.glb --eye 1,2,3,4", "three numbers"},
+        {"bench a.glb --background #fff", "#RRGGBB"},
+        {"bench a.glb --background #RRGGBB", "hexadecimal"},
+        {"bench a.glb --near 0", "above 0"},
+        {"bench a.glb --near 2 --far 1", "greater than --near"},
+        {"bench a.glb --fov 30 --ortho 2", "--fov or --ortho"},
+        {"bench a.glb --eye 1,2,3 --camera 0", "in one way"},
+        {"compare a.png", "too few arguments"},
+        {"export demo:spheres -o a.gltf", ".glb"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_fails(2, cases[i][1], cases[i][0]);
+}
+
+static void typed_text_cannot_drive_the_terminal(void **state) {
+    (void)state;
+    assert_fails(2, "\"?[2J%s?\"", "\033[2J%s\xC2\x9B");
+}
+
+// The scene is missing too, so any later check would name that instead.
+static void outputs_are_checked_before_the_scene_is_read(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("folder.png", 0700), 0);
+    assert_fails(1, "there is no folder missing", "render a.glb -o missing/a.png");
+    assert_fails(1, "there is no folder missing", "render a.glb -o a.png --aov=ids=missing/ids.npy --eye -1,-2e1,-.5");
+    assert_fails(1, "not a regular file", "render a.glb -o folder.png");
+    assert_fails(1, "there is no folder missing", "export a.glb -o missing/a.glb");
+    write_text("done.png", "done");
+    assert_string_equal(run_visbuf(0, "render a.glb -o done.png --skip-existing")->err, "");
+}
+
+#define GOOD "{\"eye\": [0, 0, 5], \"target\": [0, 0, 0]"
+
+static void a_bad_camera_file_is_explained(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "c.json: it is empty"},
+        {"[\r\n" GOOD "},\r\n]", "c.json: line 3"},
+        {"\xFF\xFE[", "UTF-16"},
+        {"[]", "a list of cameras"},
+        {GOOD "}", "a list of cameras"},
+        {"[" GOOD "}, {\"eye\": [0, 0, 1]}]", "camera 1: give either \"eye\" and \"target\", or \"matrix\""},
+        {"[" GOOD ", \"fovy\": 30}]", "did you mean fov?"},
+        {"[" GOOD ", \"fov\": \"30\"}]", "\"fov\" must be a number"},
+        {"[" GOOD ", \"fov\": 200}]", "degrees"},
+        {"[" GOOD ", \"eye\": [1, 1, 1]}]", "duplicate"},
+        {"[" GOOD ", \"up\": [0, 1]}]", "\"up\" must be a list of 3 numbers"},
+        {"[" GOOD ", \"up\": [0, 0, 1]}]", "line of sight"},
+        {"[" GOOD ", \"near\": 3, \"far\": 2}]", "not beyond the near plane"},
+        {"[{\"eye\": [1, 2, 3], \"target\": [1, 2, 3]}]", "the same point"},
+        {"[[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,5,1]]", "4 rows"},
+        {"[[[1,0,0,0], [0,1,0,0], [0,0,1,0], [0,0,5,1]]]", "transposed"},
+        {"[[[1,0,0,0], [0,1,0,0], [0,0,-1,5], [0,0,0,1]]]", "mirrors"},
+    };
+    assert_fails(1, "cannot read c.json", "render a.glb -o %04d.png --cameras c.json");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_text("c.json", cases[i][0]);
+        assert_fails(1, cases[i][1], "render a.glb -o %04d.png --cameras c.json");
+    }
+}
+
+static void save_row(const char *path, uint32_t width, uint8_t *grays) {
+    vb_error error;
+    assert_succeeds(vb_image_save(path, &(vb_image){width, 1, 1, VB_UINT8, grays}, &error), error);
+}
+
+static void compare_reports_the_difference(void **state) {
+    (void)state;
+    save_row("a.png", 3, (uint8_t[]){10, 20, 30});
+    save_row("-b.png", 3, (uint8_t[]){10, 21, 37});
+    save_row("short.png", 1, (uint8_t[]){10});
+    json_t *report = parse_report(run_visbuf(0, "compare --json --diff d.png -- a.png -b.png"));
+    assert_true(report_number(report, "pixels_past_one_step") == 1 && report_number(report, "largest") == 7);
+    assert_true(exists("d.png"));
+    json_decref(report);
+    report = parse_report(run_visbuf(0, "compare a.png a.png --json"));
+    assert_true(json_is_null(json_object_get(report, "psnr")) && report_number(report, "ssim") == 1);
+    json_decref(report);
+    assert_non_null(strstr(run_visbuf(0, "compare a.png a.png")->out, "pixels_past_one_step"));
+    assert_fails(1, "3x1 and 1x1", "compare a.png short.png");
+    assert_fails(1, "nowhere.png", "compare a.png nowhere.png");
+    assert_fails(1, "also an input", "compare a.png d.png --diff ./a.png");
+}
+
+static void export_keeps_what_info_counts(void **state) {
+    (void)state;
+    run_visbuf(0, "export scene.glb -o copy.glb");
+    json_t *report = parse_report(run_visbuf(0, "info copy.glb --json"));
+    assert_true(report_number(report, "triangles") == 4 && report_number(report, "instances") == 2);
+    assert_true(json_number_value(json_array_get(json_object_get(report, "lower"), 2)) == -2);
+    json_decref(report);
+    assert_fails(1, "also an input", "export scene.glb -o scene.glb");
+    assert_fails(1, "nowhere.glb", "info nowhere.glb");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(help_has_examples_for_each_command),
+        cmocka_unit_test(bad_usage_is_explained),
+        cmocka_unit_test(typed_text_cannot_drive_the_terminal),
+        cmocka_unit_test(outputs_are_checked_before_the_scene_is_read),
+        cmocka_unit_test(a_bad_camera_file_is_explained),
+        cmocka_unit_test(compare_reports_the_difference),
+        cmocka_unit_test(export_keeps_what_info_counts),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
+}
