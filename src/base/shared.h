@@ -6,6 +6,19 @@
 
 #define SHARED_STRUCT(name) struct name
 
+// A pointer is read-only, and its items are `pointer.at[i]`. A shader that writes through one says WRITABLE.
+#define POINTER(type) type##Pointer
+#define WRITABLE(type, pointer) type##WritablePointer(pointer)
+// clang-format off
+#define DECLARE_POINTER(type, alignment)                                                                 \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly buffer type##Pointer { \
+        type at[];                                                                                       \
+    };                                                                                                   \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##WritablePointer {  \
+        type at[];                                                                                       \
+    }
+// clang-format on
+
 #else
 
 #include <stdint.h>
@@ -13,6 +26,9 @@
 #define SHARED_STRUCT(name)   \
     typedef struct name name; \
     struct name
+
+#define POINTER(type) uint64_t
+#define DECLARE_POINTER(type, alignment) _Static_assert(sizeof(type) % (alignment) == 0, #type " is misaligned")
 
 typedef uint32_t uint;
 typedef float vec2[2], vec3[3], vec4[4];

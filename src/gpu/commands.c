@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-static void timestamp(vb_commands *commands, const char *name, bool ends_span) {
+static void timestamp(vb_commands *commands, const char *name, uint32_t span_start) {
     if (commands->timestamp_count == VB_MAX_TIMESTAMPS)
         return;
     uint32_t index = commands->timestamp_count++;
     commands->timestamp_names[index] = name;
-    commands->ends_span[index] = ends_span;
+    commands->span_starts[index] = span_start;
     if (commands->handle)
         vkCmdWriteTimestamp2(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, commands->timestamps, index);
 }
@@ -18,15 +18,16 @@ static void timestamp(vb_commands *commands, const char *name, bool ends_span) {
 void vb_end_pass(vb_commands *commands, const char *name) {
     vb_barrier(commands);
     if (commands->time_passes)
-        timestamp(commands, name, false);
+        timestamp(commands, name, VB_NONE);
 }
 
-void vb_start_spans(vb_commands *commands) {
-    timestamp(commands, NULL, false);
+uint32_t vb_start_span(vb_commands *commands) {
+    timestamp(commands, NULL, VB_NONE);
+    return commands->timestamp_count - 1;
 }
 
-void vb_end_span(vb_commands *commands, const char *name) {
-    timestamp(commands, name, true);
+void vb_end_span(vb_commands *commands, uint32_t start, const char *name) {
+    timestamp(commands, name, start);
 }
 
 // ---- Transfers

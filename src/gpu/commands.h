@@ -24,7 +24,7 @@ typedef struct vb_commands {
 
     VkQueryPool timestamps;
     const char *timestamp_names[VB_MAX_TIMESTAMPS];
-    bool ends_span[VB_MAX_TIMESTAMPS];
+    uint32_t span_starts[VB_MAX_TIMESTAMPS]; // VB_NONE at the end of a pass
     uint32_t timestamp_count;
 
     bool failed; // in the rehearsal, with `error`
@@ -55,9 +55,9 @@ bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t siz
 void vb_barrier(vb_commands *commands);
 // A barrier, and the end of a pass whose time is reported under that name.
 void vb_end_pass(vb_commands *commands, const char *name);
-// Spans are timed from the last vb_start_spans.
-void vb_start_spans(vb_commands *commands);
-void vb_end_span(vb_commands *commands, const char *name);
+// Several spans can share a start.
+uint32_t vb_start_span(vb_commands *commands);
+void vb_end_span(vb_commands *commands, uint32_t start, const char *name);
 
 // These return memory to fill before the commands are submitted, or NULL in the rehearsal.
 void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size);

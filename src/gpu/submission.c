@@ -121,15 +121,11 @@ bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat
                "read the timers", error))
         return false;
     double milliseconds = device->properties.limits.timestampPeriod * 1e-6;
-    uint32_t span_start = 0;
     for (uint32_t i = 1; i < commands->timestamp_count; i++) {
-        const char *name = commands->timestamp_names[i];
-        if (!name)
-            span_start = i;
-        else if (commands->ends_span[i])
-            vb_stat_add(spans, name, (double)(ticks[i] - ticks[span_start]) * milliseconds);
-        else
-            vb_stat_add(passes, name, (double)(ticks[i] - ticks[i - 1]) * milliseconds);
+        bool span = commands->span_starts[i] != VB_NONE;
+        uint64_t elapsed = ticks[i] - ticks[span ? commands->span_starts[i] : i - 1];
+        if (commands->timestamp_names[i])
+            vb_stat_add(span ? spans : passes, commands->timestamp_names[i], (double)elapsed * milliseconds);
     }
     return true;
 }

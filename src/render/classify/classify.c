@@ -1,0 +1,44 @@
+#include "render/classify/classify.h"
+
+VB_SHADER(classify_sort_comp);
+VB_SHADER(classify_allocate_comp);
+
+enum { SORT_GROUP_SIZE = 128, THREAD_SAMPLES = 4 };
+
+bool vb_classify_prepare(vb_classify *classify, vb_gpu *gpu, const vb_target *target, const vb_cull *cull, bool wanted,
+                         vb_error *error) {
+    const char *name = "pixel_lists";
+    if (!vb_buffer_fit(gpu, &classify->lists, name, wanted * sizeof(PixelLists), error) ||
+        !vb_buffer_fit(gpu, &classify->cursors, name, wanted * sizeof(uint32_t) * cull->data.placement_capacity,
+                       error) ||
+        !vb_buffer_fit(gpu, &classify->entries, name, wanted * sizeof(uvec2) * target->pixels * target->samples, error))
+        return false;
+    classify->data = (ClassifyData){
+        .lists = classify->lists.address, .cursors = classify->cursors.address, .entries = classify->entries.address};
+    return true;
+}
+
+void vb_classify_clear(vb_commands *commands, const vb_classify *classify) {
+    vb_fill(commands, &classify->lists, 0, VK_WHOLE_SIZE, 0);
+    vb_fill(commands, &classify->cursors, 0, VK_WHOLE_SIZE, 0);
+}
+
+static void sort(vb_commands *commands, const vb_target *target, bool write) {
+    uint32_t row_threads = target->data.blocks_wide * BLOCK_SIDE * BLOCK_SIDE * target->samples / THREAD_SAMPLES;
+    vb_pipeline_desc pipeline =
+        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_classify_sort_comp, write, .group_size = SORT_GROUP_SIZE});
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(row_threads, SORT_GROUP_SIZE),
+                VB_DIVIDE_UP(target->desc.height, BLOCK_SIDE), target->view_count);
+    vb_end_pass(commands, write ? "classify_write" : "classify_count");
+}
+
+void vb_classify_samples(vb_commands *commands, const vb_classify *classify, const vb_target *target) {
+    sort(commands, target, false);
+
+    uint32_t groups = VB_DIVIDE_UP((uint32_t)(classify->cursors.size / sizeof(uint32_t)), target->group_size);
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_classify_allocate_comp});
+    vb_dispatch(commands, &pipeline, VB_MIN(groups, target->data.group_limit), 1, 1);
+    vb_end_pass(commands, "classify_allocate");
+
+    sort(commands, target, true);
+}

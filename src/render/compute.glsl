@@ -1,0 +1,90 @@
+// What every compute shader starts with: who it is, and how it takes and hands on work.
+#ifndef COMPUTE_GLSL
+#define COMPUTE_GLSL
+
+#include "render/common.glsl"
+
+layout(local_size_x_id = 1) in;
+
+#define GROUP_SIZE gl_WorkGroupSize.x
+#define GROUP_SUBGROUPS (GROUP_SIZE / SUBGROUP_SIZE)
+#define LANE gl_SubgroupInvocationID
+#define WRITABLE_COUNTERS WRITABLE(Counters, frame.target.counters).at[0]
+
+uint subgroup_in_group() {
+    return GROUP_SUBGROUPS == 1 ? 0 : gl_SubgroupID;
+}
+
+// Unlike gl_LocalInvocationIndex, this is sure to run along subgroups.
+uint thread_in_group() {
+    return subgroup_in_group() * SUBGROUP_SIZE + LANE;
+}
+
+uint thread_in_dispatch() {
+    return gl_WorkGroupID.x * GROUP_SIZE + thread_in_group();
+}
+
+uint subgroup_in_dispatch() {
+    return gl_WorkGroupID.x * GROUP_SUBGROUPS + subgroup_in_group();
+}
+
+uint subgroups_in_dispatch() {
+    return gl_NumWorkGroups.x * GROUP_SUBGROUPS;
+}
+
+// Makes this subgroup's writes to shared memory visible to its other lanes.
+void subgroup_sync() {
+    subgroupMemoryBarrierShared();
+    subgroupBarrier();
+}
+
+// The lanes of a ballot, one at a time: `for (uvec2 lanes = ballot(x); any_left(lanes);) take_lane(lanes)`.
+uvec2 ballot(bool vote) {
+    uvec2 lanes = subgroupBallot(vote).xy;
+    return uvec2(lanes.x, SUBGROUP_SIZE > 32 ? lanes.y : 0);
+}
+
+bool any_left(uvec2 lanes) {
+    return (lanes.x | lanes.y) != 0;
+}
+
+uint take_lane(inout uvec2 lanes) {
+    bool low = SUBGROUP_SIZE <= 32 || lanes.x != 0;
+    uint lane = low ? findLSB(lanes.x) : 32 + findLSB(lanes.y);
+    lanes &= lanes - (low ? uvec2(1, 0) : uvec2(0, 1));
+    return lane;
+}
+
+uint lane_count(uvec2 lanes) {
+    return bitCount(lanes.x) + bitCount(lanes.y);
+}
+
+uint lanes_before(uvec2 lanes) {
+    return lane_count(lanes & gl_SubgroupLtMask.xy);
+}
+
+// Takes `count` entries of a queue for the whole subgroup, and returns the first. The queue's dispatch grows to a
+// subgroup an entry, up to its limit.
+uint reserve(uint queue, uint count) {
+    uint first = 0;
+    if (count != 0 && subgroupElect()) {
+        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
+        uint per_group = frame.target.group_subgroups, limit = frame.target.group_limit;
+        if (first < limit * per_group)
+            atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], min(divide_up(first + count, per_group), limit));
+    }
+    return subgroupBroadcastFirst(first);
+}
+
+// An entry for each lane that wants one.
+uint append(uint queue, bool wanted) {
+    uvec2 lanes = ballot(wanted);
+    return reserve(queue, lane_count(lanes)) + lanes_before(lanes);
+}
+
+// How many entries a subgroup takes at once: few while that keeps more of the device busy, and up to one a lane.
+uint batch_size(uint count) {
+    return min(divide_up(count, subgroups_in_dispatch()), SUBGROUP_SIZE);
+}
+
+#endif

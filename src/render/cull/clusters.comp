@@ -1,0 +1,141 @@
+// Tests a phase's candidates, a lane each, then spreads the clusters of those that pass evenly over the lanes.
+// A cluster that passes goes to a rasteriser. In the first phase, what seems occluded becomes a candidate of the second.
+#version 460
+#include "render/compute.glsl"
+#include "render/cull/bounds.glsl"
+
+const uint PHASE = VARIANT;
+
+// The hybrid gives the hardware those clusters whose footprint has more pixels a triangle than this.
+const float HARDWARE_TRIANGLE_PIXELS = 32;
+
+const uint CULLED = 0, DEFERRED_TO_SECOND_PHASE = 1, VISIBLE = 2;
+
+uint judge(Bounds bounds, Placement placement, out Footprint footprint) {
+    ClipBox box;
+    if (!can_be_seen(bounds, placement, box, footprint))
+        return CULLED;
+    if (PHASE == 1)
+        return is_occluded(placement.view, footprint) ? CULLED : VISIBLE;
+    bool guess = OCCLUSION && VIEW(placement.view).has_history != 0;
+    return guess && was_occluded(placement.view, box) ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
+}
+
+bool node_has_lod_cut(Bounds node, Placement placement) {
+    return node.self.error <= widened(lod_allowance(placement, node.self)).y &&
+           node.parent.error >= widened(lod_allowance(placement, node.parent)).x;
+}
+
+bool cluster_is_lod_cut(Bounds cluster, Placement placement) {
+    return cluster.self.error <= lod_allowance(placement, cluster.self).x &&
+           cluster.parent.error > lod_allowance(placement, cluster.parent).x;
+}
+
+void defer(uint verdict, uvec2 candidate) {
+    if (!OCCLUSION || PHASE == 1)
+        return;
+    uint at = append(QUEUE_CANDIDATES(1), verdict == DEFERRED_TO_SECOND_PHASE);
+    if (verdict == DEFERRED_TO_SECOND_PHASE && at < frame.cull.slot_capacity)
+        WRITABLE(uvec2, frame.cull.candidates).at[frame.cull.slot_capacity + at] = candidate;
+}
+
+// Gives the candidate's run of clusters, as a first and a count.
+uint open_candidate(uvec2 candidate, out uvec2 run) {
+    run = uvec2(candidate.y, 1);
+    if ((candidate.x & CANDIDATE_IS_CLUSTER) != 0)
+        return VISIBLE;
+    Placement placement = PLACEMENT(candidate.x & PLACEMENT_MASK);
+    run.x = max(candidate.y * NODE_CLUSTERS, placement.begin);
+    run.y = min((candidate.y + 1) * NODE_CLUSTERS, placement.end) - run.x;
+    if ((candidate.x & CANDIDATE_PASSED) != 0)
+        return VISIBLE;
+    Bounds node = frame.scene.node_bounds.at[placement.first_node + candidate.y];
+    Footprint footprint;
+    return !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
+}
+
+// Only the forward path has a pipeline for each shader.
+uint stream_of(uint flags) {
+    return STREAM_OF(FORWARD ? byte_of(flags, 3) : 0, flags);
+}
+
+uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0;
+
+void cull_cluster(bool exists, uint placement_index, uint number) {
+    uint verdict = CULLED, list = ~0u;
+    VisibleCluster visible;
+    if (exists) {
+        Placement placement = PLACEMENT(placement_index);
+        Bounds bounds = frame.scene.cluster_bounds.at[placement.first_cluster + number];
+        uint slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
+        Footprint footprint;
+        if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))
+            verdict = judge(bounds, placement, footprint);
+        tested_clusters++;
+
+        if (verdict == VISIBLE) {
+            Cluster cluster = frame.scene.clusters.at[placement.first_cluster + number];
+            uint triangle_count = byte_of(cluster.counts, 1);
+            vec2 size = pixels_across(footprint);
+            bool hardware =
+                HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count);
+            WRITABLE(Slot, frame.cull.slots).at[slot] =
+                Slot(placement_index | placement.flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
+                     cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0));
+            if (hardware)
+                WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(placement.flags));
+            else
+                list = uint((placement.flags & FLAG_MASKED) != 0);
+            visible = VisibleCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts << 24,
+                                     cluster.first_vertex, cluster.first_triangle);
+            drawn_clusters++;
+            drawn_triangles += triangle_count;
+            hardware_clusters += uint(hardware);
+        }
+    }
+    defer(verdict, uvec2(placement_index | CANDIDATE_IS_CLUSTER, number));
+    // Each has its own slot below the capacity, so the two lists cannot meet.
+    [[unroll]] for (uint masked = 0; masked < 2 && COMPUTE_RASTER; masked++) {
+        uint at = append(QUEUE_CLUSTERS(PHASE, masked), list == masked);
+        if (list == masked)
+            WRITABLE(VisibleCluster, frame.cull.visible).at[masked == 0 ? at : frame.cull.slot_capacity - 1 - at] = visible;
+    }
+}
+
+// The last lane whose run starts at or before `item`.
+uint owner_of(uint item, uint run_start) {
+    uint owner = 0;
+    [[unroll]] for (uint step = SUBGROUP_SIZE / 2; step != 0; step /= 2)
+        owner += subgroupShuffle(run_start, owner + step) <= item ? step : 0;
+    return owner;
+}
+
+void main() {
+    uint count = min(WRITABLE_COUNTERS.queues[QUEUE_CANDIDATES(PHASE)].count, frame.cull.slot_capacity);
+    uint batch = batch_size(count);
+    for (uint first = subgroup_in_dispatch() * batch; first < count; first += subgroups_in_dispatch() * batch) {
+        uvec2 candidate, run;
+        uint verdict = CULLED;
+        if (LANE < batch && first + LANE < count) {
+            candidate = frame.cull.candidates.at[PHASE * frame.cull.slot_capacity + first + LANE];
+            verdict = open_candidate(candidate, run);
+        }
+        defer(verdict, candidate);
+
+        uint size = verdict == VISIBLE ? run.y : 0, start = subgroupExclusiveAdd(size), total = subgroupAdd(size);
+        for (uint done = 0; done < total; done += SUBGROUP_SIZE) {
+            uint item = done + LANE;
+            uvec2 owner = subgroupShuffle(uvec2(candidate.x & PLACEMENT_MASK, run.x - start), owner_of(item, start));
+            cull_cluster(item < total, owner.x, owner.y + item);
+        }
+    }
+
+    uvec4 sums = subgroupAdd(uvec4(tested_clusters, drawn_clusters, drawn_triangles, hardware_clusters));
+    if (sums.x != 0 && subgroupElect()) {
+        atomicAdd(WRITABLE_COUNTERS.tested_clusters, sums.x);
+        atomicAdd(WRITABLE_COUNTERS.drawn_clusters[PHASE], sums.y);
+        atomicAdd(WRITABLE_COUNTERS.drawn_triangles[PHASE], sums.z);
+        if (HARDWARE_RASTER)
+            atomicAdd(WRITABLE_COUNTERS.hardware_clusters, sums.w);
+    }
+}

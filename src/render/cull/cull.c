@@ -1,0 +1,73 @@
+#include "render/cull/cull.h"
+
+VB_SHADER(cull_draws_comp);
+VB_SHADER(cull_clusters_comp);
+
+// Lists start large enough for the whole scene, if that is at most this many entries.
+enum { FIRST_SLOTS = 1 << 20, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
+
+static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, uint32_t most) {
+    return target->desc.list_capacity ? target->desc.list_capacity : (uint32_t)VB_MIN(whole_scene, most);
+}
+
+bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error) {
+    uint64_t views = target->desc.max_views, draws = scene->data.draw_count;
+    size_t placements = vb_capacity_for(cull->data.placement_capacity,
+                                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS), MAX_PLACEMENTS);
+    size_t slots = vb_capacity_for(cull->data.slot_capacity,
+                                   first_capacity(target, views * scene->clusters + 1, FIRST_SLOTS), MAX_SLOTS);
+    cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
+    if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
+        return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",
+                       gpu->device->properties.limits.maxComputeWorkGroupCount[0] * DRAWS_PER_GROUP);
+
+    size_t phases = vb_has(target, OPTION_OCCLUSION) ? 2 : 1;
+    const char *name = "cull_lists";
+    if (!vb_buffer_fit(gpu, &cull->placements, name, placements * sizeof(Placement), error) ||
+        !vb_buffer_fit(gpu, &cull->group_slots, name, views * cull->draw_groups * sizeof(uint32_t), error) ||
+        !vb_buffer_fit(gpu, &cull->slots, name, slots * sizeof(Slot), error) ||
+        !vb_buffer_fit(gpu, &cull->candidates, name, phases * slots * sizeof(uvec2), error) ||
+        !vb_buffer_fit(gpu, &cull->visible, name,
+                       vb_has(target, OPTION_COMPUTE_RASTER) * slots * sizeof(VisibleCluster), error) ||
+        !vb_buffer_fit(gpu, &cull->marks, name, vb_has(target, OPTION_HARDWARE_RASTER) * VB_ROUND_UP(slots, 4), error))
+        return false;
+    cull->data = (CullData){.placements = cull->placements.address,
+                            .group_slots = cull->group_slots.address,
+                            .slots = cull->slots.address,
+                            .candidates = cull->candidates.address,
+                            .visible = cull->visible.address,
+                            .marks = cull->marks.address,
+                            .placement_capacity = (uint32_t)placements,
+                            .slot_capacity = (uint32_t)slots};
+    return true;
+}
+
+// The two counts are exact even when a list fills, and every other list is bounded by the slots. So one step is enough.
+bool vb_cull_review(vb_cull *cull, const CullData *had, const Counters *counters, bool *filled, vb_error *error) {
+    if (counters->slots > MAX_SLOTS)
+        return vb_fail(error, VB_ERROR_LIMIT,
+                       "the views hold more than the limit of %u clusters; use a LOD error above 0, or fewer views",
+                       MAX_SLOTS - 1);
+    if (counters->placements > MAX_PLACEMENTS)
+        return vb_fail(error, VB_ERROR_LIMIT, "the views hold more than the limit of %u draws; use fewer views",
+                       MAX_PLACEMENTS);
+    *filled |= counters->slots > had->slot_capacity || counters->placements > had->placement_capacity;
+    cull->data.slot_capacity = vb_capacity_for(cull->data.slot_capacity, counters->slots, MAX_SLOTS);
+    cull->data.placement_capacity =
+        vb_capacity_for(cull->data.placement_capacity, counters->placements, MAX_PLACEMENTS);
+    return true;
+}
+
+void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *target) {
+    vb_fill(commands, &cull->marks, 0, VK_WHOLE_SIZE, 0);
+    vb_pipeline_desc pipeline =
+        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_cull_draws_comp, .group_size = DRAWS_PER_GROUP});
+    vb_dispatch(commands, &pipeline, cull->draw_groups, target->view_count, 1);
+    vb_end_pass(commands, "cull_draws");
+}
+
+void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase) {
+    vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_cull_clusters_comp, .variant = phase},
+                      QUEUE_CANDIDATES(phase));
+    vb_end_pass(commands, phase ? "cull_clusters_2" : "cull_clusters");
+}

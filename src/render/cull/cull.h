@@ -1,0 +1,32 @@
+// Culling: from all draws to the clusters that a rasteriser is given, in one phase or, with occlusion, in two.
+#ifndef VB_RENDER_CULL_CULL_H
+#define VB_RENDER_CULL_CULL_H
+
+#include "render/resident/resident.h"
+
+typedef struct vb_cull {
+    vb_buffer placements, group_slots, slots, candidates, visible, marks;
+    uint32_t draw_groups;
+    CullData data;
+} vb_cull;
+
+bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error);
+// Sizes the lists for what a finished frame wanted, which was given `had`. Sets `filled` if that frame lost geometry.
+bool vb_cull_review(vb_cull *cull, const CullData *had, const Counters *counters, bool *filled, vb_error *error);
+
+void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *target);
+void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase);
+
+// ---- pyramid.c
+
+typedef struct vb_pyramid {
+    vb_buffer depths;
+    PyramidData data;
+} vb_pyramid;
+
+bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *target, vb_error *error);
+// Goes after the last read of the old pyramid, and a barrier before the build.
+void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid);
+void vb_pyramid_build(vb_commands *commands, const vb_target *target);
+
+#endif

@@ -1,0 +1,81 @@
+#ifndef VB_RENDER_CULL_LAYOUT_H
+#define VB_RENDER_CULL_LAYOUT_H
+
+#include "render/resident/layout.h"
+
+#define DRAWS_PER_GROUP 256
+
+// A draw that is in a view's frustum.
+SHARED_STRUCT(Placement) {
+    mat4 clip_from_object;
+    uint draw, view, flags, material;
+    uint first_attribute;
+    uint slot_group, slot_offset;   // cluster c has slot group_slots[slot_group] + slot_offset + c
+    float lod_scale;                // the view's, times the draw's greatest scale
+    vec4 eye;                       // homogeneous, in the primitive's space
+    uint first_cluster, first_node; // the primitive's
+    uint begin, end;                // its clusters in the LOD levels that can be chosen
+};
+
+// A candidate is two words: a placement with these flags, then a node or cluster of its primitive.
+#define CANDIDATE_IS_CLUSTER 0x80000000u
+#define CANDIDATE_PASSED 0x40000000u // testing it would repeat the test of its draw
+
+// What an ID's slot stands for. Only the slots of drawn clusters are written.
+SHARED_STRUCT(Slot) {
+    uint placement; // with its shader in byte 3
+    uint first_vertex, first_triangle;
+    uint detail; // bytes 0 to 2: the cluster's counts; then these
+};
+
+#define SLOT_SECOND_PHASE 0x1000000u
+#define SLOT_HARDWARE 0x2000000u
+
+// Work for the compute rasteriser: all that it needs of a slot, in one load.
+SHARED_STRUCT(VisibleCluster) {
+    uint id;        // of its last triangle
+    uint placement; // with its vertex count in byte 3
+    uint first_vertex, first_triangle;
+};
+
+DECLARE_POINTER(Placement, 16);
+DECLARE_POINTER(Slot, 16);
+DECLARE_POINTER(VisibleCluster, 16);
+
+SHARED_STRUCT(CullData) {
+    POINTER(Placement) placements;
+    POINTER(uint) group_slots;
+    POINTER(Slot) slots;
+    POINTER(uvec2) candidates;       // slot_capacity for each phase
+    POINTER(VisibleCluster) visible; // opaque from the front, masked from the back
+    POINTER(uint8_t) marks;          // for the hardware rasteriser: each slot's MARK, or 0
+    uint placement_capacity, slot_capacity;
+};
+
+// A mark is 1 + its stream, which is a kind of pipeline and its state.
+#define FACING_CLOCKWISE 1
+#define FACING_BOTH 2
+#define FACINGS 3
+#define STREAM(shader, masked, facing) ((2 * (shader) + (masked)) * FACINGS + (facing))
+#define STREAM_OF(shader, flags)                               \
+    STREAM(shader, ((flags) & FLAG_MASKED) != 0 ? 1 : 0,       \
+           ((flags) & FLAG_TWO_SIDED) != 0  ? FACING_BOTH      \
+           : ((flags) & FLAG_MIRRORED) != 0 ? FACING_CLOCKWISE \
+                                            : 0)
+#define MAX_STREAMS STREAM(MAX_SHADERS, 0, 0)
+
+// A texel of level 0 is one block of pixels. Each holds the farthest depth under it.
+#define PYRAMID_LEVELS 12
+#define PYRAMID_GROUP_LEVELS 4 // those that one workgroup makes alone
+
+SHARED_STRUCT(PyramidLevel) {
+    uint offset, width, view_stride, padding;
+};
+
+SHARED_STRUCT(PyramidData) {
+    POINTER(uint) depths;
+    uint level_count, padding;
+    PyramidLevel levels[PYRAMID_LEVELS];
+};
+
+#endif

@@ -1,0 +1,42 @@
+#include "render/cull/cull.h"
+
+VB_SHADER(cull_pyramid_comp);
+
+enum { GROUP_BLOCKS = 1 << (PYRAMID_GROUP_LEVELS - 1), GROUP_PIXELS = GROUP_BLOCKS * BLOCK_SIDE };
+
+bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *target, vb_error *error) {
+    PyramidData data = {0};
+    uint32_t width = VB_DIVIDE_UP(target->desc.width, GROUP_PIXELS) * GROUP_BLOCKS;
+    uint32_t height = VB_DIVIDE_UP(target->desc.height, GROUP_PIXELS) * GROUP_BLOCKS;
+    size_t texels = 0;
+    // The last level is the first that a test can read whole.
+    for (bool more = vb_has(target, OPTION_OCCLUSION); more;) {
+        data.levels[data.level_count++] =
+            (PyramidLevel){.offset = (uint32_t)texels, .width = width, .view_stride = width * height};
+        texels += (size_t)width * height * target->desc.max_views;
+        more = VB_MAX(width, height) > 3 || data.level_count < PYRAMID_GROUP_LEVELS;
+        width = VB_DIVIDE_UP(width, 2);
+        height = VB_DIVIDE_UP(height, 2);
+    }
+    if (!vb_buffer_fit(gpu, &pyramid->depths, "depth_pyramid", texels * sizeof(float), error))
+        return false;
+    data.depths = pyramid->depths.address;
+    pyramid->data = data;
+    return true;
+}
+
+void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid) {
+    const uint32_t nearest = 0x3F800000; // 1.0f
+    if (pyramid->data.level_count > PYRAMID_GROUP_LEVELS)
+        vb_fill(commands, &pyramid->depths, pyramid->data.levels[PYRAMID_GROUP_LEVELS].offset * sizeof(float),
+                VK_WHOLE_SIZE, nearest);
+}
+
+void vb_pyramid_build(vb_commands *commands, const vb_target *target) {
+    uint32_t block_threads = vb_has(target, OPTION_CPU) ? 1 : 4;
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(
+        target, (vb_kernel){&vb_shader_cull_pyramid_comp, .group_size = GROUP_BLOCKS * GROUP_BLOCKS * block_threads});
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, GROUP_PIXELS),
+                VB_DIVIDE_UP(target->desc.height, GROUP_PIXELS), target->view_count);
+    vb_end_pass(commands, "depth_pyramid");
+}

@@ -1,0 +1,88 @@
+#include "render/forward/forward.h"
+
+#include <float.h>
+#include <string.h>
+
+VB_SHADER(forward_depth_frag);
+VB_SHADER(forward_shade_frag);
+
+static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format, vb_gpu_image *image,
+                           uint32_t *binding, vb_error *error) {
+    vb_gpu_image_desc desc = {0};
+    if (format && vb_has(target, OPTION_FORWARD))
+        desc = (vb_gpu_image_desc){.use = VB_IMAGE_ATTACHMENT,
+                                   .format = format,
+                                   .view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                   .width = target->desc.width,
+                                   .height = target->desc.height,
+                                   .layers = target->desc.max_views,
+                                   .samples = target->samples};
+    if (memcmp(&image->desc, &desc, sizeof desc) != 0)
+        *binding = 0;
+    if (!vb_gpu_image_fit(gpu, image, "forward_attachments", &desc, error))
+        return false;
+    vb_sampler unfiltered = {.magnify = VB_FILTER_NEAREST, .minify = VB_FILTER_NEAREST, .mip = VB_MIP_NONE};
+    if (image->handle && !*binding)
+        *binding = vb_bind_sampled(gpu, image, unfiltered, false, error);
+    return !image->handle || *binding;
+}
+
+bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *target, bool full_range, vb_error *error) {
+    VkFormat formats[COLOR_ATTACHMENTS] = {0};
+    if (!vb_has(target, OPTION_DEFERRED))
+        formats[ATTACHMENT_RADIANCE] = full_range ? VK_FORMAT_R32G32B32A32_SFLOAT : VK_FORMAT_R16G16B16A16_SFLOAT;
+    if (vb_has(target, OPTION_IDS))
+        formats[ATTACHMENT_ID] = VK_FORMAT_R16G16_UINT;
+    for (int i = ATTACHMENT_GBUFFER; i < COLOR_ATTACHMENTS && vb_has(target, OPTION_GBUFFER); i++)
+        formats[i] = VK_FORMAT_R16G16B16A16_UINT;
+    forward->data.brightest = full_range ? FLT_MAX : 65504;
+
+    for (int i = 0; i < COLOR_ATTACHMENTS; i++)
+        if (!fit_attachment(gpu, target, formats[i], &forward->colors[i], &forward->data.colors[i], error))
+            return false;
+    return fit_attachment(gpu, target, VK_FORMAT_D32_SFLOAT, &forward->depth, &forward->data.depth, error);
+}
+
+static void choose_depth(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry, uint32_t shader,
+                         bool masked) {
+    (void)context;
+    (void)shader;
+    pipeline->depth = VB_DEPTH_WRITE;
+    if (masked) {
+        pipeline->fragment = &vb_shader_forward_depth_frag;
+        pipeline->constants[1] = READS_MASK;
+        pipeline->constants[2] = geometry->masked_features;
+    }
+}
+
+void vb_forward_depth(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,
+                      const vb_target *target, const vb_geometry *geometry, uint32_t phase) {
+    vb_hardware_order(commands, hardware, target, 1u << phase);
+    vb_hardware_draw(commands, hardware, target, geometry,
+                     (vb_hardware_pass){.name = phase ? "forward_depth_2" : "forward_depth",
+                                        .attachments = {.depth = &forward->depth, .clear_depth = phase == 0},
+                                        .choose = choose_depth});
+}
+
+static void choose_shading(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
+                           uint32_t shader, bool masked) {
+    const vb_forward *forward = context;
+    pipeline->depth = VB_DEPTH_EQUAL;
+    pipeline->fragment = &vb_shader_forward_shade_frag;
+    pipeline->constants[1] = READS_ALL + masked;
+    pipeline->constants[2] = geometry->shader_features[shader];
+    for (int i = 0; i < COLOR_ATTACHMENTS; i++)
+        pipeline->color_formats[i] = forward->colors[i].desc.format;
+}
+
+void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,
+                      const vb_target *target, const vb_geometry *geometry) {
+    // Both phases in one order, so that occlusion has no say in a depth tie.
+    if (vb_has(target, OPTION_OCCLUSION))
+        vb_hardware_order(commands, hardware, target, 3);
+    vb_hardware_pass pass = {
+        .name = "forward_shade", .attachments.depth = &forward->depth, .choose = choose_shading, .context = forward};
+    for (int i = 0; i < COLOR_ATTACHMENTS; i++)
+        pass.attachments.colors[i] = forward->colors[i].handle ? &forward->colors[i] : NULL;
+    vb_hardware_draw(commands, hardware, target, geometry, pass);
+}

@@ -1,0 +1,50 @@
+// A frame: its stages, and the order in which they are prepared and recorded.
+#ifndef VB_RENDER_FRAME_H
+#define VB_RENDER_FRAME_H
+
+#include "render/forward/forward.h"
+#include "render/light/light.h"
+#include "render/plan.h"
+#include "render/post/post.h"
+#include "render/resolve/resolve.h"
+
+// All that it takes to find the nearest surfaces in a set of views.
+typedef struct vb_visibility {
+    vb_target target;
+    vb_cull cull;
+    vb_pyramid pyramid;
+    vb_raster_stage raster;
+    vb_hardware hardware;
+    vb_forward forward;
+} vb_visibility;
+
+typedef struct vb_frame {
+    vb_plan plan;
+    vb_resident scene;
+    vb_visibility camera;
+    vb_classify classify;
+    vb_resolve_stage resolve;
+    vb_light_stage light;
+    vb_post post;
+} vb_frame;
+
+// What a frame leaves in host memory for its review.
+typedef struct vb_frame_report {
+    Counters counters;
+    PixelLists lists;
+} vb_frame_report;
+
+typedef struct vb_frame_recording {
+    const vb_frame *frame;
+    const vb_buffer *report;  // holds a vb_frame_report
+    const vb_buffer *outputs; // may be empty
+} vb_frame_recording;
+
+// Brings the device's scene and every stage's resources up to date. In a steady frame it finds nothing to do.
+bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
+                      vb_error *error);
+// Takes a vb_frame_recording.
+vb_recorder vb_frame_record;
+void vb_frame_free(vb_frame *frame);
+
+#endif

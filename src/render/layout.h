@@ -1,0 +1,39 @@
+// The uniforms of every shader: a part for each stage, which that stage fills in.
+#ifndef VB_RENDER_LAYOUT_H
+#define VB_RENDER_LAYOUT_H
+
+// C and GLSL pad a struct's end differently, so none may need padding.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+#endif
+
+#include "render/classify/layout.h"
+#include "render/cull/layout.h"
+#include "render/forward/layout.h"
+#include "render/light/layout.h"
+#include "render/post/layout.h"
+#include "render/raster/layout.h"
+#include "render/resident/layout.h"
+#include "render/resolve/layout.h"
+#include "render/target/layout.h"
+
+SHARED_STRUCT(Frame) {
+    SceneData scene;
+    TargetData target;
+    PyramidData pyramid;
+    CullData cull;
+    RasterData raster;
+    HardwareData hardware;
+    ClassifyData classify;
+    ResolveData resolve;
+    ForwardData forward;
+    LightData light;
+    PostData post;
+};
+
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
+#endif

@@ -1,0 +1,23 @@
+// From a user's settings to what a frame does. Every "auto" is a fixed rule here, never a timing, so output repeats.
+#ifndef VB_RENDER_PLAN_H
+#define VB_RENDER_PLAN_H
+
+#include "render/resident/resident.h"
+
+typedef struct vb_plan {
+    vb_target_desc target;
+    bool shade;       // some output needs materials
+    bool lists;       // through pixel lists
+    uint32_t resolve; // a RESOLVE_ mode
+} vb_plan;
+
+// Checks the settings, which may be NULL, and fills in the defaults that do not depend on the scene.
+bool vb_settings_complete(const vb_settings *given, const vb_device_info *device, vb_settings *settings,
+                          vb_error *error);
+
+// The VB_GEOMETRY_ contents that these settings need.
+uint32_t vb_plan_geometry(const vb_settings *settings);
+bool vb_plan_has_gbuffer(const vb_settings *settings);
+vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_resident *scene);
+
+#endif

@@ -1,0 +1,72 @@
+#include "render/post/post.h"
+
+#include "image/image.h"
+
+VB_SHADER(post_color_comp);
+VB_SHADER(post_export_comp);
+
+_Static_assert(OUTPUT_KINDS == VB_OUTPUT_COUNT && OUTPUT_VELOCITY == VB_OUTPUT_VELOCITY, "outputs differ");
+_Static_assert(TONEMAP_ACES == VB_TONEMAP_ACES && BACKGROUND_COLOR == VB_BACKGROUND_COLOR, "enums differ");
+
+static vb_image format_of(vb_output output, const vb_target *target) {
+    static const vb_image formats[VB_OUTPUT_COUNT] = {
+        [VB_OUTPUT_COLOR] = {.channels = 4, .type = VB_UINT8},
+        [VB_OUTPUT_LINEAR] = {.channels = 4, .type = VB_FLOAT32},
+        [VB_OUTPUT_DEPTH] = {.channels = 1, .type = VB_FLOAT32},
+        [VB_OUTPUT_IDS] = {.channels = 2, .type = VB_UINT32},
+        [VB_OUTPUT_BARYCENTRICS] = {.channels = 3, .type = VB_FLOAT32},
+        [VB_OUTPUT_NORMAL] = {.channels = 3, .type = VB_FLOAT32},
+        [VB_OUTPUT_ALBEDO] = {.channels = 4, .type = VB_UINT8},
+        [VB_OUTPUT_MATERIAL] = {.channels = 3, .type = VB_UINT8},
+        [VB_OUTPUT_EMISSIVE] = {.channels = 3, .type = VB_FLOAT32},
+        [VB_OUTPUT_VELOCITY] = {.channels = 2, .type = VB_FLOAT32},
+    };
+    vb_image image = formats[output];
+    image.width = target->desc.width;
+    image.height = target->desc.height;
+    return image;
+}
+
+static size_t view_bytes(const vb_post *post, vb_output output, const vb_target *target) {
+    vb_image image = format_of(output, target);
+    return post->wanted & VB_OUTPUT_BIT(output) ? vb_image_bytes(&image) : 0;
+}
+
+bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const vb_settings *settings,
+                     vb_error *error) {
+    post->wanted = settings->outputs;
+    post->data = (PostData){.background = settings->background, .tonemap = settings->tonemap};
+    for (int i = 0; i < 3; i++)
+        post->data.background_color[i] = vb_srgb_to_linear((float)settings->background_color[i] / 255);
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
+        size_t size = view_bytes(post, output, target) * target->desc.max_views;
+        if (!vb_buffer_fit(gpu, &post->outputs[output], "outputs", size, error))
+            return false;
+        post->data.outputs[output] = post->outputs[output].address;
+        post->offsets[output + 1] = post->offsets[output] + VB_ROUND_UP(size, 16);
+    }
+    return true;
+}
+
+void vb_post_outputs(vb_commands *commands, const vb_post *post, const vb_target *target) {
+    if (post->wanted & VB_COLOR_OUTPUTS)
+        vb_dispatch_screen(commands, target,
+                           (vb_kernel){&vb_shader_post_color_comp, .variant = post->wanted & VB_COLOR_OUTPUTS});
+    if (post->wanted & ~VB_COLOR_OUTPUTS)
+        vb_dispatch_screen(commands, target,
+                           (vb_kernel){&vb_shader_post_export_comp, .variant = post->wanted & ~VB_COLOR_OUTPUTS});
+    vb_end_pass(commands, "outputs");
+}
+
+void vb_post_read_back(vb_commands *commands, const vb_post *post, const vb_target *target, const vb_buffer *host) {
+    for (vb_output output = 0; host->handle && output < VB_OUTPUT_COUNT; output++)
+        vb_copy_buffer(commands, host, post->offsets[output], &post->outputs[output],
+                       view_bytes(post, output, target) * target->view_count);
+}
+
+vb_image vb_post_image(const vb_post *post, const vb_target *target, const vb_buffer *host, vb_output output,
+                       uint32_t view) {
+    vb_image image = format_of(output, target);
+    image.pixels = (char *)host->mapped + post->offsets[output] + view * vb_image_bytes(&image);
+    return image;
+}

@@ -1,0 +1,25 @@
+// The outputs, from what was drawn and shaded.
+#ifndef VB_RENDER_POST_POST_H
+#define VB_RENDER_POST_POST_H
+
+#include "render/target/target.h"
+
+#define VB_COLOR_OUTPUTS (VB_OUTPUT_BIT(VB_OUTPUT_COLOR) | VB_OUTPUT_BIT(VB_OUTPUT_LINEAR))
+#define VB_GEOMETRY_OUTPUTS \
+    (VB_OUTPUT_BIT(VB_OUTPUT_DEPTH) | VB_OUTPUT_BIT(VB_OUTPUT_IDS) | VB_OUTPUT_BIT(VB_OUTPUT_BARYCENTRICS))
+#define VB_GBUFFER_OUTPUTS ((VB_OUTPUT_BIT(VB_OUTPUT_COUNT) - 1) & ~(VB_COLOR_OUTPUTS | VB_GEOMETRY_OUTPUTS))
+
+typedef struct vb_post {
+    uint32_t wanted; // VB_OUTPUT_BITs
+    vb_buffer outputs[VB_OUTPUT_COUNT];
+    size_t offsets[VB_OUTPUT_COUNT + 1]; // when they are laid end to end in host memory
+    PostData data;
+} vb_post;
+
+bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const vb_settings *settings, vb_error *error);
+void vb_post_outputs(vb_commands *commands, const vb_post *post, const vb_target *target);
+void vb_post_read_back(vb_commands *commands, const vb_post *post, const vb_target *target, const vb_buffer *host);
+vb_image vb_post_image(const vb_post *post, const vb_target *target, const vb_buffer *host, vb_output output,
+                       uint32_t view);
+
+#endif

@@ -1,0 +1,57 @@
+// Clips a triangle to the near and far planes and the guard band: Sutherland and Hodgman 1974.
+#ifndef RASTER_CLIP_GLSL
+#define RASTER_CLIP_GLSL
+
+#include "render/raster/triangle.glsl"
+
+const uint CLIP_PLANES = 6, MAX_POLYGON = 3 + CLIP_PLANES;
+
+float distance_inside(vec4 v, uint plane) {
+    vec2 guard = guard_band();
+    float coordinate = plane < 2 ? v.z : plane < 4 ? v.x : v.y;
+    float limit = plane == 0 ? 1 : plane == 1 ? 0 : plane < 4 ? guard.x : guard.y;
+    precise float distance = limit * v.w + (plane % 2 == 0 ? -coordinate : coordinate);
+    return distance;
+}
+
+// Always from the inside end, so that the two triangles on an edge get the same point and leave no pinhole.
+vec4 crossing(vec4 inside, vec4 outside, uint plane) {
+    float near = distance_inside(inside, plane), far = distance_inside(outside, plane);
+    precise vec4 point = (inside * -far + outside * near) / (near - far);
+    // On the near plane, w is the small difference of two large numbers, and z is not.
+    point.w = plane == 0 ? point.z : point.w;
+    return point;
+}
+
+// Returns the count of corners.
+uint clip_triangle(Triangle triangle, out vec4 polygon[MAX_POLYGON]) {
+    uint count = 3;
+    [[unroll]] for (uint i = 0; i < 3; i++)
+        polygon[i] = triangle.clip[i];
+    [[dont_unroll]] for (uint plane = 0; plane < CLIP_PLANES && count != 0; plane++) {
+        vec4 kept[MAX_POLYGON], previous = polygon[count - 1];
+        uint kept_count = 0;
+        for (uint i = 0; i < count; i++) {
+            vec4 corner = polygon[i];
+            bool inside = distance_inside(corner, plane) >= 0;
+            if (inside != (distance_inside(previous, plane) >= 0) && kept_count < MAX_POLYGON)
+                kept[kept_count++] = crossing(inside ? corner : previous, inside ? previous : corner, plane);
+            if (inside && kept_count < MAX_POLYGON)
+                kept[kept_count++] = corner;
+            previous = corner;
+        }
+        for (count = 0; count < kept_count; count++)
+            polygon[count] = kept[count];
+    }
+    return count;
+}
+
+// Rounding can leave a clipped corner just outside a plane. The clamps leave every other corner as it is.
+ScreenVertex snap_clipped(vec4 clip) {
+    vec2 limit = guard_band() * 1.01 * clip.w;
+    ScreenVertex vertex = snap(vec4(clamp(clip.xy, -limit, limit), clip.zw));
+    vertex.depth = vertex.depth > 0 ? vertex.depth : 0;
+    return vertex;
+}
+
+#endif

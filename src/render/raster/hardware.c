@@ -1,0 +1,96 @@
+// The hardware rasteriser: an indirect command for each cluster, in a stream for each pipeline state.
+#include "render/raster/raster.h"
+
+VB_SHADER(raster_order_comp);
+VB_SHADER(raster_cluster_vert);
+VB_SHADER(raster_visibility_frag);
+
+enum { SHADER_STREAMS = STREAM(1, 0, 0) };
+
+bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+                         const vb_cull *cull, vb_error *error) {
+    uint32_t shaders = vb_has(target, OPTION_FORWARD) ? scene->geometry.shader_count : 1;
+    uint32_t stream_count = vb_has(target, OPTION_HARDWARE_RASTER) ? shaders * SHADER_STREAMS : 0;
+
+    // A stream has room for every cluster that could be in it, so it never fills.
+    uint64_t clusters[MAX_STREAMS] = {0}, total = 0;
+    for (uint32_t i = 0; stream_count && i < MAX_STREAMS; i++)
+        clusters[i % stream_count] += scene->stream_clusters[i] * target->desc.max_views;
+    for (uint32_t i = 0; i < stream_count; i++) {
+        hardware->first_commands[i] = (uint32_t)total;
+        total += VB_MIN(clusters[i], cull->data.slot_capacity);
+    }
+    hardware->first_commands[stream_count] = (uint32_t)total;
+
+    size_t capacity = vb_capacity_for(stream_count ? (uint32_t)(hardware->commands.size / sizeof(DrawCommand)) : 0,
+                                      total, UINT32_MAX);
+    uint32_t group_count = VB_DIVIDE_UP(cull->data.slot_capacity, ORDER_GROUP_SLOTS);
+    const char *name = "hardware_commands";
+    if (!vb_buffer_fit(gpu, &hardware->commands, name, capacity * sizeof(DrawCommand), error) ||
+        !vb_buffer_fit(gpu, &hardware->streams, name, stream_count ? sizeof(uint32_t[2][MAX_STREAMS]) : 0, error) ||
+        !vb_buffer_fit(gpu, &hardware->group_counts, name, sizeof(uint32_t) * stream_count * group_count, error))
+        return false;
+    hardware->data = (HardwareData){.commands = hardware->commands.address,
+                                    .streams = hardware->streams.address,
+                                    .group_counts = hardware->group_counts.address,
+                                    .stream_count = stream_count,
+                                    .group_count = group_count};
+    return true;
+}
+
+void vb_hardware_order(vb_commands *commands, const vb_hardware *hardware, const vb_target *target, uint32_t phases) {
+    uint32_t stream_count = hardware->data.stream_count;
+    uint32_t groups = VB_MIN(hardware->data.group_count, target->data.group_limit);
+    vb_write(commands, &hardware->streams, sizeof(uint32_t[MAX_STREAMS]), hardware->first_commands,
+             stream_count * sizeof(uint32_t));
+    vb_push_constants(commands, &phases, sizeof phases);
+    for (uint32_t step = ORDER_COUNT; step <= ORDER_WRITE && stream_count; step++) {
+        vb_kernel kernel = {&vb_shader_raster_order_comp, step,
+                            .group_size = commands->gpu->device->info.subgroup_size};
+        vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
+        vb_dispatch(commands, &pipeline, step == ORDER_SUM ? stream_count : groups, 1, 1);
+        vb_end_pass(commands, "order_commands");
+    }
+}
+
+void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,
+                      const vb_geometry *geometry, vb_hardware_pass pass) {
+    pass.attachments.width = target->desc.width;
+    pass.attachments.height = target->desc.height;
+    pass.attachments.layers = pass.attachments.depth ? target->view_count : 1;
+    vb_begin_rendering(commands, &pass.attachments);
+    for (uint32_t stream = 0; stream < hardware->data.stream_count; stream++) {
+        uint32_t first = hardware->first_commands[stream], facing = stream % FACINGS;
+        vb_indirect_draws draws = {.indices = &geometry->arenas[VB_ARENA_INDICES],
+                                   .commands = &hardware->commands,
+                                   .command_offset = first * sizeof(DrawCommand),
+                                   .counts = &hardware->streams,
+                                   .count_offset = stream * sizeof(uint32_t),
+                                   .max_count = hardware->first_commands[stream + 1] - first,
+                                   .clockwise_front = facing == FACING_CLOCKWISE,
+                                   .cull_back = facing != FACING_BOTH};
+        vb_pipeline_desc pipeline = {
+            .vertex = &vb_shader_raster_cluster_vert, .constants = {target->desc.options}, .samples = target->samples};
+        pass.choose(&pipeline, pass.context, geometry, stream / SHADER_STREAMS, stream / FACINGS % 2);
+        if (draws.max_count)
+            vb_draw_indirect(commands, &pipeline, &draws);
+    }
+    vb_end_rendering(commands, &pass.attachments);
+    vb_end_pass(commands, pass.name);
+}
+
+static void choose_visibility(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
+                              uint32_t shader, bool masked) {
+    (void)context;
+    (void)shader;
+    pipeline->fragment = &vb_shader_raster_visibility_frag;
+    pipeline->constants[1] = masked ? READS_MASK : READS_NOTHING;
+    pipeline->constants[2] = masked ? geometry->masked_features : 0;
+}
+
+void vb_raster_hardware(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,
+                        const vb_geometry *geometry, uint32_t phase) {
+    vb_hardware_order(commands, hardware, target, 1u << phase);
+    vb_hardware_draw(commands, hardware, target, geometry,
+                     (vb_hardware_pass){phase ? "raster_hardware_2" : "raster_hardware", .choose = choose_visibility});
+}

@@ -1,0 +1,51 @@
+#ifndef VB_RENDER_RASTER_LAYOUT_H
+#define VB_RENDER_RASTER_LAYOUT_H
+
+#include "render/cull/layout.h"
+
+// One tile of a huge triangle, which is clipped, snapped and facing.
+SHARED_STRUCT(TileTriangle) {
+    uvec2 corners[3];
+    vec3 depths;
+    uint id, view;
+    uint tile; // its first pixel: x, then y, in 16 bits each
+};
+
+DECLARE_POINTER(TileTriangle, 16);
+
+// Each queue has its capacity for opaque triangles, and again for masked ones.
+SHARED_STRUCT(RasterData) {
+    POINTER(uint64_t) samples; // depth above ID; without OPTION_IDS, a word of depth each
+    POINTER(uint) large;       // IDs
+    POINTER(TileTriangle) tiles;
+    uint large_capacity, tile_capacity;
+};
+
+// The hardware rasteriser draws a cluster a command. Its index buffer names vertices within the cluster; where IDs are
+// kept, each triangle's first index is CLUSTER_VERTICES plus the triangle's number instead.
+SHARED_STRUCT(DrawCommand) {
+    uint index_count, instance_count, first_index, vertex_offset, first_instance;
+};
+
+#define ORDER_GROUP_SLOTS 512
+
+// The steps of order.comp.
+#define ORDER_COUNT 0
+#define ORDER_SUM 1
+#define ORDER_WRITE 2
+
+// How much of a vertex a fragment shader needs.
+#define READS_NOTHING 0
+#define READS_MASK 1
+#define READS_ALL 2
+
+DECLARE_POINTER(DrawCommand, 4);
+
+SHARED_STRUCT(HardwareData) {
+    POINTER(DrawCommand) commands;
+    POINTER(uint) streams;      // MAX_STREAMS counts of commands, then the first command of each
+    POINTER(uint) group_counts; // for each stream and ORDER_GROUP_SLOTS slots
+    uint stream_count, group_count;
+};
+
+#endif

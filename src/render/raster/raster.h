@@ -1,0 +1,49 @@
+// The visibility buffer, and the two rasterisers that fill it.
+#ifndef VB_RENDER_RASTER_RASTER_H
+#define VB_RENDER_RASTER_RASTER_H
+
+#include "render/cull/cull.h"
+
+typedef struct vb_raster_stage {
+    vb_buffer samples, large, tiles;
+    RasterData data;
+} vb_raster_stage;
+
+bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_geometry *geometry,
+                       vb_error *error);
+// Sizes the queues for what a finished frame wanted. A full one costs time and loses nothing.
+void vb_raster_review(vb_raster_stage *raster, const Counters *counters);
+
+void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target);
+void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
+
+// ---- hardware.c
+
+typedef struct vb_hardware {
+    vb_buffer commands, streams, group_counts;
+    uint32_t first_commands[MAX_STREAMS + 1];
+    HardwareData data;
+} vb_hardware;
+
+bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+                         const vb_cull *cull, vb_error *error);
+// Makes the commands that draw what culling marked in these phases, a bit each.
+void vb_hardware_order(vb_commands *commands, const vb_hardware *hardware, const vb_target *target, uint32_t phases);
+
+// Chooses the fragment shader, its constants and its attachments, for one shader's opaque or masked clusters.
+typedef void vb_pipeline_choice(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
+                                uint32_t shader, bool masked);
+
+typedef struct vb_hardware_pass {
+    const char *name;
+    vb_render_pass attachments; // its size is the target's
+    vb_pipeline_choice *choose;
+    const void *context;
+} vb_hardware_pass;
+
+void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,
+                      const vb_geometry *geometry, vb_hardware_pass pass);
+void vb_raster_hardware(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,
+                        const vb_geometry *geometry, uint32_t phase);
+
+#endif

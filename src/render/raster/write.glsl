@@ -1,0 +1,16 @@
+// Both rasterisers fill the visibility buffer through this.
+#ifndef RASTER_WRITE_GLSL
+#define RASTER_WRITE_GLSL
+
+#include "render/target/pixels.glsl"
+
+// The nearest depth wins, and then the greatest ID.
+void write_sample(uint view, uvec2 pixel, uint index, float depth, uint id) {
+    uint at = pixel_index(view, pixel) * SAMPLES + index;
+    if (IDS)
+        atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[at], packUint2x32(uvec2(id, floatBitsToUint(depth))));
+    else
+        atomicMax(WRITABLE(uint, frame.raster.samples).at[at], floatBitsToUint(depth));
+}
+
+#endif

@@ -1,0 +1,164 @@
+#include "render/renderer.h"
+
+#include "base/jobs.h"
+#include "render/stats.h"
+
+// A camera that moves by more than this share of the scene between frames has cut.
+static const double cut_share = 0.05;
+
+static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
+    if (!vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
+        return false;
+    size_t output_bytes = renderer->settings.keep_on_device ? 0 : renderer->frame.post.offsets[VB_OUTPUT_COUNT];
+    flight->commands.time_passes = renderer->settings.time_passes;
+    return vb_host_buffer_fit(renderer->gpu, &flight->report, "report", sizeof(vb_frame_report), error) &&
+           vb_host_buffer_fit(renderer->gpu, &flight->outputs, "outputs", output_bytes, error);
+}
+
+static vb_frame_recording recording_of(const vb_renderer *renderer, const vb_flight *flight) {
+    return (vb_frame_recording){&renderer->frame, &flight->report, &flight->outputs};
+}
+
+bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, vb_error *error) {
+    vb_settings complete;
+    if (!vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error))
+        return false;
+    vb_camera_frame *cameras = vb_alloc(complete.views, sizeof *cameras, error);
+    if (!cameras)
+        return false;
+    free(renderer->cameras);
+    renderer->cameras = cameras;
+    renderer->settings = complete;
+    renderer->finished = NULL;
+    renderer->oldest = renderer->in_flight = 0;
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+        if (!vb_commands_wait(&renderer->flights[i].commands, error))
+            return false;
+
+    vb_flight *flight = &renderer->flights[0];
+    vb_frame_recording recording = recording_of(renderer, flight);
+    return prepare(renderer, flight, error) &&
+           vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+}
+
+vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
+                                vb_error *error) {
+    vb_renderer *renderer = vb_alloc(1, sizeof *renderer, error);
+    if (!renderer)
+        return NULL;
+    renderer->scene = scene;
+    renderer->gpu = vb_gpu_create(device, error);
+    bool ok = renderer->gpu != NULL;
+    for (int i = 0; ok && i < VB_FRAMES_IN_FLIGHT; i++)
+        ok = vb_commands_create(&renderer->flights[i].commands, renderer->gpu, error);
+    if (ok && vb_renderer_configure(renderer, settings, error))
+        return renderer;
+    vb_renderer_destroy(renderer);
+    return NULL;
+}
+
+void vb_renderer_destroy(vb_renderer *renderer) {
+    if (!renderer)
+        return;
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+        vb_commands_destroy(&renderer->flights[i].commands);
+    vb_frame_free(&renderer->frame);
+    vb_gpu_destroy(renderer->gpu);
+    free(renderer->cameras);
+    free(renderer);
+}
+
+static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    if (!cameras || count == 0 || count > renderer->settings.views)
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "a frame needs from 1 to %u cameras, as vb_settings.views says, not %u",
+                       renderer->settings.views, cameras ? count : 0);
+    for (uint32_t i = 0; i < count; i++)
+        if (!vb_camera_resolve(&cameras[i], renderer->scene->bounds, &renderer->cameras[i], error))
+            return count > 1 && vb_fail_in(error, "view %u", i);
+    return true;
+}
+
+// With a `count` of 0, draws the last frame again.
+static bool submit(vb_renderer *renderer, uint32_t count, vb_error *error) {
+    double start = vb_seconds();
+    vb_frame *frame = &renderer->frame;
+    vb_flight *flight = &renderer->flights[(renderer->oldest + renderer->in_flight) % VB_FRAMES_IN_FLIGHT];
+    if (flight == renderer->finished)
+        renderer->finished = NULL;
+    if (!prepare(renderer, flight, error))
+        return false;
+    if (count) {
+        vb_box bounds = renderer->scene->bounds;
+        vb_target_aim(&frame->camera.target, renderer->cameras, count,
+                      cut_share * vb_length(vb_sub(bounds.upper, bounds.lower)));
+        frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
+    }
+    vb_frame_recording recording = recording_of(renderer, flight);
+    if (!vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
+        return false;
+    vb_resident_submitted(&frame->scene);
+    renderer->in_flight++;
+    flight->capacities = frame->camera.cull.data;
+    flight->view_count = frame->camera.target.view_count;
+    flight->cpu_seconds = vb_seconds() - start;
+    return true;
+}
+
+bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "%d frames are in flight; wait for one first", VB_FRAMES_IN_FLIGHT);
+    return resolve_cameras(renderer, cameras, count, error) && submit(renderer, count, error);
+}
+
+static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *error) {
+    const vb_frame_report *report = flight->report.mapped;
+    vb_visibility *camera = &renderer->frame.camera;
+    vb_stats *stats = &renderer->stats;
+    *stats = (vb_stats){.memory = *vb_gpu_memory(renderer->gpu)};
+    if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
+        return false;
+    vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
+    vb_stats_count(&stats->counts, report, &renderer->frame);
+    vb_raster_review(&camera->raster, &report->counters);
+    return vb_cull_review(&camera->cull, &flight->capacities, &report->counters, &stats->incomplete, error);
+}
+
+bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
+    if (renderer->in_flight == 0)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "no frame is in flight");
+    vb_flight *flight = &renderer->flights[renderer->oldest];
+    // A caller that never overlaps frames stays on one flight, and so pays for one copy of the outputs.
+    renderer->oldest = --renderer->in_flight ? (renderer->oldest + 1) % VB_FRAMES_IN_FLIGHT : renderer->oldest;
+    bool ok = vb_commands_wait(&flight->commands, error) && review(renderer, flight, error);
+    renderer->finished = ok ? flight : NULL;
+    return ok;
+}
+
+bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    if (renderer->in_flight)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "a frame is in flight; wait for it first");
+    bool ok = vb_renderer_submit(renderer, cameras, count, error) && vb_renderer_wait(renderer, error);
+    while (ok && renderer->stats.incomplete)
+        ok = submit(renderer, 0, error) && vb_renderer_wait(renderer, error);
+    return ok;
+}
+
+bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t view, vb_image *image,
+                        vb_error *error) {
+    const vb_flight *flight = renderer->finished;
+    if (!flight)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no finished frame to read");
+    if ((uint32_t)output >= VB_OUTPUT_COUNT || !(renderer->settings.outputs & VB_OUTPUT_BIT(output)) ||
+        renderer->settings.keep_on_device)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the settings do not bring output %d to host memory", output);
+    if (view >= flight->view_count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the frame has %u views, so there is no view %u", flight->view_count,
+                       view);
+    *image = vb_post_image(&renderer->frame.post, &renderer->frame.camera.target, &flight->outputs, output, view);
+    return true;
+}
+
+const vb_stats *vb_renderer_stats(const vb_renderer *renderer) {
+    return &renderer->stats;
+}

@@ -1,0 +1,66 @@
+// The scene as shaders see it.
+#ifndef VB_RENDER_RESIDENT_LAYOUT_H
+#define VB_RENDER_RESIDENT_LAYOUT_H
+
+#include "cook/layout.h"
+#include "render/shading/material_layout.h"
+#include "render/target/layout.h"
+
+// A shader is a set of material features.
+#define MAX_SHADERS 32
+
+// A primitive's flags: its ATTRIBUTE_ bits in byte 0 and their stride in byte 1, then these, then its shader in byte 3.
+#define FLAG_MASKED 0x10000u
+#define FLAG_TWO_SIDED 0x20000u
+#define FLAG_MIRRORED 0x40000u // placements only
+
+SHARED_STRUCT(Primitive) {
+    Bounds bounds;
+    uint first_cluster, first_node, first_level, level_count;
+    uint first_attribute, material, flags, padding;
+};
+
+#define NO_PRIMITIVE 0xFFFFFFFFu
+
+SHARED_STRUCT(Draw) {
+    mat3 linear;
+    vec3 position_high; // with position_low, the translation in twice a float's precision
+    vec3 position_low;
+    uint primitive; // in `previous_draws`, the frame in which the draw moved from here
+};
+
+#define DRAW_IS_NEW 0x80000000u
+
+SHARED_STRUCT(DrawUpdate) {
+    Draw draw;
+    uint index; // with DRAW_IS_NEW unless the same instance had it before
+};
+
+DECLARE_POINTER(Primitive, 16);
+DECLARE_POINTER(Draw, 16);
+DECLARE_POINTER(DrawUpdate, 4);
+DECLARE_POINTER(Bounds, 16);
+DECLARE_POINTER(Cluster, 16);
+DECLARE_POINTER(ClusterVertex, 16);
+DECLARE_POINTER(LodLevel, 4);
+
+SHARED_STRUCT(SceneData) {
+    POINTER(Primitive) primitives;
+    POINTER(LodLevel) levels;
+    POINTER(Bounds) node_bounds;
+    POINTER(Bounds) cluster_bounds;
+    POINTER(Cluster) clusters; // their offsets count from the start of the arenas
+    POINTER(ClusterVertex) vertices;
+    POINTER(uint) triangles;
+    POINTER(uint) attributes;
+    POINTER(uint) source_triangles;
+    POINTER(Material) materials;
+    POINTER(UvTransform) uv_transforms;
+    POINTER(Draw) draws;
+    POINTER(Draw) previous_draws;
+    POINTER(DrawUpdate) updates;
+    uint draw_count, update_count;
+    uint frame_number, padding;
+};
+
+#endif

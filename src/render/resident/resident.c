@@ -1,0 +1,77 @@
+#include "render/resident/resident.h"
+
+#include <string.h>
+
+VB_SHADER(resident_update_comp);
+
+// Any instance may be mirrored, so a one-sided primitive counts in both of its streams.
+static void count_clusters(vb_resident *resident, const vb_scene *scene) {
+    memset(resident->stream_clusters, 0, sizeof resident->stream_clusters);
+    resident->clusters = 0;
+    for (size_t i = 0; i < scene->primitives.count; i++) {
+        vb_resident_primitive primitive = resident->geometry.primitives.items[i];
+        uint64_t clusters = (uint64_t)primitive.cluster_count * scene->primitives.items[i].draw_count;
+        resident->clusters += clusters;
+        resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags)] += clusters;
+        if (resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED))
+            resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags | FLAG_MIRRORED)] += clusters;
+    }
+}
+
+bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene, uint32_t geometry_contents,
+                      bool keep_previous, vb_error *error) {
+    resident->counts_are_stale |= resident->geometry.contents != geometry_contents ||
+                                  resident->draws.next_change != scene->first_change + scene->changes.count;
+    if (!vb_material_table_sync(&resident->materials, gpu, scene, error) ||
+        !vb_geometry_sync(&resident->geometry, gpu, scene, &resident->materials, geometry_contents, error) ||
+        !vb_draws_sync(&resident->draws, gpu, scene, keep_previous, error))
+        return false;
+    if (resident->counts_are_stale)
+        count_clusters(resident, scene);
+    resident->counts_are_stale = false;
+
+    const vb_buffer *arenas = resident->geometry.arenas;
+    resident->data = (SceneData){.primitives = arenas[VB_ARENA_PRIMITIVES].address,
+                                 .levels = arenas[VB_ARENA_LEVELS].address,
+                                 .node_bounds = arenas[VB_ARENA_NODE_BOUNDS].address,
+                                 .cluster_bounds = arenas[VB_ARENA_CLUSTER_BOUNDS].address,
+                                 .clusters = arenas[VB_ARENA_CLUSTERS].address,
+                                 .vertices = arenas[VB_ARENA_VERTICES].address,
+                                 .triangles = arenas[VB_ARENA_TRIANGLES].address,
+                                 .attributes = arenas[VB_ARENA_ATTRIBUTES].address,
+                                 .source_triangles = arenas[VB_ARENA_SOURCE_TRIANGLES].address,
+                                 .materials = resident->materials.record_buffer.address,
+                                 .uv_transforms = resident->materials.transform_buffer.address,
+                                 .draws = resident->draws.current.address,
+                                 .previous_draws = resident->draws.previous.address,
+                                 .updates = resident->draws.update_buffer.address,
+                                 .draw_count = (uint32_t)scene->draws.count,
+                                 .update_count = (uint32_t)resident->draws.updates.count,
+                                 .frame_number = resident->data.frame_number};
+    return true;
+}
+
+void vb_resident_stage(vb_commands *commands, const vb_resident *resident) {
+    const vb_draws *draws = &resident->draws;
+    vb_write(commands, &draws->update_buffer, 0, draws->updates.items, draws->updates.count * sizeof(DrawUpdate));
+}
+
+void vb_resident_update(vb_commands *commands, const vb_resident *resident, const vb_target *target) {
+    const uint32_t group_size = DRAWS_PER_GROUP, count = resident->data.update_count;
+    vb_pipeline_desc pipeline =
+        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_resident_update_comp, .group_size = group_size});
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(count, group_size), 1, 1);
+    if (count)
+        vb_end_pass(commands, "update_draws");
+}
+
+void vb_resident_submitted(vb_resident *resident) {
+    resident->draws.updates.count = 0;
+}
+
+void vb_resident_free(vb_resident *resident) {
+    vb_material_table_free(&resident->materials);
+    free(resident->geometry.primitives.items);
+    free(resident->draws.updates.items);
+    free(resident->draws.states.items);
+}

@@ -1,0 +1,132 @@
+// The scene's copy on the device, kept up with the scene at a cost that follows what changed.
+#ifndef VB_RENDER_RESIDENT_RESIDENT_H
+#define VB_RENDER_RESIDENT_RESIDENT_H
+
+#include "render/target/target.h"
+#include "scene/scene.h"
+
+// ---- textures.c
+
+typedef struct vb_texture_binding {
+    vb_sampler sampler;
+    uint32_t index;
+} vb_texture_binding;
+
+// An image as one way of filtering its mips, and the samplers that it is bound with.
+typedef struct vb_resident_image {
+    uint32_t source;
+    bool srgb;
+    float alpha_cutoff;
+    vb_gpu_image image;
+    uint32_t next; // another of the same source, or VB_NONE
+    VB_ARRAY(vb_texture_binding) bindings;
+} vb_resident_image;
+
+typedef struct vb_textures {
+    VB_ARRAY(vb_resident_image) images;
+    VB_ARRAY(uint32_t) first_of_source;
+    size_t uploaded;
+} vb_textures;
+
+// The binding of one of a material's textures, or 0 on failure. Its texels arrive with vb_textures_upload.
+uint32_t vb_textures_bind(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
+                          vb_texture_slot slot, vb_error *error);
+bool vb_textures_upload(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, vb_error *error);
+void vb_textures_free(vb_textures *textures);
+
+// ---- materials.c
+
+typedef struct vb_material_table {
+    vb_textures textures;
+    VB_ARRAY(Material) records;
+    VB_ARRAY(UvTransform) transforms;
+    size_t uploaded;
+    vb_buffer record_buffer, transform_buffer;
+} vb_material_table;
+
+bool vb_material_table_sync(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, vb_error *error);
+void vb_material_table_free(vb_material_table *materials);
+bool vb_material_is_masked(const vb_material *material);
+// The UV set whose tangents the material needs, or VB_NONE.
+uint32_t vb_material_tangent_set(const vb_material *material);
+
+// ---- geometry.c
+
+typedef enum vb_arena {
+    VB_ARENA_PRIMITIVES,
+    VB_ARENA_LEVELS,
+    VB_ARENA_NODE_BOUNDS,
+    VB_ARENA_CLUSTER_BOUNDS,
+    VB_ARENA_CLUSTERS,
+    VB_ARENA_VERTICES,
+    VB_ARENA_TRIANGLES,
+    VB_ARENA_ATTRIBUTES,
+    VB_ARENA_SOURCE_TRIANGLES,
+    VB_ARENA_INDICES,
+    VB_ARENA_COUNT
+} vb_arena;
+
+// What the arenas hold beyond the source triangles' clusters.
+#define VB_GEOMETRY_LOD 1u
+#define VB_GEOMETRY_SOURCE_TRIANGLES 2u
+#define VB_GEOMETRY_INDICES 4u
+#define VB_GEOMETRY_TRIANGLE_INDICES 8u // indices that tell triangles apart
+
+typedef struct vb_resident_primitive {
+    uint32_t flags, cluster_count;
+} vb_resident_primitive;
+
+typedef struct vb_geometry {
+    uint32_t contents; // VB_GEOMETRY_ bits
+    vb_buffer arenas[VB_ARENA_COUNT];
+    size_t used[VB_ARENA_COUNT]; // items
+    VB_ARRAY(vb_resident_primitive) primitives;
+    uint32_t shader_count, shader_features[MAX_SHADERS];
+    uint32_t all_features, masked_features; // of all primitives together, and of the masked ones
+    bool any_masked;
+} vb_geometry;
+
+// A change of contents cooks and uploads everything again.
+bool vb_geometry_sync(vb_geometry *geometry, vb_gpu *gpu, const vb_scene *scene, const vb_material_table *materials,
+                      uint32_t contents, vb_error *error);
+
+// ---- draws.c
+
+typedef struct vb_draw_state {
+    vb_instance owner;
+    uint32_t update; // where it last was in `updates`
+} vb_draw_state;
+
+typedef struct vb_draws {
+    vb_buffer current, previous, update_buffer;
+    VB_ARRAY(DrawUpdate) updates; // for the next frame to apply
+    VB_ARRAY(vb_draw_state) states;
+    uint64_t next_change; // in the scene's journal
+    bool any_mirrored;    // ever, or so nearly flat that a shader could find it so
+} vb_draws;
+
+bool vb_draws_sync(vb_draws *draws, vb_gpu *gpu, const vb_scene *scene, bool keep_previous, vb_error *error);
+
+// ---- resident.c
+
+typedef struct vb_resident {
+    vb_material_table materials;
+    vb_geometry geometry;
+    vb_draws draws;
+    // The most that one view can draw, by the hardware's streams and in all.
+    uint64_t stream_clusters[MAX_STREAMS], clusters;
+    bool counts_are_stale;
+    SceneData data;
+} vb_resident;
+
+// Uploads new meshes and materials, waiting for that, and gathers changed draws for vb_resident_update.
+bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene, uint32_t geometry_contents,
+                      bool keep_previous, vb_error *error);
+// Stages the changed draws. After a barrier, vb_resident_update applies them.
+void vb_resident_stage(vb_commands *commands, const vb_resident *resident);
+void vb_resident_update(vb_commands *commands, const vb_resident *resident, const vb_target *target);
+// The frame that applies the changes has been submitted.
+void vb_resident_submitted(vb_resident *resident);
+void vb_resident_free(vb_resident *resident);
+
+#endif

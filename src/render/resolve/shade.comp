@@ -1,0 +1,62 @@
+// Shades each triangle in each pixel once, from its ID. VARIANT is how threads get their work: a RESOLVE_ mode.
+#version 460
+#include "render/target/screen.glsl"
+
+const bool ONE_MATERIAL_AT_A_TIME = VARIANT == RESOLVE_SCALARIZED;
+#include "render/resolve/results.glsl"
+#include "render/shading/gbuffer.glsl"
+#include "render/shading/lighting.glsl"
+#include "render/shading/triangle.glsl"
+
+layout(push_constant) uniform Arguments {
+    uint shader;
+};
+
+void shade(uint id, Slot slot, uint placement, uvec2 pixel, uint samples) {
+    Fragment fragment = interpolate(load_triangle(id, slot, placement), pixel);
+    Surface surface = evaluate_material(fragment);
+    uint view = PLACEMENT(placement).view;
+    // Outputs show sample 0, so only deferred lighting needs the others' surfaces.
+    if (DEFERRED || GBUFFER && (samples & 1) != 0)
+        WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, pixel, findLSB(samples))] =
+            pack_surface(surface, fragment);
+    if (!DEFERRED)
+        store_radiance(view, pixel, samples, light_surface(surface, ShadingPoint(fragment.at.position, view, pixel)));
+}
+
+void shade_pixel(uvec2 pixel) {
+    uvec4 ids = load_ids(SCREEN_VIEW, pixel);
+    uint leaders = leaders_of(ids);
+    store_leaders(SCREEN_VIEW, pixel, leaders);
+    [[dont_unroll]] while (leaders != 0) {
+        uint id = pick(ids, take_bit(leaders));
+        Slot slot = slot_of(id);
+        shade(id, slot, placement_of(slot), pixel, samples_showing(ids, id));
+        if (!MSAA)
+            break;
+    }
+}
+
+void shade_entry(uvec2 entry) {
+    uvec2 pixel = uvec2(entry.y >> 4 & 0x3FFFu, entry.y >> 18);
+    Slot slot = slot_of(entry.x);
+    // The list is in order of draw, so most subgroups go round once, with the draw's data in scalar registers.
+    for (bool done = false; !done;) {
+        uint placement = ONE_MATERIAL_AT_A_TIME ? subgroupBroadcastFirst(placement_of(slot)) : placement_of(slot);
+        done = placement == placement_of(slot);
+        if (done)
+            shade(entry.x, slot, placement, pixel, entry.y & 0xFu);
+    }
+}
+
+void main() {
+    if (VARIANT == RESOLVE_SCREEN) {
+        if (in_picture(screen_pixel()))
+            shade_pixel(screen_pixel());
+        return;
+    }
+    PixelList list = frame.classify.lists.at[0].lists[shader];
+    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_SIZE + thread_in_dispatch();
+    if (number < list.count)
+        shade_entry(frame.classify.entries.at[list.first + number]);
+}

@@ -1,0 +1,47 @@
+// The lighting function: the radiance that a surface sends to the eye. glTF specification, appendix B.
+#ifndef SHADING_LIGHTING_GLSL
+#define SHADING_LIGHTING_GLSL
+
+#include "render/light/sky.glsl"
+#include "render/shading/material.glsl"
+
+// Where a surface is: relative to the eye, and in the picture.
+struct ShadingPoint {
+    vec3 position;
+    uint view;
+    uvec2 pixel;
+};
+
+vec3 to_eye(ShadingPoint point) {
+    return VIEW(point.view).orthographic != 0 ? -VIEW(point.view).forward : -unit(point.position);
+}
+
+vec3 fresnel(vec3 f0, float cosine) {
+    float m = 1 - cosine, m2 = m * m;
+    return mix(f0, vec3(1), m2 * m2 * m);
+}
+
+// GGX with height-correlated Smith visibility.
+float specular_lobe(float alpha, float n_h, float n_l, float n_v) {
+    float a2 = alpha * alpha, d = n_h * n_h * (a2 - 1) + 1;
+    float visibility = 0.5 / (n_l * sqrt(mix(n_v * n_v, 1, a2)) + n_v * sqrt(mix(n_l * n_l, 1, a2)));
+    return a2 / (PI * d * d) * visibility;
+}
+
+// Exposed.
+vec3 light_surface(Surface surface, ShadingPoint point) {
+    if (!surface.lit)
+        return surface.emissive * frame.light.exposure;
+    vec3 n = surface.normal, v = to_eye(point), l = frame.light.to_sun, h = unit(l + v);
+    float n_v = clamp(dot(n, v), 1e-4, 1), n_l = clamp(dot(n, l), 0, 1);
+    float roughness = max(surface.roughness, 0.045); // a sharper highlight is beyond a float's precision
+    vec3 diffuse = surface.base_color * (1 - surface.metallic), f0 = mix(vec3(0.04), surface.base_color, surface.metallic);
+
+    vec3 f = fresnel(f0, clamp(dot(v, h), 0, 1));
+    vec3 direct = (1 - f) * diffuse / PI + f * specular_lobe(roughness * roughness, clamp(dot(n, h), 0, 1), n_l, n_v);
+    vec3 reflectance = mix(fresnel(f0, n_v), f0, roughness);
+    vec3 ambient = (1 - reflectance) * diffuse * sky_radiance(n, 1) + reflectance * sky_radiance(reflect(-v, n), roughness);
+    return (direct * n_l * frame.light.sun_illuminance + ambient * surface.occlusion + surface.emissive) * frame.light.exposure;
+}
+
+#endif

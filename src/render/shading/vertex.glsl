@@ -1,0 +1,91 @@
+// The vertex function. Every rasteriser and every shading path gets its vertices here.
+#ifndef SHADING_VERTEX_GLSL
+#define SHADING_VERTEX_GLSL
+
+#include "render/shading/packing.glsl"
+
+// Relative to the view's eye. The large parts cancel first, so a scene far from the origin loses nothing.
+vec3 origin_of(Draw draw, uint view) {
+    precise vec3 origin = (draw.position_high - VIEW(view).eye_high) + (draw.position_low - VIEW(view).eye_low);
+    return origin;
+}
+
+// Precise, so that every shader gets the same bits: triangles that share a vertex can be drawn by different ones.
+vec4 clip_position(mat4 clip_from_object, vec3 position) {
+    precise vec4 clip = fma(clip_from_object[0], position.xxxx,
+                            fma(clip_from_object[1], position.yyyy, fma(clip_from_object[2], position.zzzz, clip_from_object[3])));
+    return clip;
+}
+
+uint corner_of(uint triangle, uint corner) {
+    return byte_of(triangle, corner);
+}
+
+// All that is interpolated across a triangle. Positions and directions are in the world, relative to the eye.
+struct Vertex {
+    vec3 position;
+    vec3 previous_position;
+    vec3 normal; // zero where the primitive has none
+    vec4 tangent;
+    vec4 uvs; // set 0, then set 1
+    vec4 color;
+};
+
+bool has_feature(uint feature) {
+    return (FEATURES & feature) != 0;
+}
+
+// Turns normals: the inverse transpose, but for its scale.
+mat3 normal_matrix(mat3 linear, bool mirrored) {
+    linear *= 1 / max3(abs(linear[0]) + abs(linear[1]) + abs(linear[2]));
+    mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+    return mirrored ? -cofactors : cofactors;
+}
+
+Vertex load_vertex(uint placement, ClusterVertex source) {
+    uint view = PLACEMENT(placement).view, flags = PLACEMENT(placement).flags, draw_index = PLACEMENT(placement).draw;
+    Draw draw = frame.scene.draws.at[draw_index];
+    bool mirrored = (flags & FLAG_MIRRORED) != 0;
+    vec3 position = draw.linear * source.position + origin_of(draw, view);
+    Vertex vertex = Vertex(position, position, vec3(0), vec4(0), vec4(0), vec4(1));
+    if (GBUFFER) {
+        Draw before = frame.scene.previous_draws.at[draw_index];
+        if (before.primitive == frame.scene.frame_number)
+            vertex.previous_position = before.linear * source.position + origin_of(before, view);
+    }
+
+    POINTER(uint) words = frame.scene.attributes;
+    uint at = PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
+    if ((flags & ATTRIBUTE_NORMAL) != 0)
+        vertex.normal = unit(normal_matrix(draw.linear, mirrored) * unpack_direction(words.at[at++]));
+    if ((flags & ATTRIBUTE_TANGENT) != 0) {
+        uint word = words.at[at++];
+        if (has_feature(FEATURE_NORMAL_MAP))
+            vertex.tangent = vec4(unit(draw.linear * unpack_direction(word)), ((word & 1) != 0) != mirrored ? -1 : 1);
+    }
+    if ((flags & ATTRIBUTE_UV0) != 0) {
+        if (has_feature(FEATURE_TEXTURES))
+            vertex.uvs.xy = uintBitsToFloat(uvec2(words.at[at], words.at[at + 1]));
+        at += 2;
+    }
+    if ((flags & ATTRIBUTE_UV1) != 0) {
+        if (has_feature(FEATURE_UV_MAPPING))
+            vertex.uvs.zw = uintBitsToFloat(uvec2(words.at[at], words.at[at + 1]));
+        at += 2;
+    }
+    if (has_feature(FEATURE_VERTEX_COLOR) && (flags & ATTRIBUTE_COLOR) != 0)
+        vertex.color = vec4(unpackUnorm2x16(words.at[at]), unpackUnorm2x16(words.at[at + 1]));
+    return vertex;
+}
+
+// One triangle at the centre of one pixel: what a material is given.
+struct Fragment {
+    Vertex at;
+    vec4 uvs_dx, uvs_dy; // change from one pixel to the next
+    vec3 normal_dx, normal_dy;
+    bool front;
+    uint placement;
+    uvec2 pixel;
+};
+
+#endif

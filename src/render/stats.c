@@ -1,0 +1,25 @@
+#include "render/stats.h"
+
+static void count_geometry(vb_stat_list *counts, const Counters *counters) {
+    vb_stat_add(counts, "triangles", (double)counters->drawn_triangles[0] + counters->drawn_triangles[1]);
+    vb_stat_add(counts, "draws_in_view", counters->placements);
+    vb_stat_add(counts, "draws_deferred", counters->deferred_draws);
+    vb_stat_add(counts, "clusters_in_view", counters->slots ? counters->slots - 1 : 0);
+    vb_stat_add(counts, "clusters_tested", counters->tested_clusters);
+    vb_stat_add(counts, "clusters", (double)counters->drawn_clusters[0] + counters->drawn_clusters[1]);
+    vb_stat_add(counts, "clusters_second_phase", counters->drawn_clusters[1]);
+    vb_stat_add(counts, "clusters_hardware", counters->hardware_clusters);
+    vb_stat_add(counts, "triangles_second_phase", counters->drawn_triangles[1]);
+    for (int phase = 0; phase < 2; phase++) {
+        for (int masked = 0; masked < 2; masked++) {
+            vb_stat_add(counts, "triangles_large", counters->queues[QUEUE_LARGE(phase, masked)].count);
+            vb_stat_add(counts, "triangle_tiles", counters->queues[QUEUE_TILES(phase, masked)].count);
+        }
+    }
+}
+
+void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
+    count_geometry(counts, &report->counters);
+    for (uint32_t shader = 0; frame->plan.lists && shader < frame->scene.geometry.shader_count; shader++)
+        vb_stat_add(counts, "shaded", report->lists.lists[shader].count);
+}

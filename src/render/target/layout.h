@@ -1,0 +1,94 @@
+// What geometry is drawn into: views of one size, and the counters of the work done for them.
+#ifndef VB_RENDER_TARGET_LAYOUT_H
+#define VB_RENDER_TARGET_LAYOUT_H
+
+#include "base/shared.h"
+
+// Shaders are specialised on these bits.
+#define OPTION_MSAA 0x1u
+#define OPTION_LOD 0x2u
+#define OPTION_OCCLUSION 0x4u
+#define OPTION_COMPUTE_RASTER 0x8u // both rasterisers together are the hybrid
+#define OPTION_HARDWARE_RASTER 0x10u
+#define OPTION_QUAD_DERIVATIVES 0x20u
+#define OPTION_FORWARD 0x40u // samples are in the forward path's attachments
+#define OPTION_IDS 0x80u     // the ID of each sample is kept
+#define OPTION_GBUFFER 0x100u
+#define OPTION_DEFERRED 0x200u
+#define OPTION_CPU 0x400u // the device is one, and prefers simple loops to latency hiding
+
+// An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
+#define TRIANGLE_BITS 7
+#define MAX_SLOTS (1u << 25)
+// A placement is one draw in one view.
+#define PLACEMENT_BITS 24
+
+// Every quarter of a pixel along a side has a 16-bit number, and snapped coordinates fit in 23 bits.
+#define MAX_SIDE 16000
+
+// Per-pixel buffers are stored in square blocks of pixels, so that a small triangle touches few cache lines.
+#define BLOCK_SIDE 4u
+
+// World positions are relative to the view's eye. Clip space has y down, and depth from 1 (near) to 0 (far).
+SHARED_STRUCT(View) {
+    mat4 clip_from_world;
+    mat4 previous_clip_from_world;
+    mat4 previous_from_clip;
+    vec3 eye_high;   // with eye_low, the eye in twice a float's precision
+    float lod_scale; // an error is fine enough where error * lod_scale <= w
+    vec3 eye_low;
+    uint has_history; // last frame's depth pyramid is a good guess for this one
+    vec3 right;       // from the centre of the picture to its right edge, at a w of 1
+    uint orthographic;
+    vec3 down;
+    float depth_scale; // clip z = depth_scale * distance + depth_offset
+    vec3 forward;
+    float depth_offset;
+};
+
+// A list's length, behind the arguments of the dispatch that consumes it.
+SHARED_STRUCT(Queue) {
+    uint groups[3];
+    uint count; // may be past the list's capacity
+};
+
+#define QUEUE_CANDIDATES(phase) (phase)
+#define QUEUE_CLUSTERS(phase, masked) (2 + 2 * (phase) + (masked))
+#define QUEUE_LARGE(phase, masked) (6 + 2 * (phase) + (masked))
+#define QUEUE_TILES(phase, masked) (10 + 2 * (phase) + (masked))
+#define QUEUE_KINDS 14
+
+SHARED_STRUCT(Counters) {
+    Queue queues[QUEUE_KINDS];
+    uint placements;
+    uint slots; // saturates just past MAX_SLOTS
+    uint finished_groups;
+    uint deferred_draws;
+    uint tested_clusters;
+    uint drawn_clusters[2]; // by phase
+    uint drawn_triangles[2];
+    uint hardware_clusters;
+    uint padding[2];
+};
+
+DECLARE_POINTER(uint8_t, 1);
+DECLARE_POINTER(uint, 4);
+DECLARE_POINTER(float, 4);
+DECLARE_POINTER(uvec2, 8);
+DECLARE_POINTER(uint64_t, 8);
+DECLARE_POINTER(uvec4, 16);
+DECLARE_POINTER(View, 16);
+DECLARE_POINTER(Counters, 16);
+
+SHARED_STRUCT(TargetData) {
+    POINTER(View) views;
+    POINTER(Counters) counters;
+    uvec2 size;
+    vec2 half_size;
+    uint blocks_wide;
+    uint view_pixels;     // a view's stride in per-pixel buffers
+    uint group_subgroups; // the shape of the dispatches that consume queues
+    uint group_limit;
+};
+
+#endif

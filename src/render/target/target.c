@@ -1,0 +1,96 @@
+#include "render/target/target.h"
+
+#include <string.h>
+
+void vb_target_free(vb_target *target) {
+    free(target->cameras);
+    free(target->previous_cameras);
+    free(target->view_data);
+}
+
+bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
+    const vb_target_desc *own = &target->desc;
+    return target->data.views && own->width == desc->width && own->height == desc->height &&
+           own->max_views == desc->max_views && own->options == desc->options && own->lod_error == desc->lod_error &&
+           own->list_capacity == desc->list_capacity;
+}
+
+bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *desc, vb_error *error) {
+    vb_target_free(target);
+    *target = (vb_target){.desc = *desc, .views = target->views, .counters = target->counters};
+    target->samples = vb_has(target, OPTION_MSAA) ? 4 : 1;
+
+    // A CPU runs a workgroup of one subgroup with no switching, and is kept busy by few.
+    bool cpu = vb_has(target, OPTION_CPU);
+    uint32_t subgroup_size = gpu->device->info.subgroup_size;
+    target->group_size = cpu ? subgroup_size : 128;
+
+    uint32_t blocks_wide = VB_DIVIDE_UP(desc->width, BLOCK_SIDE);
+    uint32_t view_pixels = blocks_wide * BLOCK_SIDE * VB_ROUND_UP(desc->height, BLOCK_SIDE);
+    target->pixels = (size_t)view_pixels * desc->max_views;
+
+    target->cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
+    target->previous_cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
+    target->view_data = vb_alloc(desc->max_views, sizeof(View), error);
+    if (!target->cameras || !target->previous_cameras || !target->view_data ||
+        !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
+        !vb_buffer_fit(gpu, &target->counters, "uniforms", sizeof(Counters), error))
+        return false;
+    target->data = (TargetData){.views = target->views.address,
+                                .counters = target->counters.address,
+                                .size = {desc->width, desc->height},
+                                .half_size = {(float)desc->width / 2, (float)desc->height / 2},
+                                .blocks_wide = blocks_wide,
+                                .view_pixels = view_pixels,
+                                .group_subgroups = target->group_size / subgroup_size,
+                                .group_limit = cpu ? 256 : 4096};
+    return true;
+}
+
+static bool is_cut(const vb_camera_frame *now, const vb_camera_frame *before, double cut_distance) {
+    const double greatest_turn = 30 * VB_PI / 180;
+    return vb_length(vb_sub(now->eye, before->eye)) > cut_distance ||
+           vb_dot(now->back, before->back) < cos(greatest_turn);
+}
+
+void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
+    memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
+    memcpy(target->cameras, cameras, count * sizeof *cameras);
+    target->previous_count = target->view_count;
+    target->view_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
+        target->view_data[i] = vb_make_view(&target->desc, &cameras[i], before ? before : &cameras[i]);
+        target->view_data[i].has_history = before && !is_cut(&cameras[i], before, cut_distance);
+    }
+}
+
+void vb_target_begin(vb_commands *commands, const vb_target *target) {
+    Counters counters = {0};
+    for (int i = 0; i < QUEUE_KINDS; i++)
+        counters.queues[i] = (Queue){.groups = {0, 1, 1}};
+    vb_write(commands, &target->counters, 0, &counters, sizeof counters);
+    vb_write(commands, &target->views, 0, target->view_data, target->view_count * sizeof(View));
+}
+
+vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
+    return (vb_pipeline_desc){.compute = kernel.shader,
+                              .group_size = kernel.group_size ? kernel.group_size : target->group_size,
+                              .constants = {target->desc.options, kernel.variant, kernel.features}};
+}
+
+void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel) {
+    kernel.group_size = 8 * 8;
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, 8), VB_DIVIDE_UP(target->desc.height, 8),
+                target->view_count);
+}
+
+void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue) {
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
+    vb_dispatch_indirect(commands, &pipeline, &target->counters, offsetof(Counters, queues) + queue * sizeof(Queue));
+}
+
+uint32_t vb_capacity_for(uint32_t capacity, uint64_t needed, uint64_t limit) {
+    return needed <= capacity ? capacity : (uint32_t)VB_MAX(capacity, VB_MIN(needed + needed / 4, limit));
+}

@@ -1,0 +1,65 @@
+// A set of views of one size, which every stage works on together.
+#ifndef VB_RENDER_TARGET_TARGET_H
+#define VB_RENDER_TARGET_TARGET_H
+
+#include "gpu/commands.h"
+#include "render/layout.h"
+#include "scene/camera.h"
+
+typedef struct vb_target_desc {
+    uint32_t width, height;
+    uint32_t max_views;
+    uint32_t options;       // OPTION_ bits
+    float lod_error;        // pixels
+    uint32_t list_capacity; // as in vb_settings
+} vb_target_desc;
+
+typedef struct vb_target {
+    vb_target_desc desc;
+    uint32_t samples;
+    size_t pixels;       // in a per-pixel buffer, for all views and with padding
+    uint32_t group_size; // of the passes that consume queues
+
+    uint32_t view_count, previous_count;
+    vb_camera_frame *cameras, *previous_cameras;
+    View *view_data;
+    vb_buffer views, counters;
+    TargetData data;
+} vb_target;
+
+bool vb_target_matches(const vb_target *target, const vb_target_desc *desc);
+// Forgets the previous frame.
+bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *desc, vb_error *error);
+void vb_target_free(vb_target *target);
+// Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
+void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
+// Writes the views and clears the counters.
+void vb_target_begin(vb_commands *commands, const vb_target *target);
+
+static inline bool vb_has(const vb_target *target, uint32_t option) {
+    return (target->desc.options & option) != 0;
+}
+
+// What specialises a compute shader for a target. A `group_size` of 0 is the target's.
+typedef struct vb_kernel {
+    const vb_shader *shader;
+    uint32_t variant, features;
+    uint32_t group_size;
+} vb_kernel;
+
+vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel);
+// A thread for each pixel of each view; see screen.glsl.
+void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel);
+// As many subgroups as one of the QUEUE_ lists has asked for.
+void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue);
+
+// A list's next capacity: unchanged if `needed` fits, and otherwise with room to spare, up to `limit`.
+uint32_t vb_capacity_for(uint32_t capacity, uint64_t needed, uint64_t limit);
+
+// ---- view.c
+
+// Splits a position into two floats whose sum keeps its precision.
+void vb_split_position(vb_vec3 position, float high[3], float low[3]);
+View vb_make_view(const vb_target_desc *desc, const vb_camera_frame *camera, const vb_camera_frame *previous);
+
+#endif
