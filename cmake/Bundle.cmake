@@ -1,5 +1,5 @@
 # Runs at install time, with the variables that Dist.cmake sets.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.4)
 cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE bundle)
 string(PREPEND bundle "$ENV{DESTDIR}")
 
