@@ -34,7 +34,7 @@ all: $(BUILD)/configured
 	$(COMPILE) $(BUILD) -j $(JOBS) --target visbuf_cli
 
 demo: all
-	$(BUILD)/bin/visbuf render demo:town --size 960x540 -o $(BUILD)/demo.png
+	$(BUILD)/bin/visbuf render demo:town -o $(BUILD)/demo.png
 	@echo "Wrote $(BUILD)/demo.png"
 
 test: $(BUILD)/configured $(BUILD)/sanitized/configured

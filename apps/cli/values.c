@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_SIDE = 16384, WORD_BYTES = 64 };
+enum { MAX_SIDE = 16000, WORD_BYTES = 64 };
 
 // Finds `text` among words parted by '|'.
 static bool find_word(const vb_option *option, const char *words, const char *text, unsigned *index, vb_error *error) {

@@ -1,5 +1,7 @@
 #include "cli/runner.h"
 
+#include <math.h>
+
 #define BENCH "bench scene.glb --size 32x32 --frames 7 "
 
 static void json_has_the_spans_and_their_spread(void **state) {
@@ -35,11 +37,33 @@ static void the_default_is_a_table(void **state) {
     assert_true(strstr(table, "median") && strstr(table, "gpu_frame") && strstr(table, "triangles"));
 }
 
+#define TOWN "demo:town:2 --size 32x18 --samples 1 --occlusion off --json "
+
+static double triangles(const char *command, const char *key) {
+    json_t *report = parse_report(run_visbuf(0, "%s", command));
+    double count = report_number(report, key);
+    json_decref(report);
+    return count;
+}
+
+// Three frames of the flight's 1800 are 0, 600 and 1200.
+static void frames_are_spread_over_the_flight(void **state) {
+    (void)state;
+    double a = triangles("render " TOWN "-o a.png --frame 0", "counts.triangles");
+    double b = triangles("render " TOWN "-o a.png --frame 600", "counts.triangles");
+    double c = triangles("render " TOWN "-o a.png --frame 1200", "counts.triangles");
+    assert_true(a != b && b != c && a != c);
+    assert_true(triangles("bench " TOWN "--frames 3", "median_count.triangles") ==
+                fmax(fmin(a, b), fmin(fmax(a, b), c)));
+    assert_fails(1, "frames 0 to 1799", "render " TOWN "-o a.png --frame 1800");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_the_spans_and_their_spread),
         cmocka_unit_test(views_and_moving_instances_are_reported),
         cmocka_unit_test(the_default_is_a_table),
+        cmocka_unit_test(frames_are_spread_over_the_flight),
     };
     return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
 }
