@@ -20,13 +20,14 @@ static void list_attributes(const vb_primitive_plan *plan, vb_attribute attribut
     }
 }
 
-static uint64_t vertex_bytes(const vb_primitive_plan *plan, const json_t *stored) {
+static bool claim_memory(const vb_gltf *gltf, const vb_primitive_plan *plan, uint64_t triangles, uint64_t vertices) {
+    const json_t *stored = json_object_get(plan->json, "attributes");
     vb_attribute attributes[ATTRIBUTE_COUNT];
     list_attributes(plan, attributes);
-    uint64_t bytes = 0;
+    uint64_t bytes = triangles * sizeof(uint32_t[3]);
     for (int i = 0; i < ATTRIBUTE_COUNT; i++)
-        bytes += json_object_get(stored, attributes[i].name) ? attributes[i].width * sizeof(float) : 0;
-    return bytes;
+        bytes += json_object_get(stored, attributes[i].name) ? vertices * attributes[i].width * sizeof(float) : 0;
+    return vb_gltf_claim_memory(gltf, plan->json, bytes);
 }
 
 bool vb_primitive_measure(const vb_gltf *gltf, vb_primitive_plan *plan) {
@@ -55,9 +56,7 @@ bool vb_primitive_measure(const vb_gltf *gltf, vb_primitive_plan *plan) {
         return vb_gltf_fail(gltf, json, VB_ERROR_LIMIT, "it has %zu triangles, and the limit is %u", (size_t)triangles,
                             VB_MAX_PRIMITIVE_TRIANGLES);
     plan->triangle_count = (uint32_t)triangles;
-    uint64_t vertices = VB_MIN(positions.elements.count, 3 * triangles);
-    return vb_gltf_claim_memory(gltf, json,
-                                triangles * sizeof(uint32_t[3]) + vertices * vertex_bytes(plan, attributes));
+    return claim_memory(gltf, plan, triangles, VB_MIN(positions.elements.count, 3 * triangles));
 }
 
 // Done before posing, to name the vertex and the accessor as the file has them.
@@ -91,6 +90,8 @@ bool vb_primitive_decode(const vb_gltf *gltf, const vb_primitive_plan *plan, vb_
     vb_vertex_source source;
     vb_primitive *data = &primitive->data;
     bool ok = vb_vertices_open(&source, gltf, plan->json) && vb_read_triangles(&source, data);
+    if (ok && data->triangle_count > plan->triangle_count) // Draco data can hold more than its accessors say
+        ok = claim_memory(gltf, plan, data->triangle_count, data->vertex_count);
     if (ok && data->triangle_count)
         ok = read_vertices(&source, plan, data) && vb_repair_attributes(gltf, data) &&
              (vb_primitive_prepare(primitive, gltf->error) || vb_gltf_blame(gltf, plan->json));

@@ -45,14 +45,17 @@ static vb_sampler read_sampler(const vb_gltf *gltf, const json_t *sampler) {
     return (vb_sampler){wrap_u, wrap_v, magnify.filter, minify.filter, minify.mip};
 }
 
+static bool refuse_basis(const vb_gltf *gltf, const json_t *place) {
+    return vb_gltf_fail(gltf, place, VB_ERROR_UNSUPPORTED,
+                        "visbuf does not decode KTX2 (KHR_texture_basisu), and there is no fallback image; convert the "
+                        "file with `gltf-transform ktxdecompress IN OUT`");
+}
+
 // Fails if the texture's only image is in an extension that visbuf cannot decode.
 static void check_other_sources(const vb_gltf *gltf, const json_t *texture) {
     json_t *extensions = (json_t *)vb_json_object(gltf, texture, "extensions");
     if (json_object_get(extensions, "KHR_texture_basisu"))
-        vb_gltf_set_error(
-            gltf, texture, VB_ERROR_UNSUPPORTED,
-            "its only image is in KHR_texture_basisu, which visbuf does not decode; convert the file with "
-            "`gltf-transform ktxdecompress IN OUT`");
+        refuse_basis(gltf, texture);
     for (void *member = json_object_iter(extensions); member; member = json_object_iter_next(extensions, member))
         if (json_object_get(json_object_iter_value(member), "source"))
             vb_gltf_set_error(gltf, texture, VB_ERROR_UNSUPPORTED,
@@ -85,6 +88,8 @@ void vb_texture_read(const vb_gltf *gltf, const json_t *reference, vb_texture *t
 }
 
 static bool decode(const vb_gltf *gltf, const json_t *json, const char *uri, vb_bytes encoded, vb_image *image) {
+    if (vb_bytes_start_with(encoded, "\xABKTX 20"))
+        return refuse_basis(gltf, json);
     if (vb_image_decode(encoded, image, gltf->error))
         return vb_gltf_claim_memory(gltf, json, vb_image_bytes(image));
     if (uri && !vb_uri_is_data(uri))
