@@ -27,7 +27,7 @@ ifdef VISBUF_CORPUS
   export VISBUF_CORPUS
 endif
 
-.PHONY: all demo test lint format dist clean
+.PHONY: all demo test lint format dist clean outdated
 .NOTPARALLEL: # Ninja uses the cores
 
 all: $(BUILD)/configured
@@ -66,12 +66,13 @@ $(BUILD)/configured $(BUILD)/sanitized/configured $(BUILD)/strict/configured: $(
 	$(CONFIGURE) -B $(@D) $(OPTIONS)
 	@touch $@
 
-# The copy marks an environment that was made to the end.
-$(ENVIRONMENT): environment.yml
+# The copy marks an environment that was made to the end. A changed one is made anew, since updating in place can leave
+# the solver with conflicts that a fresh start does not have.
+$(ENVIRONMENT): $(shell cmp -s environment.yml $(ENVIRONMENT) || echo outdated)
 	@test -n "$(CONDA)" || { \
 	  echo "visbuf gets its compiler and libraries with micromamba, mamba or conda, and none is on the PATH."; \
 	  echo "Install one, as https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html explains,"; \
 	  echo "then run make again. If yours is somewhere else: make CONDA=/path/to/micromamba"; exit 1; } >&2
-	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env $(if $(wildcard .env/conda-meta),update --prune,create) \
-	  --prefix "$(PREFIX_DIR)" --file environment.yml
+	if test -d .env/conda-meta; then rm -rf .env; fi
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --prefix "$(PREFIX_DIR)" --file environment.yml
 	@cp environment.yml $@
