@@ -82,7 +82,7 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     if (scene && scene->cameras.count)
         return scene->cameras.items[0].camera;
     vb_box bounds = scene ? current_bounds(scene) : VB_EMPTY_BOX;
-    bool empty = vb_box_is_empty(bounds);
+    bool empty = !scene || vb_box_is_empty(bounds);
     vb_vec3 center = empty ? (vb_vec3){0, 0, 0} : vb_box_center(bounds);
     vb_vec3 size = empty ? (vb_vec3){0, 0, 0} : vb_sub(bounds.upper, bounds.lower);
     if (vb_length(size) <= 1e-12 * vb_length(center)) { // nothing, or a point
@@ -92,7 +92,7 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
 
     vb_camera camera = {0};
     vb_camera_frame frame;
-    vb_store3(camera.eye, direction_to_eye(scene, size));
+    vb_store3(camera.eye, empty ? THREE_QUARTER_VIEW : direction_to_eye(scene, size));
     (void)vb_camera_resolve(&camera, VB_EMPTY_BOX, &frame, NULL);
 
     double tan_vertical = frame.tan_half_fov * FILL;
