@@ -80,7 +80,7 @@ static json_t *make_light(vb_glb *glb, const vb_light *source) {
     // glTF's colours end at 1, and its inner cone must be narrower than the outer.
     double peak = fmaxf(fmaxf(1, source->color[0]), fmaxf(source->color[1], source->color[2]));
     double outer = fmin(source->outer_angle, VB_PI / 2);
-    double inner = fmin(source->inner_angle, nextafterf(source->outer_angle, 0));
+    double inner = fminf(source->inner_angle, nextafterf(source->outer_angle, 0));
     json_t *light = json_pack("{sss[fff]sf}", "type", types[source->type], "color", source->color[0] / peak,
                               source->color[1] / peak, source->color[2] / peak, "intensity", source->intensity * peak);
     if (source->range > 0 && source->type != VB_LIGHT_DIRECTIONAL)

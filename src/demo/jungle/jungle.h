@@ -4,7 +4,7 @@
 
 #include "demo/shapes.h"
 
-// Up to PLANT_KINDS, these name both a material and the plant that is made of it.
+// Those before BARK name both a material and the plant that is made of it.
 typedef enum vb_jungle_material {
     GRASS,
     SEDGE,
@@ -16,15 +16,14 @@ typedef enum vb_jungle_material {
     TREE_FERN,
     PALM,
     CANOPY_TREE,
-    PLANT_KINDS,
-    BARK = PLANT_KINDS,
+    BARK,
     FOREST_FLOOR,
     MOSSY_ROCK,
     STREAM,
     JUNGLE_MATERIALS
 } vb_jungle_material;
 
-enum { PLANT_VARIANTS = 3 };
+enum { PLANT_KINDS = BARK, PLANT_VARIANTS = 3 };
 
 typedef struct vb_plant {
     uint32_t leaves;

@@ -63,7 +63,7 @@ static void plant_woods(vb_town *town) {
         double along = vb_random_between(&builder->random, -reach, reach);
         double across = vb_random_between(&builder->random, -reach, reach), radius = town->bend_radius + across;
         double distance = distance_from_town(town, along, across);
-        if (fabs(along) > VB_PI * radius || fabs(across) < QUAY_STREET || distance < 7)
+        if (fabs(along) > VB_PI * radius || fabs(across) < 2 * QUAY_STREET || distance < 7)
             continue;
         vb_vec3 point = vb_town_point(town, along, ground_height(town, along, across), across);
         double wooded = vb_smoothstep(0.54, 0.62, vb_fractal_noise(point.x / 2000, point.z / 2000, 15, 2));

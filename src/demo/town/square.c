@@ -105,8 +105,8 @@ static void furnish(vb_town *town, vb_transform fountain) {
         for (int column = 0; column < 3; column++)
             vb_town_cafe_table(town, vb_moved(VB_IDENTITY, 10.5 + 3.6 * column + 1.2 * row, 0, 3.5 + 3.6 * row),
                                row == column ? 3 : 0);
-    for (int i = 0; i < 3; i++)
-        vb_town_tree(town, vb_moved(VB_IDENTITY, -20, 0, 4 + 7.5 * i), 0.95);
+    for (int side = -1; side <= 1; side += 2)
+        vb_town_tree(town, vb_moved(fountain, 2 * side - 11.5, 0, 8 * side), 0.8);
 }
 
 // The site is the middle of the block, with +Z towards the river.

@@ -6,7 +6,7 @@ enum { COBBLES_ACROSS = 9, COBBLE_ROWS = 12 };
 // A cushion of 4 x 4 vertices, whose rim is in the dirt.
 static void draw_cobble(vb_builder *builder, double left, double near) {
     static const double steps[] = {-0.02, 0.17, 0.83, 1.02};
-    double shade = vb_random_between(&builder->random, 0.55, 1), warmth = vb_random_between(&builder->random, 0.86, 1);
+    double shade = vb_random_between(&builder->random, 0.62, 1), warmth = vb_random_between(&builder->random, 0.86, 1);
     for (int i = 0; i < 16; i++) {
         int column = i % 4, row = i / 4;
         bool top = column % 3 != 0 && row % 3 != 0;

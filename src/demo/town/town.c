@@ -5,7 +5,7 @@
 #include "demo/flight.h"
 
 static void add_cameras(vb_builder *builder) {
-    vb_builder_camera(builder, "river", (vb_view){{40, 27, 24}, {-26, 17, -52}}, 42);
+    vb_builder_camera(builder, "river", (vb_view){{-80, 29, 30}, {-16, 17, -48}}, 47);
     vb_builder_camera(builder, "square", (vb_view){{-10, 1.7, -21}, {-27, 10, -50}}, 62);
     vb_builder_camera(builder, "street", (vb_view){{0.6, 1.7, -30}, {-0.5, 6, -75}}, 55);
     vb_builder_camera(builder, "roofs", (vb_view){{-120, 70, 110}, {-10, 5, -60}}, 42);
@@ -14,16 +14,20 @@ static void add_cameras(vb_builder *builder) {
 // Down the main street and past the square, up from the bridge, along the river, and then around the church.
 static void add_flight(vb_town *town) {
     enum { LOW_KEYS = 7, KEYS = 19 };
-    const vb_vec3 church = {-28, 16, -55};
+    const vb_vec3 church = {-28, 20, -55};
+    double start = town->size > 2 ? -98 : -78; // a small town has one ring on the north bank
     vb_view keys[KEYS] = {
-        {{0, 1.8, -98}, {0, 5, -60}},   {{0, 1.8, -78}, {-1, 4, -40}}, {{0, 2, -58}, {-4, 4, -22}},
-        {{0, 2.4, -38}, {-26, 5, -24}}, {{0, 4, -18}, {-30, 10, -40}}, {{6, 16, 2}, church},
-        {{30, 36, 4}, church},
+        {{0, 1.8, start}, {0, 5, -50}},
+        {{0, 1.8, vb_mix(start, -38, 0.33)}, {-1, 4, -35}},
+        {{0, 2, vb_mix(start, -38, 0.67)}, {-4, 4, -22}},
+        {{0, 2.4, -38}, {-26, 5, -24}},
+        {{0, 4, -18}, {-30, 10, -40}},
+        {{6, 16, 2}, church},
+        {{28, 34, 6}, church},
     };
-    double radius = 90 + 8.0 * town->size;
     for (int key = LOW_KEYS; key < KEYS; key++) {
-        double angle = 0.95 - 0.24 * (key - LOW_KEYS), out = vb_mix(95, radius, vb_smoothstep(LOW_KEYS - 1, 11, key));
-        keys[key] = (vb_view){{church.x + out * sin(angle), 46, church.z + out * cos(angle)}, {church.x, 8, church.z}};
+        double angle = 0.68 - 0.2 * (key - LOW_KEYS);
+        keys[key] = (vb_view){{church.x + 100 * sin(angle), 37, church.z + 100 * cos(angle)}, church};
     }
     vb_builder_flight(&town->builder, keys, KEYS, 50);
 }
@@ -43,7 +47,7 @@ bool vb_demo_town(vb_scene *scene, uint32_t size, vb_error *error) {
     vb_town_build_blocks(&town);
     vb_town_build_country(&town);
 
-    vb_builder_sun(&town.builder, XYZ(0.68, 0.38, 0.62), XYZ(1, 0.8, 0.58), 4.2f);
+    vb_builder_sun(&town.builder, XYZ(0.56, 0.39, 0.73), XYZ(1, 0.78, 0.52), 4.8f);
     vb_town_build_lamps(&town);
     add_cameras(&town.builder);
     add_flight(&town);

@@ -10,14 +10,19 @@
 
 enum { PLASTERS = 16, TILES = 8, PAINTS = 9, CLOTHS = 5, GLASSES = 3, FOLIAGES = 4, COBBLES = 2 };
 
-typedef enum vb_town_material {
-    PLASTER,
+// The first material of each family.
+enum {
+    PLASTER = 0,
     TILE = PLASTER + PLASTERS,
     PAINT = TILE + TILES,
     CLOTH = PAINT + PAINTS,
     GLASS = CLOTH + CLOTHS,
     FOLIAGE = GLASS + GLASSES,
-    COBBLE = FOLIAGE + FOLIAGES,
+    COBBLE = FOLIAGE + FOLIAGES
+};
+
+// The materials that stand alone.
+enum {
     CANVAS = COBBLE + COBBLES,
     LIMESTONE,
     ASHLAR,
@@ -36,7 +41,7 @@ typedef enum vb_town_material {
     FIELDS,
     HAZE,
     TOWN_MATERIALS
-} vb_town_material;
+};
 
 enum { SURROUND_STYLES = 3, SHUTTER_POSES = 3, FLOWER_COLORS = 4, TOWN_LIGHTS = 256 };
 
