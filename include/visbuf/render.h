@@ -98,8 +98,9 @@ typedef struct vb_settings {
     vb_raster raster;
     vb_resolve resolve;
     vb_derivatives derivatives;
-    vb_switch occlusion; // occlusion culling, which never changes the picture
-    float lod_error;     // in pixels; 0 draws the source triangles
+    vb_switch occlusion;                  // occlusion culling, which never changes the picture
+    float lod_error;                      // in pixels; 0 draws the source triangles
+    vb_switch shadows, ambient_occlusion; // both are on unless turned off
     vb_tonemap tonemap;
     float exposure; // in stops
     vb_background background;

@@ -1,23 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 
-visbuf_module(render
-  SOURCES frame.c plan.c renderer.c stats.c
-          classify/classify.c
-          cull/cull.c cull/pyramid.c
-          forward/forward.c
-          light/light.c
-          post/post.c
-          raster/hardware.c raster/raster.c
-          resident/draws.c resident/geometry.c resident/materials.c resident/resident.c resident/textures.c
-          resolve/resolve.c
-          target/target.c target/view.c
-  USES gpu cook scene image)
+# A stage is a folder, with its C beside its GLSL.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.comp *.vert *.frag)
 
-visbuf_shaders(vb_render
-  classify/allocate.comp classify/sort.comp
-  cull/clusters.comp cull/draws.comp cull/pyramid.comp
-  forward/depth.frag forward/shade.frag
-  post/color.comp post/export.comp
-  raster/cluster.vert raster/clusters.comp raster/large.comp raster/order.comp raster/tiles.comp raster/visibility.frag
-  resident/update.comp
-  resolve/deferred.comp resolve/shade.comp)
+visbuf_module(render SOURCES ${sources} USES gpu cook scene image)
+visbuf_shaders(vb_render ${shaders})

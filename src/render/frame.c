@@ -1,22 +1,12 @@
 // The frame, top to bottom.
 #include "render/frame.h"
 
-_Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit");
+#include "render/stats.h"
 
-static bool prepare_visibility(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
-                               bool full_range, vb_error *error) {
-    if (!vb_target_matches(&v->target, desc)) {
-        v->cull.data = (CullData){0};
-        v->raster.data = (RasterData){0};
-        if (!vb_target_configure(&v->target, gpu, desc, error))
-            return false;
-    }
-    return vb_cull_prepare(&v->cull, gpu, &v->target, scene, error) &&
-           vb_pyramid_prepare(&v->pyramid, gpu, &v->target, error) &&
-           vb_raster_prepare(&v->raster, gpu, &v->target, &scene->geometry, error) &&
-           vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
-           vb_forward_prepare(&v->forward, gpu, &v->target, full_range, error);
-}
+enum { CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS };
+
+// A camera that moves by more than this share of the scene between frames has cut.
+static const double cut_share = 0.05;
 
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
                       vb_error *error) {
@@ -24,52 +14,36 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
         return false;
     vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, &frame->scene);
     const vb_target *target = &frame->camera.target;
-    bool full_range = settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR);
-    vb_light_prepare(&frame->light, scene, settings);
-    return prepare_visibility(&frame->camera, gpu, &plan.target, &frame->scene, full_range, error) &&
+    vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
+    return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
+           vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
+           vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_classify_prepare(&frame->classify, gpu, target, &frame->camera.cull, plan.lists, error) &&
            vb_resolve_prepare(&frame->resolve, gpu, target, plan.shade, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error);
 }
 
-static void write_uniforms(vb_commands *commands, uint32_t block, const vb_frame *frame, const vb_visibility *v) {
+void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count) {
+    double scene_size = vb_length(vb_sub(scene->bounds.upper, scene->bounds.lower));
+    frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
+    vb_target_aim(&frame->camera.target, cameras, count, cut_share * scene_size);
+    vb_light_aim(&frame->light, scene, &frame->camera.target);
+}
+
+static void upload(vb_commands *commands, const vb_frame *frame) {
     Frame uniforms = {.scene = frame->scene.data,
-                      .target = v->target.data,
-                      .pyramid = v->pyramid.data,
-                      .cull = v->cull.data,
-                      .raster = v->raster.data,
-                      .hardware = v->hardware.data,
-                      .forward = v->forward.data,
+                      .environment = frame->environment.data,
+                      .light = frame->light.data,
                       .classify = frame->classify.data,
                       .resolve = frame->resolve.data,
-                      .light = frame->light.data,
                       .post = frame->post.data};
-    vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
-    vb_target_begin(commands, &v->target);
-}
-
-static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry, uint32_t phase) {
-    const vb_target *target = &v->target;
-    if (vb_has(target, OPTION_FORWARD))
-        vb_forward_depth(commands, &v->forward, &v->hardware, target, geometry, phase);
-    else if (vb_has(target, OPTION_HARDWARE_RASTER))
-        vb_raster_hardware(commands, &v->hardware, target, geometry, phase);
-    if (vb_has(target, OPTION_COMPUTE_RASTER))
-        vb_raster_compute(commands, target, geometry, phase);
-}
-
-// Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
-static void find_visible(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
-    vb_raster_clear(commands, &v->raster, &v->target);
-    vb_cull_draws(commands, &v->cull, &v->target);
-    vb_cull_clusters(commands, &v->target, 0);
-    vb_pyramid_clear(commands, &v->pyramid);
-    draw_phase(commands, v, geometry, 0);
-    if (vb_has(&v->target, OPTION_OCCLUSION)) {
-        vb_pyramid_build(commands, &v->target);
-        vb_cull_clusters(commands, &v->target, 1);
-        draw_phase(commands, v, geometry, 1);
-    }
+    vb_visibility_begin(commands, &frame->camera, CAMERA_UNIFORMS, &uniforms);
+    vb_light_begin(commands, &frame->light, FIRST_LIGHT_UNIFORMS, &uniforms);
+    vb_resident_stage(commands, &frame->scene);
+    vb_classify_clear(commands, &frame->classify);
+    vb_use_uniforms(commands, CAMERA_UNIFORMS);
+    vb_end_pass(commands, "upload");
+    vb_resident_update(commands, &frame->scene, &frame->camera.target);
 }
 
 static void shade(vb_commands *commands, const vb_frame *frame) {
@@ -88,36 +62,46 @@ static void shade(vb_commands *commands, const vb_frame *frame) {
         vb_resolve_light_gbuffer(commands, target);
 }
 
-void vb_frame_record(vb_commands *commands, const void *context) {
-    const vb_frame_recording *recording = context;
+static void read_back(vb_commands *commands, const vb_frame_recording *recording) {
     const vb_frame *frame = recording->frame;
+    const vb_buffer *report = recording->report, *lists = &frame->classify.lists;
+    vb_post_read_back(commands, &frame->post, &frame->camera.target, recording->outputs);
+    vb_copy_buffer(commands, report, offsetof(vb_frame_report, counters), &frame->camera.target.counters,
+                   sizeof(Counters));
+    vb_copy_buffer(commands, report, offsetof(vb_frame_report, lists), lists, lists->size);
+    vb_light_read_back(commands, &frame->light, report, offsetof(vb_frame_report, light));
+}
+
+void vb_frame_record(vb_commands *commands, const void *context) {
+    const vb_frame *frame = ((const vb_frame_recording *)context)->frame;
     const vb_target *target = &frame->camera.target;
+    const vb_geometry *geometry = &frame->scene.geometry;
 
     uint32_t start = vb_start_span(commands);
-    write_uniforms(commands, 0, frame, &frame->camera);
-    vb_resident_stage(commands, &frame->scene);
-    vb_classify_clear(commands, &frame->classify);
-    vb_use_uniforms(commands, 0);
-    vb_end_pass(commands, "upload");
-    vb_resident_update(commands, &frame->scene, target);
+    upload(commands, frame);
 
     uint32_t first_cull = vb_start_span(commands);
-    find_visible(commands, &frame->camera, &frame->scene.geometry);
+    vb_visibility_record(commands, &frame->camera, geometry);
     vb_end_span(commands, first_cull, "visibility");
+
+    vb_light_record(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
     shade(commands, frame);
     vb_end_span(commands, first_cull, "gate");
 
     vb_post_outputs(commands, &frame->post, target);
     vb_end_span(commands, start, "gpu_frame");
+    read_back(commands, context);
+}
 
-    vb_post_read_back(commands, &frame->post, target, recording->outputs);
-    vb_copy_buffer(commands, recording->report, offsetof(vb_frame_report, counters), &target->counters,
-                   sizeof(Counters));
-    vb_copy_buffer(commands, recording->report, offsetof(vb_frame_report, lists), &frame->classify.lists,
-                   frame->classify.lists.size);
+bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error) {
+    vb_stats_count(&stats->counts, report, frame);
+    return vb_visibility_review(&frame->camera, &report->counters, &stats->incomplete, error) &&
+           vb_light_review(&frame->light, &report->light, stats, error);
 }
 
 void vb_frame_free(vb_frame *frame) {
     vb_resident_free(&frame->scene);
-    vb_target_free(&frame->camera.target);
+    vb_visibility_free(&frame->camera);
+    vb_environment_free(&frame->environment);
+    vb_light_free(&frame->light);
 }

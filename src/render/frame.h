@@ -2,29 +2,21 @@
 #ifndef VB_RENDER_FRAME_H
 #define VB_RENDER_FRAME_H
 
-#include "render/forward/forward.h"
+#include "render/environment/environment.h"
 #include "render/light/light.h"
 #include "render/plan.h"
 #include "render/post/post.h"
 #include "render/resolve/resolve.h"
-
-// All that it takes to find the nearest surfaces in a set of views.
-typedef struct vb_visibility {
-    vb_target target;
-    vb_cull cull;
-    vb_pyramid pyramid;
-    vb_raster_stage raster;
-    vb_hardware hardware;
-    vb_forward forward;
-} vb_visibility;
+#include "render/visibility.h"
 
 typedef struct vb_frame {
     vb_plan plan;
     vb_resident scene;
     vb_visibility camera;
+    vb_environment_stage environment;
+    vb_light_stage light;
     vb_classify classify;
     vb_resolve_stage resolve;
-    vb_light_stage light;
     vb_post post;
 } vb_frame;
 
@@ -32,6 +24,7 @@ typedef struct vb_frame {
 typedef struct vb_frame_report {
     Counters counters;
     PixelLists lists;
+    vb_light_report light;
 } vb_frame_report;
 
 typedef struct vb_frame_recording {
@@ -43,8 +36,12 @@ typedef struct vb_frame_recording {
 // Brings the device's scene and every stage's resources up to date. In a steady frame it finds nothing to do.
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
                       vb_error *error);
+// Moves on to the next frame. Without this, the last is drawn again.
+void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count);
 // Takes a vb_frame_recording.
 vb_recorder vb_frame_record;
+// Learns from a finished frame, and adds its counts to `stats`.
+bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error);
 void vb_frame_free(vb_frame *frame);
 
 #endif

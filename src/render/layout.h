@@ -10,6 +10,7 @@
 
 #include "render/classify/layout.h"
 #include "render/cull/layout.h"
+#include "render/environment/layout.h"
 #include "render/forward/layout.h"
 #include "render/light/layout.h"
 #include "render/post/layout.h"
@@ -28,6 +29,7 @@ SHARED_STRUCT(Frame) {
     ClassifyData classify;
     ResolveData resolve;
     ForwardData forward;
+    EnvironmentData environment;
     LightData light;
     PostData post;
 };

@@ -38,6 +38,8 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
         {"resolve", s->resolve, VB_RESOLVE_SCALARIZED},
         {"derivatives", s->derivatives, VB_DERIVATIVES_QUAD},
         {"occlusion", s->occlusion, VB_OFF},
+        {"shadows", s->shadows, VB_OFF},
+        {"ambient_occlusion", s->ambient_occlusion, VB_OFF},
         {"tonemap", s->tonemap, VB_TONEMAP_NONE},
         {"background", s->background, VB_BACKGROUND_COLOR},
         {"debug", s->debug, VB_DEBUG_VALIDATE},
@@ -113,11 +115,13 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
                        (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
                        (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
-                       (shade && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
+                       ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
+                       (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
                        (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
     uint32_t resolve = choose_resolve(s);
     return (vb_plan){.target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity},
                      .shade = shade,
+                     .light = s->outputs & VB_COLOR_OUTPUTS,
                      .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
                      .resolve = resolve};
 }

@@ -7,6 +7,7 @@
 typedef struct vb_plan {
     vb_target_desc target;
     bool shade;       // some output needs materials
+    bool light;       // and some, lighting
     bool lists;       // through pixel lists
     uint32_t resolve; // a RESOLVE_ mode
 } vb_plan;

@@ -1,10 +1,6 @@
 #include "render/renderer.h"
 
 #include "base/jobs.h"
-#include "render/stats.h"
-
-// A camera that moves by more than this share of the scene between frames has cut.
-static const double cut_share = 0.05;
 
 static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
     if (!vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
@@ -88,18 +84,13 @@ static bool submit(vb_renderer *renderer, uint32_t count, vb_error *error) {
         renderer->finished = NULL;
     if (!prepare(renderer, flight, error))
         return false;
-    if (count) {
-        vb_box bounds = renderer->scene->bounds;
-        vb_target_aim(&frame->camera.target, renderer->cameras, count,
-                      cut_share * vb_length(vb_sub(bounds.upper, bounds.lower)));
-        frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
-    }
+    if (count)
+        vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
     vb_frame_recording recording = recording_of(renderer, flight);
     if (!vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
         return false;
     vb_resident_submitted(&frame->scene);
     renderer->in_flight++;
-    flight->capacities = frame->camera.cull.data;
     flight->view_count = frame->camera.target.view_count;
     flight->cpu_seconds = vb_seconds() - start;
     return true;
@@ -112,16 +103,12 @@ bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_
 }
 
 static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *error) {
-    const vb_frame_report *report = flight->report.mapped;
-    vb_visibility *camera = &renderer->frame.camera;
     vb_stats *stats = &renderer->stats;
     *stats = (vb_stats){.memory = *vb_gpu_memory(renderer->gpu)};
     if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
         return false;
     vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
-    vb_stats_count(&stats->counts, report, &renderer->frame);
-    vb_raster_review(&camera->raster, &report->counters);
-    return vb_cull_review(&camera->cull, &flight->capacities, &report->counters, &stats->incomplete, error);
+    return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
 }
 
 bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {

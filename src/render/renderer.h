@@ -7,7 +7,6 @@
 typedef struct vb_flight {
     vb_commands commands;
     vb_buffer report, outputs; // in host memory
-    CullData capacities;       // as they were when it was recorded
     uint32_t view_count;
     double cpu_seconds;
 } vb_flight;

@@ -7,6 +7,8 @@ VB_SHADER(cull_clusters_comp);
 enum { FIRST_SLOTS = 1 << 20, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
 
 static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, uint32_t most) {
+    if (target->desc.max_views == 0)
+        return 0;
     return target->desc.list_capacity ? target->desc.list_capacity : (uint32_t)VB_MIN(whole_scene, most);
 }
 
@@ -43,7 +45,7 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
 }
 
 // The two counts are exact even when a list fills, and every other list is bounded by the slots. So one step is enough.
-bool vb_cull_review(vb_cull *cull, const CullData *had, const Counters *counters, bool *filled, vb_error *error) {
+bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_error *error) {
     if (counters->slots > MAX_SLOTS)
         return vb_fail(error, VB_ERROR_LIMIT,
                        "the views hold more than the limit of %u clusters; use a LOD error above 0, or fewer views",
@@ -51,7 +53,7 @@ bool vb_cull_review(vb_cull *cull, const CullData *had, const Counters *counters
     if (counters->placements > MAX_PLACEMENTS)
         return vb_fail(error, VB_ERROR_LIMIT, "the views hold more than the limit of %u draws; use fewer views",
                        MAX_PLACEMENTS);
-    *filled |= counters->slots > had->slot_capacity || counters->placements > had->placement_capacity;
+    *filled |= counters->slots > counters->slot_capacity || counters->placements > counters->placement_capacity;
     cull->data.slot_capacity = vb_capacity_for(cull->data.slot_capacity, counters->slots, MAX_SLOTS);
     cull->data.placement_capacity =
         vb_capacity_for(cull->data.placement_capacity, counters->placements, MAX_PLACEMENTS);

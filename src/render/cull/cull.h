@@ -11,8 +11,8 @@ typedef struct vb_cull {
 } vb_cull;
 
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error);
-// Sizes the lists for what a finished frame wanted, which was given `had`. Sets `filled` if that frame lost geometry.
-bool vb_cull_review(vb_cull *cull, const CullData *had, const Counters *counters, bool *filled, vb_error *error);
+// Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
+bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_error *error);
 
 void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *target);
 void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase);

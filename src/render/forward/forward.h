@@ -9,8 +9,7 @@ typedef struct vb_forward {
     ForwardData data;
 } vb_forward;
 
-// `full_range` keeps radiance in 32-bit floats.
-bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *target, bool full_range, vb_error *error);
+bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *target, vb_error *error);
 void vb_forward_depth(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,
                       const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,

@@ -3,11 +3,16 @@
 
 #include "render/target/layout.h"
 
+// A pixel's light class says which lights cannot reach it. A shader has its class in the top bits of its features, and
+// leaves their code out.
+#define CLASS_NO_SUN 1u
+#define CLASS_NO_LOCAL_LIGHTS 2u
+#define LIGHT_CLASSES 4
+#define LIGHT_CLASS_SHIFT 30
+
 SHARED_STRUCT(LightData) {
     vec3 to_sun;
-    float exposure; // a factor, applied before radiance is stored
     vec3 sun_illuminance;
-    uint padding;
 };
 
 #endif

@@ -1,13 +1,39 @@
-// The light that falls on the scene.
+// The lights that fall on the scene, and what keeps them from a surface.
 #ifndef VB_RENDER_LIGHT_LIGHT_H
 #define VB_RENDER_LIGHT_LIGHT_H
 
-#include "render/resident/resident.h"
+#include "render/environment/environment.h"
+#include "render/visibility.h"
 
 typedef struct vb_light_stage {
+    uint32_t classes; // a bit for each light class that a pixel can have
     LightData data;
 } vb_light_stage;
 
-void vb_light_prepare(vb_light_stage *light, const vb_scene *scene, const vb_settings *settings);
+typedef struct vb_light_inputs {
+    const vb_scene *scene;
+    const vb_settings *settings;
+    const vb_resident *resident;
+    const vb_target *camera;
+    const vb_environment_stage *environment;
+    bool wanted; // false if nothing is lit
+} vb_light_inputs;
+
+// What a frame leaves in host memory.
+typedef struct vb_light_report {
+    Counters shadows;
+} vb_light_report;
+
+bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error);
+// After the camera's target is aimed.
+void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target *camera);
+// Writes this frame's data, and its own blocks of uniforms from `first_block` on. A barrier comes next.
+void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others);
+// Goes between the camera's depth and shading. The camera's uniforms are in use before and after.
+void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
+                     const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
+void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset);
+bool vb_light_review(vb_light_stage *light, const vb_light_report *report, vb_stats *stats, vb_error *error);
+void vb_light_free(vb_light_stage *light);
 
 #endif

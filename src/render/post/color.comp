@@ -1,6 +1,6 @@
 // Combines each pixel's samples with the background, and tone-maps it.
 #version 460
-#include "render/light/sky.glsl"
+#include "render/environment/radiance.glsl"
 #include "render/post/outputs.glsl"
 #include "render/post/tonemap.glsl"
 #include "render/resolve/results.glsl"
@@ -35,7 +35,7 @@ void main() {
             include(average, load_radiance(SCREEN_VIEW, pixel, i));
     if (frame.post.background == BACKGROUND_ENVIRONMENT && average.samples < SAMPLES) {
         vec3 direction = unit(point_at(SCREEN_VIEW, vec2(pixel) + 0.5, 2) - point_at(SCREEN_VIEW, vec2(pixel) + 0.5, 1));
-        include(average, vec4(sky_radiance(direction, 0) * frame.light.exposure, SAMPLES - average.samples));
+        include(average, vec4(background_radiance(direction), SAMPLES - average.samples));
     }
 
     vec3 radiance = average.samples != 0 ? average.sum / average.weight : vec3(0);

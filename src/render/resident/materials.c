@@ -20,7 +20,7 @@ static uint32_t add_transform(vb_material_table *materials, const vb_texture *te
     if (texture->uv_set == 0 && texture->rotation == 0 && texture->offset[0] == 0 && texture->offset[1] == 0 &&
         texture->scale[0] == 1 && texture->scale[1] == 1)
         return 0;
-    const size_t limit = (size_t)1 << (32 - TEXTURE_BINDING_BITS);
+    const size_t limit = (size_t)1 << (32 - TEXTURE_TRANSFORM_SHIFT);
     if (materials->transforms.count == limit) {
         vb_error_set(error, VB_ERROR_LIMIT, "the scene is past the limit of %zu texture transforms", limit - 1);
         return VB_NONE;
@@ -50,7 +50,9 @@ static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_sce
         uint32_t transform = binding ? add_transform(materials, &material->textures[slot], error) : VB_NONE;
         if (transform == VB_NONE)
             return false;
-        record.textures[slot] = binding | transform << TEXTURE_BINDING_BITS;
+        record.textures[slot] = binding |
+                                (vb_sampler_is_smooth(material->textures[slot].sampler) ? TEXTURE_IS_SMOOTH : 0) |
+                                transform << TEXTURE_TRANSFORM_SHIFT;
         record.features |= FEATURE_TEXTURES | (transform ? FEATURE_UV_MAPPING : 0) |
                            (slot == VB_TEXTURE_NORMAL ? FEATURE_NORMAL_MAP : 0);
     }

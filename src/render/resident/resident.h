@@ -28,6 +28,8 @@ typedef struct vb_textures {
     size_t uploaded;
 } vb_textures;
 
+// Whether it is filtered anisotropically, which would blur a texture that asks for nearest filtering.
+bool vb_sampler_is_smooth(vb_sampler sampler);
 // The binding of one of a material's textures, or 0 on failure. Its texels arrive with vb_textures_upload.
 uint32_t vb_textures_bind(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
                           vb_texture_slot slot, vb_error *error);

@@ -41,6 +41,10 @@ static vb_resident_image *find_image(vb_textures *textures, vb_gpu *gpu, const v
     return &textures->images.items[*first];
 }
 
+bool vb_sampler_is_smooth(vb_sampler sampler) {
+    return sampler.minify == VB_FILTER_LINEAR && sampler.magnify == VB_FILTER_LINEAR && sampler.mip != VB_MIP_NONE;
+}
+
 uint32_t vb_textures_bind(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
                           vb_texture_slot slot, vb_error *error) {
     const vb_texture *texture = &material->textures[slot];
@@ -55,10 +59,8 @@ uint32_t vb_textures_bind(vb_textures *textures, vb_gpu *gpu, const vb_scene *sc
         if (memcmp(&image->bindings.items[i].sampler, &sampler, sizeof sampler) == 0)
             return image->bindings.items[i].index;
 
-    // Anisotropy would blur a texture that asks for nearest filtering.
-    bool smooth =
-        sampler.minify == VB_FILTER_LINEAR && sampler.magnify == VB_FILTER_LINEAR && sampler.mip != VB_MIP_NONE;
-    uint32_t index = vb_bind_sampled(gpu, &image->image, sampler, smooth, error);
+    bool anisotropic = vb_sampler_is_smooth(sampler) && gpu->device->info.kind != VB_DEVICE_CPU; // see texture.glsl
+    uint32_t index = vb_bind_sampled(gpu, &image->image, sampler, anisotropic, error);
     return index && vb_push(&image->bindings, error, (vb_texture_binding){sampler, index}) ? index : 0;
 }
 

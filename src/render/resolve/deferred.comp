@@ -17,7 +17,9 @@ void main() {
     [[dont_unroll]] while (leaders != 0) {
         uint leader = take_bit(leaders);
         GBufferTexel texel = load_gbuffer(SCREEN_VIEW, pixel, leader);
-        ShadingPoint point = ShadingPoint(point_at(SCREEN_VIEW, vec2(pixel) + 0.5, texel.distance), SCREEN_VIEW, pixel);
-        store_radiance(SCREEN_VIEW, pixel, samples_showing(ids, pick(ids, leader)), light_surface(unpack_surface(texel), point));
+        Surface surface = unpack_surface(texel);
+        vec3 position = point_at(SCREEN_VIEW, vec2(pixel) + 0.5, texel.distance);
+        vec3 radiance = light_surface(surface, ShadingPoint(position, surface.normal, SCREEN_VIEW, pixel, leader));
+        store_radiance(SCREEN_VIEW, pixel, samples_showing(ids, pick(ids, leader)), radiance);
     }
 }

@@ -16,12 +16,13 @@ void shade(uint id, Slot slot, uint placement, uvec2 pixel, uint samples) {
     Fragment fragment = interpolate(load_triangle(id, slot, placement), pixel);
     Surface surface = evaluate_material(fragment);
     uint view = PLACEMENT(placement).view;
+    ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, pixel, findLSB(samples));
     // Outputs show sample 0, so only deferred lighting needs the others' surfaces.
     if (DEFERRED || GBUFFER && (samples & 1) != 0)
         WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, pixel, findLSB(samples))] =
-            pack_surface(surface, fragment);
+            pack_surface(surface, fragment, point);
     if (!DEFERRED)
-        store_radiance(view, pixel, samples, light_surface(surface, ShadingPoint(fragment.at.position, view, pixel)));
+        store_radiance(view, pixel, samples, light_surface(surface, point));
 }
 
 void shade_pixel(uvec2 pixel) {

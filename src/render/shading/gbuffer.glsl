@@ -2,7 +2,7 @@
 #ifndef SHADING_GBUFFER_GLSL
 #define SHADING_GBUFFER_GLSL
 
-#include "render/shading/material.glsl"
+#include "render/shading/lighting.glsl"
 
 vec2 velocity_of(Vertex point, uint view) {
     vec4 now = VIEW(view).clip_from_world * vec4(point.position, 1);
@@ -10,7 +10,7 @@ vec2 velocity_of(Vertex point, uint view) {
     return now.w > 0 && before.w > 0 ? 0.5 * (now.xy / now.w - before.xy / before.w) : vec2(0);
 }
 
-GBufferTexel pack_surface(Surface surface, Fragment fragment) {
+GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point) {
     uint view = PLACEMENT(fragment.placement).view;
     return GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
                         packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, surface.lit)),

@@ -2,11 +2,7 @@
 #ifndef SHADING_MATERIAL_GLSL
 #define SHADING_MATERIAL_GLSL
 
-#include "render/shading/vertex.glsl"
-
-// A shader defines these before it includes this file:
-//   ONE_MATERIAL_AT_A_TIME   true if the lanes that are active together share their material
-//   HARDWARE_DERIVATIVES     only in fragment shaders: true to let the hardware take derivatives
+#include "render/shading/texture.glsl"
 
 struct Surface {
     vec3 base_color;
@@ -15,44 +11,6 @@ struct Surface {
     vec3 emissive;
     bool lit;
 };
-
-#define MATERIAL(fragment) frame.scene.materials.at[PLACEMENT((fragment).placement).material]
-
-// A texture's coordinates at a fragment, and their change a pixel.
-struct Lookup {
-    uint binding;
-    vec2 uv, dx, dy;
-};
-
-Lookup look_up(Fragment fragment, uint slot) {
-    uint word = has_feature(FEATURE_TEXTURES) ? MATERIAL(fragment).textures[slot] : 0;
-    Lookup lookup = Lookup(word & (1u << TEXTURE_BINDING_BITS) - 1, fragment.at.uvs.xy, fragment.uvs_dx.xy, fragment.uvs_dy.xy);
-    if (has_feature(FEATURE_UV_MAPPING) && word != lookup.binding) {
-        UvTransform transform = frame.scene.uv_transforms.at[word >> TEXTURE_BINDING_BITS];
-        mat2 axes = mat2(transform.u_axis, transform.v_axis);
-        bool second = transform.uv_set != 0;
-        lookup.uv = axes * (second ? fragment.at.uvs.zw : lookup.uv) + transform.offset;
-        lookup.dx = axes * (second ? fragment.uvs_dx.zw : lookup.dx);
-        lookup.dy = axes * (second ? fragment.uvs_dy.zw : lookup.dy);
-    }
-    return lookup;
-}
-
-vec4 sample_at(Lookup lookup, vec2 uv) {
-#ifdef HARDWARE_DERIVATIVES
-    if (HARDWARE_DERIVATIVES)
-        return texture(textures[nonuniformEXT(lookup.binding)], uv);
-#endif
-    if (ONE_MATERIAL_AT_A_TIME)
-        return textureGrad(textures[lookup.binding], uv, lookup.dx, lookup.dy);
-    return textureGrad(textures[nonuniformEXT(lookup.binding)], uv, lookup.dx, lookup.dy);
-}
-
-// White where the material has no such texture.
-vec4 sample_texture(Fragment fragment, uint slot) {
-    Lookup lookup = look_up(fragment, slot);
-    return lookup.binding != 0 ? sample_at(lookup, lookup.uv) : vec4(1);
-}
 
 // At a pixel centre outside the triangle, vertex colours can leave their range.
 vec4 base_color_of(Fragment fragment) {

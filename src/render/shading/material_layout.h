@@ -21,8 +21,10 @@
 #define TEXTURE_EMISSIVE 4
 #define TEXTURE_SLOTS 5
 
-// A texture is its binding, 0 if there is none, with the index of its UvTransform above that. Transform 0 is no change.
-#define TEXTURE_BINDING_BITS 15
+// A texture is one word: its binding, or 0; a flag; and the index of its UvTransform, of which 0 changes nothing.
+#define TEXTURE_BINDING_MASK 0x7FFFu
+#define TEXTURE_IS_SMOOTH 0x8000u // filtered anisotropically
+#define TEXTURE_TRANSFORM_SHIFT 16
 
 SHARED_STRUCT(UvTransform) {
     vec2 u_axis, v_axis, offset;

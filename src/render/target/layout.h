@@ -15,7 +15,8 @@
 #define OPTION_IDS 0x80u     // the ID of each sample is kept
 #define OPTION_GBUFFER 0x100u
 #define OPTION_DEFERRED 0x200u
-#define OPTION_CPU 0x400u // the device is one, and prefers simple loops to latency hiding
+#define OPTION_FULL_RANGE 0x800u // the forward path keeps radiance in 32-bit floats
+#define OPTION_CPU 0x400u        // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -68,7 +69,7 @@ SHARED_STRUCT(Counters) {
     uint drawn_clusters[2]; // by phase
     uint drawn_triangles[2];
     uint hardware_clusters;
-    uint padding[2];
+    uint placement_capacity, slot_capacity; // as they were for this frame
 };
 
 DECLARE_POINTER(uint8_t, 1);

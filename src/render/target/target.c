@@ -10,7 +10,7 @@ void vb_target_free(vb_target *target) {
 
 bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
     const vb_target_desc *own = &target->desc;
-    return target->data.views && own->width == desc->width && own->height == desc->height &&
+    return target->data.group_limit && own->width == desc->width && own->height == desc->height &&
            own->max_views == desc->max_views && own->options == desc->options && own->lod_error == desc->lod_error &&
            own->list_capacity == desc->list_capacity;
 }
@@ -34,7 +34,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     target->view_data = vb_alloc(desc->max_views, sizeof(View), error);
     if (!target->cameras || !target->previous_cameras || !target->view_data ||
         !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
-        !vb_buffer_fit(gpu, &target->counters, "uniforms", sizeof(Counters), error))
+        !vb_buffer_fit(gpu, &target->counters, "uniforms", desc->max_views ? sizeof(Counters) : 0, error))
         return false;
     target->data = (TargetData){.views = target->views.address,
                                 .counters = target->counters.address,
@@ -65,8 +65,7 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
     }
 }
 
-void vb_target_begin(vb_commands *commands, const vb_target *target) {
-    Counters counters = {0};
+void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     for (int i = 0; i < QUEUE_KINDS; i++)
         counters.queues[i] = (Queue){.groups = {0, 1, 1}};
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);

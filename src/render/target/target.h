@@ -33,8 +33,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
-// Writes the views and clears the counters.
-void vb_target_begin(vb_commands *commands, const vb_target *target);
+// Writes the views and the counters, with empty queues.
+void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters);
 
 static inline bool vb_has(const vb_target *target, uint32_t option) {
     return (target->desc.options & option) != 0;

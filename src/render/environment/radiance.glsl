@@ -1,6 +1,6 @@
 // The ambient light: a gradient from ground to zenith.
-#ifndef LIGHT_SKY_GLSL
-#define LIGHT_SKY_GLSL
+#ifndef ENVIRONMENT_RADIANCE_GLSL
+#define ENVIRONMENT_RADIANCE_GLSL
 
 #include "render/common.glsl"
 
@@ -9,6 +9,11 @@ vec3 sky_radiance(vec3 direction, float roughness) {
     float blur = 0.03 + roughness * roughness;
     vec3 sky = mix(HORIZON, ZENITH, mix(sqrt(max(direction.y, 0)), 0.6, roughness));
     return mix(GROUND, sky, smoothstep(-blur, blur, direction.y));
+}
+
+// Exposed.
+vec3 background_radiance(vec3 direction) {
+    return sky_radiance(direction, 0) * frame.environment.exposure;
 }
 
 #endif

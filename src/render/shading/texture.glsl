@@ -1,0 +1,82 @@
+// Samples a material's textures with a fragment's gradients.
+#ifndef SHADING_TEXTURE_GLSL
+#define SHADING_TEXTURE_GLSL
+
+#include "render/shading/vertex.glsl"
+
+// A shader defines these before it includes this file:
+//   ONE_MATERIAL_AT_A_TIME   true if the lanes that are active together share their material
+//   HARDWARE_DERIVATIVES     only in fragment shaders: true to let the hardware take derivatives
+
+#define MATERIAL(fragment) frame.scene.materials.at[PLACEMENT((fragment).placement).material]
+
+// A texture's coordinates at a fragment, and their change a pixel.
+struct Lookup {
+    uint binding;
+    bool anisotropic;
+    vec2 uv, dx, dy;
+};
+
+Lookup look_up(Fragment fragment, uint slot) {
+    uint word = has_feature(FEATURE_TEXTURES) ? MATERIAL(fragment).textures[slot] : 0;
+    Lookup lookup = Lookup(word & TEXTURE_BINDING_MASK, (word & TEXTURE_IS_SMOOTH) != 0, fragment.at.uvs.xy,
+                           fragment.uvs_dx.xy, fragment.uvs_dy.xy);
+    if (has_feature(FEATURE_UV_MAPPING) && word >> TEXTURE_TRANSFORM_SHIFT != 0) {
+        UvTransform transform = frame.scene.uv_transforms.at[word >> TEXTURE_TRANSFORM_SHIFT];
+        mat2 axes = mat2(transform.u_axis, transform.v_axis);
+        bool second = transform.uv_set != 0;
+        lookup.uv = axes * (second ? fragment.at.uvs.zw : lookup.uv) + transform.offset;
+        lookup.dx = axes * (second ? fragment.uvs_dx.zw : lookup.dx);
+        lookup.dy = axes * (second ? fragment.uvs_dy.zw : lookup.dy);
+    }
+    return lookup;
+}
+
+// Lavapipe's anisotropic filter ignores explicit gradients and differences neighbouring lanes, which in compute are any
+// pixels at all. So on a CPU the taps are taken here, as the Vulkan specification describes them.
+vec4 sample_in_taps(uint binding, Lookup lookup, vec2 uv) {
+    const float MAX_TAPS = 4;
+    vec2 size = textureSize(textures[binding], 0), x = lookup.dx * size, y = lookup.dy * size;
+    vec2 lengths = vec2(dot(x, x), dot(y, y)); // squared, in texels
+    float major = max(lengths.x, lengths.y), minor = max(min(lengths.x, lengths.y), 1);
+    // The level and the spread follow the ratio smoothly, so that a rounding error cannot show.
+    float ratio = lookup.anisotropic && major > minor ? min(sqrt(major / minor), MAX_TAPS) : 1;
+    float level = 0.5 * log2(major / (ratio * ratio));
+    vec2 step = (lengths.x > lengths.y ? lookup.dx : lookup.dy) / ratio;
+    vec4 sum = vec4(0);
+    float taps = ceil(ratio), spread = 0.5 * (ratio - 1);
+    [[dont_unroll]] for (float tap = 0; tap < taps; tap++) {
+        float weight = min(ratio - tap, 1);
+        sum += weight * textureLod(textures[binding], uv + step * (tap + 0.5 * (weight - 1) - spread), level);
+    }
+    return sum / ratio;
+}
+
+vec4 sample_at(Lookup lookup, vec2 uv) {
+    if (CPU) {
+        // Lavapipe samples a lane at a time unless it knows that all share the texture.
+        vec4 texel;
+        for (bool done = false; !done;) {
+            uint binding = subgroupBroadcastFirst(lookup.binding);
+            done = binding == lookup.binding;
+            if (done)
+                texel = sample_in_taps(binding, lookup, uv);
+        }
+        return texel;
+    }
+#ifdef HARDWARE_DERIVATIVES
+    if (HARDWARE_DERIVATIVES)
+        return texture(textures[nonuniformEXT(lookup.binding)], uv);
+#endif
+    if (ONE_MATERIAL_AT_A_TIME)
+        return textureGrad(textures[lookup.binding], uv, lookup.dx, lookup.dy);
+    return textureGrad(textures[nonuniformEXT(lookup.binding)], uv, lookup.dx, lookup.dy);
+}
+
+// White where the material has no such texture.
+vec4 sample_texture(Fragment fragment, uint slot) {
+    Lookup lookup = look_up(fragment, slot);
+    return lookup.binding != 0 ? sample_at(lookup, lookup.uv) : vec4(1);
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "render/visibility.h"
+
+_Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit");
+
+bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
+                           vb_error *error) {
+    if (!vb_target_matches(&v->target, desc)) {
+        v->cull.data = (CullData){0};
+        v->raster.data = (RasterData){0};
+        if (!vb_target_configure(&v->target, gpu, desc, error))
+            return false;
+    }
+    return vb_cull_prepare(&v->cull, gpu, &v->target, scene, error) &&
+           vb_pyramid_prepare(&v->pyramid, gpu, &v->target, error) &&
+           vb_raster_prepare(&v->raster, gpu, &v->target, &scene->geometry, error) &&
+           vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
+           vb_forward_prepare(&v->forward, gpu, &v->target, error);
+}
+
+bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
+    vb_raster_review(&v->raster, counters);
+    return vb_cull_review(&v->cull, counters, incomplete, error);
+}
+
+void vb_visibility_free(vb_visibility *v) {
+    vb_target_free(&v->target);
+}
+
+void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t block, const Frame *others) {
+    Frame uniforms = *others;
+    uniforms.target = v->target.data;
+    uniforms.pyramid = v->pyramid.data;
+    uniforms.cull = v->cull.data;
+    uniforms.raster = v->raster.data;
+    uniforms.hardware = v->hardware.data;
+    uniforms.forward = v->forward.data;
+    vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
+    vb_target_begin(
+        commands, &v->target,
+        (Counters){.placement_capacity = v->cull.data.placement_capacity, .slot_capacity = v->cull.data.slot_capacity});
+}
+
+static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry, uint32_t phase) {
+    const vb_target *target = &v->target;
+    if (vb_has(target, OPTION_FORWARD))
+        vb_forward_depth(commands, &v->forward, &v->hardware, target, geometry, phase);
+    else if (vb_has(target, OPTION_HARDWARE_RASTER))
+        vb_raster_hardware(commands, &v->hardware, target, geometry, phase);
+    if (vb_has(target, OPTION_COMPUTE_RASTER))
+        vb_raster_compute(commands, target, geometry, phase);
+}
+
+// Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
+void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
+    vb_raster_clear(commands, &v->raster, &v->target);
+    vb_cull_draws(commands, &v->cull, &v->target);
+    vb_cull_clusters(commands, &v->target, 0);
+    vb_pyramid_clear(commands, &v->pyramid);
+    draw_phase(commands, v, geometry, 0);
+    if (vb_has(&v->target, OPTION_OCCLUSION)) {
+        vb_pyramid_build(commands, &v->target);
+        vb_cull_clusters(commands, &v->target, 1);
+        draw_phase(commands, v, geometry, 1);
+    }
+}
