@@ -126,7 +126,7 @@ bool vb_demo_jungle(vb_scene *scene, uint32_t size, vb_error *error) {
     strew_rocks(&builder, &land);
     for (vb_jungle_material kind = GRASS; kind <= CANOPY_TREE; kind++)
         sow(&builder, &land, kind);
-    vb_builder_sun(&builder, XYZ(0.35, 0.85, -0.3), XYZ(1, 0.93, 0.76), 5);
+    vb_builder_sun(&builder, XYZ(0.5, 0.85, 0.05), XYZ(1, 0.9, 0.68), 5);
     add_cameras(&builder, land.plots);
     return vb_builder_finish(&builder);
 }

@@ -111,7 +111,7 @@ static const vb_surface surfaces[JUNGLE_MATERIALS] = {
     [PALM] = {VB_SURFACE("palm", PALM_FROND, 0x94B858, 1, 0.5f), .translucency = 0.25f},
     [CANOPY_TREE] = {VB_SURFACE("canopy", SPRAY, 0x84AC54, 1, 0.6f), .translucency = 0.25f},
     [BARK] = {VB_SURFACE("bark", MOSS, 0x8C8068, 1.6f, 0.9f)},
-    [FOREST_FLOOR] = {VB_SURFACE("forest floor", MOSS, 0x605C3C, 4, 1)},
+    [FOREST_FLOOR] = {VB_SURFACE("forest floor", MOSS, 0x4C4C30, 4, 1)},
     [MOSSY_ROCK] = {VB_SURFACE("mossy rock", MOSS, 0x888C84, 2, 0.7f)},
     [STREAM] = {VB_SURFACE("stream", RIPPLES, 0x2C5448, 4, 0.12f)},
 };

@@ -30,8 +30,7 @@ static void build_bank(vb_town *town, int bank, double reach) {
         for (int spoke = 0; spoke <= SPOKES; spoke++) {
             double along = bank * VB_PI * (1 - 2.0 * (spoke % SPOKES) / SPOKES) * (town->bend_radius + across);
             vb_vec3 point = vb_town_point(town, along, ground_height(town, along, across), across);
-            builder->tint =
-                vb_mix3(XYZ(0.6, 0.5, 0.6), vb_grey(1), vb_smoothstep(0, 20, distance_from_town(town, along, across)));
+
             vb_builder_vertex_at(builder, point, point.x, point.z);
         }
     }

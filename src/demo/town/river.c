@@ -10,7 +10,8 @@ static double distance_to_bridge(double along) {
     return fabs(remainder(along, 2 * BLOCK_PITCH));
 }
 
-// Sweeps a profile, whose `out` is the plan's `across`, along the river. Its left side is the one that shows.
+// A strip between two lines along the river, whose `out` is the plan's `across`. From the side that shows, `from` is on
+// the left and `near` at the bottom.
 static void draw_sweep(vb_town *town, double from, double to, vb_profile_point near, vb_profile_point far) {
     int steps = (int)ceil(fabs(to - from) / 8);
     for (int row = 0; row < 2; row++) {

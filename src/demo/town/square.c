@@ -106,7 +106,7 @@ static void furnish(vb_town *town, vb_transform fountain) {
             vb_town_cafe_table(town, vb_moved(VB_IDENTITY, 10.5 + 3.6 * column + 1.2 * row, 0, 3.5 + 3.6 * row),
                                row == column ? 3 : 0);
     for (int side = -1; side <= 1; side += 2)
-        vb_town_tree(town, vb_moved(fountain, 2 * side - 11.5, 0, 8 * side), 0.8);
+        vb_town_tree(town, vb_moved(fountain, -13, 0, 6 * side - 4), 0.8);
 }
 
 // The site is the middle of the block, with +Z towards the river.

@@ -22,12 +22,12 @@ static void add_flight(vb_town *town) {
         {{0, 2, vb_mix(start, -38, 0.67)}, {-4, 4, -22}},
         {{0, 2.4, -38}, {-26, 5, -24}},
         {{0, 4, -18}, {-30, 10, -40}},
-        {{6, 16, 2}, church},
-        {{28, 34, 6}, church},
+        {{6, 20, 2}, church},
+        {{26, 39, 12}, church},
     };
     for (int key = LOW_KEYS; key < KEYS; key++) {
-        double angle = 0.68 - 0.2 * (key - LOW_KEYS);
-        keys[key] = (vb_view){{church.x + 100 * sin(angle), 37, church.z + 100 * cos(angle)}, church};
+        double angle = 0.56 - 0.19 * (key - LOW_KEYS);
+        keys[key] = (vb_view){{church.x + 106 * sin(angle), 43, church.z + 106 * cos(angle)}, church};
     }
     vb_builder_flight(&town->builder, keys, KEYS, 50);
 }
