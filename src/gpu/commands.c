@@ -18,7 +18,7 @@ static void timestamp(vb_commands *commands, const char *name, uint32_t span_sta
 void vb_end_pass(vb_commands *commands, const char *name) {
     vb_barrier(commands);
     if (commands->time_passes)
-        timestamp(commands, name, VB_NONE);
+        timestamp(commands, commands->pass_name ? commands->pass_name : name, VB_NONE);
 }
 
 uint32_t vb_start_span(vb_commands *commands) {

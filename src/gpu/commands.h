@@ -7,12 +7,13 @@
 
 #include "gpu/gpu.h"
 
-enum { VB_MAX_TIMESTAMPS = 128 };
+enum { VB_MAX_TIMESTAMPS = 256 };
 
 typedef struct vb_commands {
     vb_gpu *gpu;
     VkCommandBuffer handle; // null in the rehearsal
     bool time_passes;
+    const char *pass_name; // while not NULL, every pass is reported under this name
 
     VkCommandPool pool;
     VkCommandBuffer own_handle;
@@ -30,6 +31,11 @@ typedef struct vb_commands {
     bool failed; // in the rehearsal, with `error`
     vb_error *error;
 } vb_commands;
+
+static inline uint32_t vb_x(const char *n, uint32_t d) {
+    const char *v = getenv(n);
+    return v ? (uint32_t)atoi(v) : d;
+} // EXPERIMENT
 
 typedef void vb_recorder(vb_commands *commands, const void *context);
 
@@ -83,11 +89,17 @@ void vb_dispatch_indirect(vb_commands *commands, const vb_pipeline_desc *desc, c
 
 // ---- draw.c
 
-// Attachments are sampled between passes. Colour attachments start at zero, and so does depth if it is cleared.
+typedef enum vb_depth_use {
+    VB_DEPTH_CLEARED, // to zero
+    VB_DEPTH_CONTINUED,
+    VB_DEPTH_READ_ONLY, // the pass can also sample it
+} vb_depth_use;
+
+// Attachments are sampled between passes. Colour attachments start at zero.
 typedef struct vb_render_pass {
     uint32_t width, height, layers;
     const vb_gpu_image *depth; // may be NULL
-    bool clear_depth;
+    vb_depth_use depth_use;
     const vb_gpu_image *colors[VB_MAX_COLOR_ATTACHMENTS]; // each may be NULL
 } vb_render_pass;
 

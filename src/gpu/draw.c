@@ -17,10 +17,19 @@ static void detach(vb_commands *commands, const vb_gpu_image *image) {
         vb_transition(commands, image, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
 }
 
+static const vb_gpu_image *written_depth(const vb_render_pass *pass) {
+    return pass->depth_use == VB_DEPTH_READ_ONLY ? NULL : pass->depth;
+}
+
 void vb_begin_rendering(vb_commands *commands, const vb_render_pass *pass) {
     if (!commands->handle)
         return;
-    VkRenderingAttachmentInfo depth = attach(commands, pass->depth, pass->clear_depth);
+    VkRenderingAttachmentInfo depth = attach(commands, written_depth(pass), pass->depth_use == VB_DEPTH_CLEARED);
+    if (pass->depth && !written_depth(pass)) {
+        depth.imageView = pass->depth->view;
+        depth.imageLayout = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+        depth.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+    }
     VkRenderingAttachmentInfo colors[VB_MAX_COLOR_ATTACHMENTS];
     VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                             .renderArea.extent = {pass->width, pass->height},
@@ -51,7 +60,7 @@ void vb_end_rendering(vb_commands *commands, const vb_render_pass *pass) {
     if (!commands->handle)
         return;
     vkCmdEndRendering(commands->handle);
-    detach(commands, pass->depth);
+    detach(commands, written_depth(pass));
     for (uint32_t i = 0; i < VB_MAX_COLOR_ATTACHMENTS; i++)
         detach(commands, pass->colors[i]);
 }

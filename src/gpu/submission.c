@@ -71,6 +71,21 @@ static void memory_barrier(VkCommandBuffer handle, VkPipelineStageFlags2 stage, 
 }
 
 void vb_barrier(vb_commands *commands) {
+    uint32_t xb = vb_x("XB", 0); // EXPERIMENT
+    if (commands->handle && xb && commands->timestamp_count > 1) {
+        VkMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                    .srcStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                                    .srcAccessMask = VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT,
+                                    .dstStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT |
+                                                    (xb == 1 ? VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT : 0),
+                                    .dstAccessMask = VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT |
+                                                     VK_ACCESS_2_SHADER_STORAGE_READ_BIT |
+                                                     (xb == 1 ? VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT : 0)};
+        vkCmdPipelineBarrier2(commands->handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                                    .memoryBarrierCount = 1,
+                                                                    .pMemoryBarriers = &barrier});
+        return;
+    }
     if (commands->handle)
         memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                        VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);

@@ -33,6 +33,7 @@ const bool IDS = (OPTIONS & OPTION_IDS) != 0;
 const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
+#define X(bit) ((OPTIONS >> 20 + bit & 1) != 0)
 const uint SAMPLES = MSAA ? 4 : 1;
 
 layout(set = 0, binding = 0, scalar) uniform FrameBlock {
@@ -40,6 +41,9 @@ layout(set = 0, binding = 0, scalar) uniform FrameBlock {
 };
 
 layout(set = 1, binding = 0) uniform sampler2D textures[];
+
+// `items` further on, where `size` is an item's. Indices from there can be immediate offsets.
+#define OFFSET(type, pointer, items, size) POINTER(type)(uint64_t(pointer) + uint64_t(items) * (size))
 
 #define VIEW(index) frame.target.views.at[index]
 #define PLACEMENT(index) frame.cull.placements.at[index]

@@ -38,7 +38,10 @@ void subgroup_sync() {
     subgroupBarrier();
 }
 
-// The lanes of a ballot, one at a time: `for (uvec2 lanes = ballot(x); any_left(lanes);) take_lane(lanes)`.
+// Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body of
+// a `for` once more, with no lane active but with its uniform loads made, whatever lies past the end of the list.
+
+// The lanes of a ballot, one at a time.
 uvec2 ballot(bool vote) {
     uvec2 lanes = subgroupBallot(vote).xy;
     return uvec2(lanes.x, SUBGROUP_SIZE > 32 ? lanes.y : 0);
@@ -52,7 +55,7 @@ uint take_lane(inout uvec2 lanes) {
     bool low = SUBGROUP_SIZE <= 32 || lanes.x != 0;
     uint lane = low ? findLSB(lanes.x) : 32 + findLSB(lanes.y);
     lanes &= lanes - (low ? uvec2(1, 0) : uvec2(0, 1));
-    return lane;
+    return CPU ? lane % SUBGROUP_SIZE : lane;
 }
 
 uint lane_count(uvec2 lanes) {
@@ -63,15 +66,19 @@ uint lanes_before(uvec2 lanes) {
     return lane_count(lanes & gl_SubgroupLtMask.xy);
 }
 
-// Takes `count` entries of a queue for the whole subgroup, and returns the first. The queue's dispatch grows to a
-// subgroup an entry, up to its limit.
+// A queue that had work for `before` subgroups now has work for `after`. Its dispatch grows, up to its limit.
+void grow_dispatch(uint queue, uint before, uint after) {
+    uint per_group = frame.target.group_subgroups, limit = frame.target.group_limit;
+    if (before < limit * per_group)
+        atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], min(divide_up(after, per_group), limit));
+}
+
+// Takes `count` entries of a queue for the whole subgroup, and returns the first. Each is work for a subgroup.
 uint reserve(uint queue, uint count) {
     uint first = 0;
     if (count != 0 && subgroupElect()) {
         first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
-        uint per_group = frame.target.group_subgroups, limit = frame.target.group_limit;
-        if (first < limit * per_group)
-            atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], min(divide_up(first + count, per_group), limit));
+        grow_dispatch(queue, first, first + count);
     }
     return subgroupBroadcastFirst(first);
 }

@@ -50,13 +50,16 @@ static void shade(vb_commands *commands, const vb_frame *frame) {
     const vb_visibility *camera = &frame->camera;
     const vb_target *target = &camera->target;
     const vb_geometry *geometry = &frame->scene.geometry;
+    uint32_t classes = frame->light.classes;
+    vb_resolve_shaders shaders = {geometry, classes, frame->plan.by_light && (classes & (classes - 1)),
+                                  frame->plan.resolve};
     if (vb_has(target, OPTION_FORWARD)) {
         vb_forward_shade(commands, &camera->forward, &camera->hardware, target, geometry);
     } else if (frame->plan.lists) {
-        vb_classify_samples(commands, &frame->classify, target);
-        vb_resolve_lists(commands, target, geometry, &frame->classify, frame->plan.resolve);
+        vb_classify_samples(commands, &frame->classify, target, shaders.by_light);
+        vb_resolve_lists(commands, target, &frame->classify, shaders);
     } else if (frame->plan.shade) {
-        vb_resolve_screen(commands, target, geometry);
+        vb_resolve_screen(commands, target, shaders);
     }
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);

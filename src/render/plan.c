@@ -123,5 +123,8 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                      .shade = shade,
                      .light = s->outputs & VB_COLOR_OUTPUTS,
                      .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
+                     // On a CPU, compiling the variants takes longer than they save.
+                     .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
+                                 device->kind != VB_DEVICE_CPU && vb_x("XL", 1),
                      .resolve = resolve};
 }

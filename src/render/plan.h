@@ -9,6 +9,7 @@ typedef struct vb_plan {
     bool shade;       // some output needs materials
     bool light;       // and some, lighting
     bool lists;       // through pixel lists
+    bool by_light;    // for each light class
     uint32_t resolve; // a RESOLVE_ mode
 } vb_plan;
 

@@ -12,7 +12,9 @@ static void count_geometry(vb_stat_list *counts, const Counters *counters) {
     vb_stat_add(counts, "triangles_second_phase", counters->drawn_triangles[1]);
     for (int phase = 0; phase < 2; phase++) {
         for (int masked = 0; masked < 2; masked++) {
-            vb_stat_add(counts, "triangles_large", counters->queues[QUEUE_LARGE(phase, masked)].count);
+            for (int size = 0; size < SIZE_CLASSES; size++)
+                vb_stat_add(counts, size < SIZE_CLASSES - 1 ? "triangles_small" : "triangles_large",
+                            counters->queues[QUEUE_TRIANGLES(phase, masked, size)].count);
             vb_stat_add(counts, "triangle_tiles", counters->queues[QUEUE_TILES(phase, masked)].count);
         }
     }
@@ -20,6 +22,6 @@ static void count_geometry(vb_stat_list *counts, const Counters *counters) {
 
 void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
     count_geometry(counts, &report->counters);
-    for (uint32_t shader = 0; frame->plan.lists && shader < frame->scene.geometry.shader_count; shader++)
-        vb_stat_add(counts, "shaded", report->lists.lists[shader].count);
+    for (uint32_t list = 0; frame->plan.lists && list < MAX_LISTS; list++)
+        vb_stat_add(counts, "shaded", report->lists.lists[list].count);
 }

@@ -12,7 +12,7 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
     }
     return vb_cull_prepare(&v->cull, gpu, &v->target, scene, error) &&
            vb_pyramid_prepare(&v->pyramid, gpu, &v->target, error) &&
-           vb_raster_prepare(&v->raster, gpu, &v->target, &scene->geometry, error) &&
+           vb_raster_prepare(&v->raster, gpu, &v->target, scene, error) &&
            vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
 }
@@ -52,8 +52,9 @@ static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_g
 
 // Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
 void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
-    vb_raster_clear(commands, &v->raster, &v->target);
+    vb_raster_clear(commands, &v->raster, &v->target, 0);
     vb_cull_draws(commands, &v->cull, &v->target);
+    vb_raster_clear(commands, &v->raster, &v->target, 1);
     vb_cull_clusters(commands, &v->target, 0);
     vb_pyramid_clear(commands, &v->pyramid);
     draw_phase(commands, v, geometry, 0);

@@ -1,4 +1,4 @@
-// Gives each placement its part of its shader's list. The last subgroup to finish lays the lists end to end.
+// Gives each placement its part of its shader's list for each light class. The last subgroup to finish lays the lists end to end.
 #version 460
 #include "render/compute.glsl"
 
@@ -8,38 +8,38 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer Coh
 
 #define LISTS CoherentLists(frame.classify.lists).all
 
-void allocate(uint placement, bool exists) {
-    uint count = exists ? WRITABLE(uint, frame.classify.cursors).at[placement] : 0;
-    uint shader = count != 0 ? byte_of(PLACEMENT(placement).flags, 3) : ~0u;
+void allocate(uint key, bool exists) {
+    uint count = exists ? WRITABLE(uint, frame.classify.cursors).at[key] : 0;
+    uint index = count != 0 ? LIST_OF(byte_of(PLACEMENT(key / LIGHT_CLASSES).flags, 3), key % LIGHT_CLASSES) : ~0u;
     for (uvec2 pending = ballot(count != 0); any_left(pending);) {
         uvec2 rest = pending;
         uint leader = take_lane(rest), start;
-        bool same = shader == subgroupBroadcast(shader, leader);
+        bool same = index == subgroupBroadcast(index, leader);
         uint before = subgroupExclusiveAdd(same ? count : 0), total = subgroupAdd(same ? count : 0);
         if (LANE == leader)
-            start = atomicAdd(LISTS.lists[shader].count, total);
+            start = atomicAdd(LISTS.lists[index].count, total);
         start = subgroupBroadcast(start, leader);
         if (same)
-            WRITABLE(uint, frame.classify.cursors).at[placement] = start + before;
+            WRITABLE(uint, frame.classify.cursors).at[key] = start + before;
         pending &= ~ballot(same);
     }
 }
 
 void lay_out_lists() {
     uint first = 0;
-    for (uint shader = LANE; shader - LANE < MAX_SHADERS; shader += SUBGROUP_SIZE) {
-        uint count = shader < MAX_SHADERS ? LISTS.lists[shader].count : 0;
+    for (uint index = LANE; index - LANE < MAX_LISTS; index += SUBGROUP_SIZE) {
+        uint count = index < MAX_LISTS ? LISTS.lists[index].count : 0;
         // A dispatch is sure of only 65535 workgroups in a row.
         uint groups = divide_up(count, RESOLVE_GROUP_SIZE), rows = max(divide_up(groups, 65535), 1);
         PixelList list = PixelList(uint[](divide_up(groups, rows), rows, 1), count, first + subgroupExclusiveAdd(count));
-        if (shader < MAX_SHADERS)
-            LISTS.lists[shader] = list;
+        if (index < MAX_LISTS)
+            LISTS.lists[index] = list;
         first += subgroupAdd(count);
     }
 }
 
 void main() {
-    uint count = min(COUNTERS.placements, frame.cull.placement_capacity);
+    uint count = min(COUNTERS.placements, frame.cull.placement_capacity) * LIGHT_CLASSES;
     uint working = clamp(divide_up(count, SUBGROUP_SIZE), 1, subgroups_in_dispatch());
     if (subgroup_in_dispatch() >= working)
         return;

@@ -13,6 +13,6 @@ bool vb_classify_prepare(vb_classify *classify, vb_gpu *gpu, const vb_target *ta
                          vb_error *error);
 // Goes anywhere before the barrier that precedes vb_classify_samples.
 void vb_classify_clear(vb_commands *commands, const vb_classify *classify);
-void vb_classify_samples(vb_commands *commands, const vb_classify *classify, const vb_target *target);
+void vb_classify_samples(vb_commands *commands, const vb_classify *classify, const vb_target *target, bool by_light);
 
 #endif

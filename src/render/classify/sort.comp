@@ -1,23 +1,25 @@
-// Counts each placement's entries, or, once they are allocated, writes them: VARIANT is 0 or 1. A thread takes four
-// consecutive samples, which are one pixel or a row of a block, and a workgroup a row of blocks.
+// Counts the entries of each placement and light class or, once they are allocated, writes them. A thread takes four
+// consecutive samples: one pixel, or four in a row. VARIANT is 1 to write, plus 2 if light classes are told apart.
 #version 460
 #include "render/compute.glsl"
+#include "render/light/class.glsl"
 #include "render/target/samples.glsl"
 
-const bool WRITE = VARIANT == 1;
+const bool WRITE = (VARIANT & 1) != 0, BY_LIGHT = (VARIANT & 2) != 0;
 // A subgroup pools this many placements into one atomic each. Samples of any others, which are then few a placement,
 // go alone: so no picture costs more than this many rounds.
 const uint POOLED = 6;
 const uint NONE = ~0u;
 
-// The pixel of a thread's sample, as its entry holds it.
-uvec2 first_pixel(uint thread) {
-    const uint BLOCK_THREADS = BLOCK_SIDE * BLOCK_SIDE * SAMPLES / 4;
-    uint within = thread % BLOCK_THREADS * 4 / SAMPLES;
-    return uvec2(thread / BLOCK_THREADS, gl_WorkGroupID.y) * BLOCK_SIDE + uvec2(within % BLOCK_SIDE, within / BLOCK_SIDE);
+// A subgroup's pixels are near each other, and follow along a narrow strip, which is the order they are shaded in.
+uvec2 first_pixel() {
+    const uint STRIP = MSAA ? 4 : 2; // in threads
+    uint thread = thread_in_group(), row = thread / STRIP;
+    uvec2 within = uvec2(row / SORT_GROUP_SIDE * STRIP + thread % STRIP, row % SORT_GROUP_SIDE);
+    return (gl_WorkGroupID.xy * SORT_GROUP_SIDE + within) * uvec2(4 / SAMPLES, 1);
 }
 
-// Gives each entry the next place in its key's part of the list. A key is a slot's placement word.
+// Gives each entry the next place in its key's part of the list. A key is the index of a cursor.
 uvec4 take_places(uvec4 keys) {
     uvec4 pending = keys, ranks = uvec4(0), pools = uvec4(NONE);
     uint pool_key = NONE, pool_size = 0; // lane i looks after pool i
@@ -47,10 +49,10 @@ uvec4 take_places(uvec4 keys) {
 
     uint pool_start = 0;
     if (pool_key != NONE)
-        pool_start = atomicAdd(WRITABLE(uint, frame.classify.cursors).at[pool_key & PLACEMENT_MASK], pool_size);
+        pool_start = atomicAdd(WRITABLE(uint, frame.classify.cursors).at[pool_key], pool_size);
     [[unroll]] for (uint i = 0; i < 4; i++)
         if (pending[i] != NONE)
-            ranks[i] = atomicAdd(WRITABLE(uint, frame.classify.cursors).at[pending[i] & PLACEMENT_MASK], 1);
+            ranks[i] = atomicAdd(WRITABLE(uint, frame.classify.cursors).at[pending[i]], 1);
     [[unroll]] for (uint i = 0; i < 4 && WRITE; i++) {
         uint start = subgroupShuffle(pool_start, pools[i] % SUBGROUP_SIZE);
         ranks[i] += pools[i] != NONE ? start : 0;
@@ -59,21 +61,30 @@ uvec4 take_places(uvec4 keys) {
 }
 
 void main() {
-    uvec2 pixel = first_pixel(thread_in_dispatch());
-    uint index = pixel_index(gl_WorkGroupID.z, pixel);
-    bool exists = pixel.x < frame.target.blocks_wide * BLOCK_SIDE;
-    uvec4 ids = uvec4(0), keys = uvec4(NONE);
-    if (exists) {
+    uvec2 pixel = first_pixel();
+    uint view = gl_WorkGroupID.z, index = pixel_index(view, pixel);
+    uvec4 ids = uvec4(0), keys = uvec4(NONE), lists;
+    vec4 depths;
+    if (in_picture(pixel)) {
         POINTER(uvec4) pairs = POINTER(uvec4)(frame.raster.samples);
-        ids = uvec4(pairs.at[index * SAMPLES / 2].xz, pairs.at[index * SAMPLES / 2 + 1].xz);
+        uvec4 first = pairs.at[index * SAMPLES / 2], second = pairs.at[index * SAMPLES / 2 + 1];
+        ids = uvec4(first.xz, second.xz);
+        depths = uintBitsToFloat(uvec4(first.yw, second.yw));
     }
+    if (!MSAA) // the padding at the end of a row is drawn to as well
+        ids = mix(uvec4(0), ids, lessThan(pixel.x + uvec4(0, 1, 2, 3), frame.target.size.xxxx));
     uint leaders = MSAA ? leaders_of(ids) : mask_of(notEqual(ids, uvec4(0)));
-    [[unroll]] for (uint i = 0; i < 4; i++)
-        if ((leaders & 1u << i) != 0)
-            keys[i] = frame.cull.slots.at[ids[i] >> TRIANGLE_BITS].placement;
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        if ((leaders & 1u << i) != 0) {
+            uint placement = frame.cull.slots.at[ids[i] >> TRIANGLE_BITS].placement;
+            uint class_of_light = BY_LIGHT ? light_class(view, pixel + uvec2(MSAA ? 0 : i, 0), MSAA ? i : 0, depths[i]) : 0;
+            keys[i] = (placement & PLACEMENT_MASK) * LIGHT_CLASSES + class_of_light;
+            lists[i] = LIST_OF(byte_of(placement, 3), class_of_light);
+        }
+    }
 
     uvec4 places = take_places(keys);
-    if (!WRITE || !exists)
+    if (!WRITE || !in_picture(pixel))
         return;
     if (MSAA)
         WRITABLE(uint8_t, frame.resolve.leaders).at[index] = uint8_t(leaders);
@@ -81,7 +92,7 @@ void main() {
         WRITABLE(uint, frame.resolve.leaders).at[index / 4] = leaders * 0x204081u & 0x1010101u;
     [[unroll]] for (uint i = 0; i < 4; i++) {
         if (keys[i] != NONE) {
-            uint at = frame.classify.lists.at[0].lists[byte_of(keys[i], 3)].first + places[i];
+            uint at = frame.classify.lists.at[0].lists[lists[i]].first + places[i];
             uint samples = MSAA ? samples_showing(ids, ids[i]) : 1, x = MSAA ? pixel.x : pixel.x + i;
             WRITABLE(uvec2, frame.classify.entries).at[at] = uvec2(ids[i], pixel.y << 18 | x << 4 | samples);
         }

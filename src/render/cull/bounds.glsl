@@ -35,6 +35,7 @@ bool outside_frustum(ClipBox box) {
 struct Footprint {
     ivec2 begin, end;
     float depth;
+    bool compact;
 };
 
 Footprint project(ClipBox box) {
@@ -48,14 +49,16 @@ Footprint project(ClipBox box) {
     }
     if (dot(box.center, NEAR_PLANE) <= reach_along(box, NEAR_PLANE)) {
         if (outside_frustum(box))
-            return Footprint(ivec2(0), ivec2(0), -1);
+            return Footprint(ivec2(0), ivec2(0), -1, false);
         lower = vec3(-2);
         upper = vec3(2);
     }
+    bool compact = all(lessThan((upper.xy - lower.xy) * frame.target.half_size, vec2(COMPACT_PIXELS))) && lower.z > 1e-5 * upper.z && upper.z < 0.999;
     // The margins cover snapping, and rounding here and in the rasterisers.
     vec2 scale = frame.target.half_size * SUBPIXELS, margin = 2 + scale * 1e-6;
     return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),
-                     next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5));
+                     next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5),
+                     compact);
 }
 
 bool covers_samples(Footprint footprint) {

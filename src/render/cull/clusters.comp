@@ -86,7 +86,7 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
                 WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(placement.flags));
             else
                 list = uint((placement.flags & FLAG_MASKED) != 0);
-            visible = VisibleCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts << 24,
+            visible = VisibleCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24 | (footprint.compact ? CLUSTER_IS_COMPACT : 0),
                                      cluster.first_vertex, cluster.first_triangle);
             drawn_clusters++;
             drawn_triangles += triangle_count;

@@ -53,6 +53,8 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     bool orthographic = VIEW(view).orthographic != 0;
     placement.eye = vec4(inverse(draw.linear) * -(orthographic ? VIEW(view).forward : origin), !orthographic);
     placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0);
+    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0)
+        placement.flags |= FLAG_TWO_SIDED;
     ClipBox box;
     Footprint footprint;
     if (!can_be_seen(primitive.bounds, placement, box, footprint))

@@ -31,10 +31,14 @@ SHARED_STRUCT(Slot) {
 #define SLOT_SECOND_PHASE 0x1000000u
 #define SLOT_HARDWARE 0x2000000u
 
+// It needs no clipping, and is less than this many pixels across: so differences of subpixels fit in 16 bits.
+#define CLUSTER_IS_COMPACT 0x80000000u
+#define COMPACT_PIXELS 126
+
 // Work for the compute rasteriser: all that it needs of a slot, in one load.
 SHARED_STRUCT(VisibleCluster) {
     uint id;        // of its last triangle
-    uint placement; // with its vertex count in byte 3
+    uint placement; // with its last vertex's number in byte 3, under CLUSTER_IS_COMPACT
     uint first_vertex, first_triangle;
 };
 
@@ -64,7 +68,8 @@ SHARED_STRUCT(CullData) {
                                             : 0)
 #define MAX_STREAMS STREAM(MAX_SHADERS, 0, 0)
 
-// A texel of level 0 is one block of pixels. Each holds the farthest depth under it.
+// A texel of level 0 is a square block of pixels. Each holds the farthest depth under it.
+#define BLOCK_SIDE 4u
 #define PYRAMID_LEVELS 12
 #define PYRAMID_GROUP_LEVELS 4 // those that one workgroup makes alone
 

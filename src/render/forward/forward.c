@@ -61,7 +61,8 @@ void vb_forward_depth(vb_commands *commands, const vb_forward *forward, const vb
     vb_hardware_order(commands, hardware, target, 1u << phase);
     vb_hardware_draw(commands, hardware, target, geometry,
                      (vb_hardware_pass){.name = phase ? "forward_depth_2" : "forward_depth",
-                                        .attachments = {.depth = &forward->depth, .clear_depth = phase == 0},
+                                        .attachments = {.depth = &forward->depth,
+                                                        .depth_use = phase ? VB_DEPTH_CONTINUED : VB_DEPTH_CLEARED},
                                         .choose = choose_depth});
 }
 
@@ -81,8 +82,10 @@ void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb
     // Both phases in one order, so that occlusion has no say in a depth tie.
     if (vb_has(target, OPTION_OCCLUSION))
         vb_hardware_order(commands, hardware, target, 3);
-    vb_hardware_pass pass = {
-        .name = "forward_shade", .attachments.depth = &forward->depth, .choose = choose_shading, .context = forward};
+    vb_hardware_pass pass = {.name = "forward_shade",
+                             .attachments = {.depth = &forward->depth, .depth_use = VB_DEPTH_READ_ONLY},
+                             .choose = choose_shading,
+                             .context = forward};
     for (int i = 0; i < COLOR_ATTACHMENTS; i++)
         pass.attachments.colors[i] = forward->colors[i].handle ? &forward->colors[i] : NULL;
     vb_hardware_draw(commands, hardware, target, geometry, pass);

@@ -13,12 +13,17 @@ SHARED_STRUCT(TileTriangle) {
 
 DECLARE_POINTER(TileTriangle, 16);
 
-// Each queue has its capacity for opaque triangles, and again for masked ones.
+SHARED_STRUCT(TriangleQueue) {
+    uint first, capacity;
+};
+
+// Each queue is there twice: for opaque triangles, and then for masked ones.
 SHARED_STRUCT(RasterData) {
     POINTER(uint64_t) samples; // depth above ID; without OPTION_IDS, a word of depth each
-    POINTER(uint) large;       // IDs
+    POINTER(uint) triangles;   // IDs
     POINTER(TileTriangle) tiles;
-    uint large_capacity, tile_capacity;
+    TriangleQueue queues[2 * SIZE_CLASSES];
+    uint tile_capacity, padding;
 };
 
 // The hardware rasteriser draws a cluster a command. Its index buffer names vertices within the cluster; where IDs are

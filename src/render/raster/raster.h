@@ -5,16 +5,17 @@
 #include "render/cull/cull.h"
 
 typedef struct vb_raster_stage {
-    vb_buffer samples, large, tiles;
+    vb_buffer samples, triangles, tiles;
     RasterData data;
 } vb_raster_stage;
 
-bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_geometry *geometry,
+bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                        vb_error *error);
 // Sizes the queues for what a finished frame wanted. A full one costs time and loses nothing.
 void vb_raster_review(vb_raster_stage *raster, const Counters *counters);
 
-void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target);
+// In two halves, one beside each culling pass.
+void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half);
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 
 // ---- hardware.c

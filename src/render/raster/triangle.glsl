@@ -5,10 +5,8 @@
 
 #include "render/compute.glsl"
 
-const bool ONE_MATERIAL_AT_A_TIME = true;
+#include "render/raster/mask.glsl"
 #include "render/raster/write.glsl"
-#include "render/shading/material.glsl"
-#include "render/shading/triangle.glsl"
 #include "render/target/samples.glsl"
 
 layout(push_constant) uniform Arguments {
@@ -27,6 +25,10 @@ vec2 guard_band() {
 
 bool needs_clipping(vec4 clip) {
     return !(all(lessThanEqual(abs(clip.xy), guard_band() * clip.w)) && clip.z >= 0 && clip.z <= clip.w);
+}
+
+bool needs_clipping(Triangle triangle) {
+    return needs_clipping(triangle.clip[0]) || needs_clipping(triangle.clip[1]) || needs_clipping(triangle.clip[2]);
 }
 
 struct ScreenVertex {
@@ -57,12 +59,17 @@ int64_t twice_area(ScreenTriangle t) {
     return int64_t(u.x) * int64_t(v.y) - int64_t(u.y) * int64_t(v.x);
 }
 
-// False if the triangle is culled. Otherwise its area is now positive. With y down, a front face's starts negative.
+// With y down, a front face has a negative area, unless it is mirrored.
+bool is_drawn(bool negative_area, uint flags) {
+    return (flags & FLAG_TWO_SIDED) != 0 || negative_area != ((flags & FLAG_MIRRORED) != 0);
+}
+
+// False if the triangle is culled. Otherwise its area is now positive.
 bool orient(inout ScreenTriangle t, uint flags) {
     int64_t area = twice_area(t);
     if (area < 0)
         t = ScreenTriangle(t.a, t.c, t.b, t.depths.xzy);
-    return area != 0 && ((flags & FLAG_TWO_SIDED) != 0 || (area < 0) != ((flags & FLAG_MIRRORED) != 0));
+    return area != 0 && is_drawn(area < 0, flags);
 }
 
 ivec2 lower_corner(ScreenTriangle t) {
@@ -71,6 +78,17 @@ ivec2 lower_corner(ScreenTriangle t) {
 
 ivec2 upper_corner(ScreenTriangle t) {
     return max(t.a, max(t.b, t.c));
+}
+
+// The pixels that hold the samples in the triangle's box.
+void pixel_box(ScreenTriangle t, out ivec2 begin, out ivec2 end) {
+    begin = next_cell(lower_corner(t)) >> CELLS_PER_PIXEL_BITS;
+    end = (next_cell(upper_corner(t)) - 1 >> CELLS_PER_PIXEL_BITS) + 1;
+}
+
+// In subpixels. Samples are whole cells from here, so an edge value can drop its bits below CELL_BITS and keep its sign.
+ivec2 first_cell_center(ivec2 pixel) {
+    return pixel * SUBPIXELS + HALF_CELL;
 }
 
 // A point p is inside when dot(normal, p - origin) + bias >= 0 for all three edges. The bias is the top-left rule:
@@ -84,6 +102,10 @@ Edges edges_of(ScreenTriangle t) {
     ivec3 normal_x = y - y.yzx, normal_y = x.yzx - x;
     ivec3 leading = mix(normal_x, normal_y, equal(normal_x, ivec3(0)));
     return Edges(normal_x, normal_y, x, y, leading >> 31);
+}
+
+bool all_inside(ivec3 values) {
+    return (values.x | values.y | values.z) >= 0;
 }
 
 // Anchored at the farthest corner, where a float has the most depth precision to lose.
@@ -101,18 +123,26 @@ DepthPlane depth_plane(ScreenTriangle t, float area) {
     return DepthPlane(origin, slope, farthest, max3(t.depths));
 }
 
-// Never outside its corners' range, which occlusion culling relies on.
-float depth_at(DepthPlane plane, ivec2 subpixel) {
-    vec2 offset = subpixel - plane.origin;
+// At the pixel's first cell.
+float unclamped_depth(DepthPlane plane, ivec2 pixel) {
+    vec2 offset = first_cell_center(pixel) - plane.origin;
     precise float depth = fma(plane.slope.x, offset.x, fma(plane.slope.y, offset.y, plane.farthest));
-    return clamp(depth, plane.farthest, plane.nearest);
+    return depth;
 }
 
-// `source` is read only for masked triangles, whose alpha is tested at the pixel's centre as a fragment's is.
-void draw_sample(uint view, uvec2 pixel, uint index, float depth, uint id, Triangle source) {
-    if (MASKED && (depth < load_depth(view, pixel, index) || !passes_mask(interpolate(source, pixel))))
-        return;
-    write_sample(view, pixel, index, depth, id);
+float depth_after(DepthPlane plane, float depth, vec2 pixels) {
+    precise vec2 slope = plane.slope * SUBPIXELS;
+    precise float moved = fma(slope.x, pixels.x, fma(slope.y, pixels.y, depth));
+    return moved;
+}
+
+float sample_rise(DepthPlane plane, ivec2 cells) {
+    return depth_after(plane, 0, vec2(cells) / (1 << CELLS_PER_PIXEL_BITS));
+}
+
+// A sample is never outside its corners' range, which occlusion culling relies on.
+float clamp_depth(DepthPlane plane, float depth) {
+    return clamp(depth, plane.farthest, plane.nearest);
 }
 
 VisibleCluster visible_cluster(uint index) {

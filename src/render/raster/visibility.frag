@@ -17,6 +17,6 @@ void main() {
     [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
         float depth = gl_FragCoord.z + dot(slope, sample_position(pixel, i) - gl_FragCoord.xy);
         if ((gl_SampleMaskIn[0] & 1 << i) != 0 && depth > 0)
-            write_sample(view, pixel, i, depth, placement_and_id.y);
+            write_sample(pixel_index(view, pixel) * SAMPLES + i, depth, placement_and_id.y);
     }
 }

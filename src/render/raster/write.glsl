@@ -4,9 +4,9 @@
 
 #include "render/target/pixels.glsl"
 
-// The nearest depth wins, and then the greatest ID.
-void write_sample(uint view, uvec2 pixel, uint index, float depth, uint id) {
-    uint at = pixel_index(view, pixel) * SAMPLES + index;
+// The nearest depth wins, and then the greatest ID. `at` counts samples.
+void write_sample(uint at, float depth, uint id) {
+    if (X(0) && depth < 2) return;
     if (IDS)
         atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[at], packUint2x32(uvec2(id, floatBitsToUint(depth))));
     else

@@ -7,11 +7,12 @@ VB_SHADER(resident_update_comp);
 // Any instance may be mirrored, so a one-sided primitive counts in both of its streams.
 static void count_clusters(vb_resident *resident, const vb_scene *scene) {
     memset(resident->stream_clusters, 0, sizeof resident->stream_clusters);
-    resident->clusters = 0;
+    resident->clusters = resident->masked_clusters = 0;
     for (size_t i = 0; i < scene->primitives.count; i++) {
         vb_resident_primitive primitive = resident->geometry.primitives.items[i];
         uint64_t clusters = (uint64_t)primitive.cluster_count * scene->primitives.items[i].draw_count;
         resident->clusters += clusters;
+        resident->masked_clusters += primitive.flags & FLAG_MASKED ? clusters : 0;
         resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags)] += clusters;
         if (resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED))
             resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags | FLAG_MIRRORED)] += clusters;

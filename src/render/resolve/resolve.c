@@ -18,21 +18,34 @@ bool vb_resolve_prepare(vb_resolve_stage *resolve, vb_gpu *gpu, const vb_target 
     return true;
 }
 
-void vb_resolve_screen(vb_commands *commands, const vb_target *target, const vb_geometry *geometry) {
-    const uint32_t no_shader = 0;
-    vb_push_constants(commands, &no_shader, sizeof no_shader);
+// The class that leaves out only what no pixel needs, as features.
+static uint32_t common_class(uint32_t light_classes) {
+    uint32_t common = LIGHT_CLASSES - 1;
+    for (uint32_t light_class = 0; light_class < LIGHT_CLASSES; light_class++)
+        common &= light_classes >> light_class & 1 ? light_class : ~0u;
+    return common << LIGHT_CLASS_SHIFT;
+}
+
+void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders) {
+    const uint32_t no_list = 0, features = shaders.geometry->all_features | common_class(shaders.light_classes);
+    vb_push_constants(commands, &no_list, sizeof no_list);
     vb_dispatch_screen(commands, target,
-                       (vb_kernel){&vb_shader_resolve_shade_comp, RESOLVE_SCREEN, .features = geometry->all_features});
+                       (vb_kernel){&vb_shader_resolve_shade_comp, RESOLVE_SCREEN, .features = features});
     vb_end_pass(commands, "resolve");
 }
 
-void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_geometry *geometry,
-                      const vb_classify *classify, uint32_t mode) {
-    for (uint32_t shader = 0; shader < geometry->shader_count; shader++) {
-        vb_kernel kernel = {&vb_shader_resolve_shade_comp, mode, geometry->shader_features[shader], RESOLVE_GROUP_SIZE};
-        vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-        vb_push_constants(commands, &shader, sizeof shader);
-        vb_dispatch_indirect(commands, &pipeline, &classify->lists, shader * sizeof(PixelList));
+void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_classify *classify,
+                      vb_resolve_shaders shaders) {
+    for (uint32_t list = 0; list < LIST_OF(shaders.geometry->shader_count, 0); list++) {
+        uint32_t light_class = list % LIGHT_CLASSES;
+        if (shaders.by_light ? !(shaders.light_classes >> light_class & 1) : light_class != 0)
+            continue;
+        uint32_t features = shaders.geometry->shader_features[list / LIGHT_CLASSES] | light_class << LIGHT_CLASS_SHIFT |
+                            common_class(shaders.light_classes);
+        vb_pipeline_desc pipeline = vb_kernel_pipeline(
+            target, (vb_kernel){&vb_shader_resolve_shade_comp, shaders.mode, features, RESOLVE_GROUP_SIZE});
+        vb_push_constants(commands, &list, sizeof list);
+        vb_dispatch_indirect(commands, &pipeline, &classify->lists, list * sizeof(PixelList));
     }
     vb_end_pass(commands, "resolve");
 }

@@ -11,11 +11,19 @@ typedef struct vb_resolve_stage {
 
 // `wanted` is false if no output needs shading.
 bool vb_resolve_prepare(vb_resolve_stage *resolve, vb_gpu *gpu, const vb_target *target, bool wanted, vb_error *error);
+
+typedef struct vb_resolve_shaders {
+    const vb_geometry *geometry;
+    uint32_t light_classes; // a bit for each that a pixel can have
+    bool by_light;          // each class has its own lists
+    uint32_t mode;          // RESOLVE_
+} vb_resolve_shaders;
+
 // One dispatch, whose shader has the features of every material.
-void vb_resolve_screen(vb_commands *commands, const vb_target *target, const vb_geometry *geometry);
-// A dispatch for each shader. `mode` is RESOLVE_LISTS or RESOLVE_SCALARIZED.
-void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_geometry *geometry,
-                      const vb_classify *classify, uint32_t mode);
+void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders);
+// A dispatch for each list.
+void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_classify *classify,
+                      vb_resolve_shaders shaders);
 void vb_resolve_light_gbuffer(vb_commands *commands, const vb_target *target);
 
 #endif

@@ -9,7 +9,7 @@ const bool ONE_MATERIAL_AT_A_TIME = VARIANT == RESOLVE_SCALARIZED;
 #include "render/shading/triangle.glsl"
 
 layout(push_constant) uniform Arguments {
-    uint shader;
+    uint list_index;
 };
 
 void shade(uint id, Slot slot, uint placement, uvec2 pixel, uint samples) {
@@ -56,7 +56,7 @@ void main() {
             shade_pixel(screen_pixel());
         return;
     }
-    PixelList list = frame.classify.lists.at[0].lists[shader];
+    PixelList list = frame.classify.lists.at[0].lists[list_index];
     uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_SIZE + thread_in_dispatch();
     if (number < list.count)
         shade_entry(frame.classify.entries.at[list.first + number]);

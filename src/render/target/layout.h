@@ -15,8 +15,9 @@
 #define OPTION_IDS 0x80u     // the ID of each sample is kept
 #define OPTION_GBUFFER 0x100u
 #define OPTION_DEFERRED 0x200u
-#define OPTION_FULL_RANGE 0x800u // the forward path keeps radiance in 32-bit floats
-#define OPTION_CPU 0x400u        // the device is one, and prefers simple loops to latency hiding
+#define OPTION_FULL_RANGE 0x800u       // the forward path keeps radiance in 32-bit floats
+#define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
+#define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -27,8 +28,9 @@
 // Every quarter of a pixel along a side has a 16-bit number, and snapped coordinates fit in 23 bits.
 #define MAX_SIDE 16000
 
-// Per-pixel buffers are stored in square blocks of pixels, so that a small triangle touches few cache lines.
-#define BLOCK_SIDE 4u
+// Per-pixel buffers hold rows, and each view is padded to a multiple of this size.
+#define PADDED_WIDTH 16u
+#define PADDED_HEIGHT 8u
 
 // World positions are relative to the view's eye. Clip space has y down, and depth from 1 (near) to 0 (far).
 SHARED_STRUCT(View) {
@@ -50,14 +52,18 @@ SHARED_STRUCT(View) {
 // A list's length, behind the arguments of the dispatch that consumes it.
 SHARED_STRUCT(Queue) {
     uint groups[3];
-    uint count; // may be past the list's capacity
+    uint count;       // may be past the list's capacity
+    uint padding[28]; // atomics on one cache line take turns
 };
 
 #define QUEUE_CANDIDATES(phase) (phase)
 #define QUEUE_CLUSTERS(phase, masked) (2 + 2 * (phase) + (masked))
-#define QUEUE_LARGE(phase, masked) (6 + 2 * (phase) + (masked))
-#define QUEUE_TILES(phase, masked) (10 + 2 * (phase) + (masked))
-#define QUEUE_KINDS 14
+#define QUEUE_TILES(phase, masked) (6 + 2 * (phase) + (masked))
+#define QUEUE_TRIANGLES(phase, masked, size) (10 + (2 * (phase) + (masked)) * SIZE_CLASSES + (size))
+#define QUEUE_KINDS QUEUE_TRIANGLES(2, 0, 0)
+
+// Triangles by the pixels in their box: up to 4, 8, 16, 32 and 64, and then the large ones.
+#define SIZE_CLASSES 6
 
 SHARED_STRUCT(Counters) {
     Queue queues[QUEUE_KINDS];
@@ -86,9 +92,8 @@ SHARED_STRUCT(TargetData) {
     POINTER(Counters) counters;
     uvec2 size;
     vec2 half_size;
-    uint blocks_wide;
-    uint view_pixels;     // a view's stride in per-pixel buffers
-    uint group_subgroups; // the shape of the dispatches that consume queues
+    uint row_pixels, view_pixels; // strides in per-pixel buffers
+    uint group_subgroups;         // the shape of the dispatches that consume queues
     uint group_limit;
 };
 

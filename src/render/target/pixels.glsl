@@ -12,20 +12,23 @@ const int CELLS_PER_PIXEL_BITS = MSAA ? 2 : 0;
 const int CELL_BITS = SUBPIXEL_BITS - CELLS_PER_PIXEL_BITS;
 const int HALF_CELL = 1 << CELL_BITS - 1;
 
-// Vulkan's standard positions, in subpixels from the pixel's corner.
-ivec2 sample_offset(uint index) {
-    ivec2 cell = MSAA ? ivec2(0x2031u >> 4 * index & 3, index) : ivec2(0);
-    return (cell << CELL_BITS) + HALF_CELL;
+// Vulkan's standard positions.
+ivec2 sample_cell(uint index) {
+    return MSAA ? ivec2(0x2031u >> 4 * index & 3, index) : ivec2(0);
 }
 
 vec2 sample_position(uvec2 pixel, uint index) {
-    return vec2(pixel) + vec2(sample_offset(index)) / SUBPIXELS;
+    return vec2(pixel) + (vec2(sample_cell(index)) + 0.5) / (1 << CELLS_PER_PIXEL_BITS);
 }
 
 // The first row and column of samples at or after a point. A shape from `lower` to `upper` can cover only the cells
 // from next_cell(lower) to just before next_cell(upper).
+ivec2 unclamped_next_cell(ivec2 subpixel) {
+    return subpixel + HALF_CELL - 1 >> CELL_BITS;
+}
+
 ivec2 next_cell(ivec2 subpixel) {
-    return clamp(subpixel + HALF_CELL - 1 >> CELL_BITS, ivec2(0), ivec2(frame.target.size << CELLS_PER_PIXEL_BITS));
+    return clamp(unclamped_next_cell(subpixel), ivec2(0), ivec2(frame.target.size << CELLS_PER_PIXEL_BITS));
 }
 
 bool in_picture(uvec2 pixel) {
@@ -33,9 +36,7 @@ bool in_picture(uvec2 pixel) {
 }
 
 uint pixel_index(uint view, uvec2 pixel) {
-    uvec2 block = pixel / BLOCK_SIDE, within = pixel % BLOCK_SIDE;
-    return view * frame.target.view_pixels +
-           ((block.y * frame.target.blocks_wide + block.x) * BLOCK_SIDE + within.y) * BLOCK_SIDE + within.x;
+    return view * frame.target.view_pixels + pixel.y * frame.target.row_pixels + pixel.x;
 }
 
 vec2 ndc_of(vec2 position) {

@@ -24,12 +24,16 @@ uvec2 fetch_words(uint binding, uint view, uvec2 pixel, uint index) {
     return uvec2(pack_halves(halves.xy), pack_halves(halves.zw));
 }
 
+// `at` counts the visibility buffer's samples.
+float depth_in(uint at) {
+    return POINTER(float)(frame.raster.samples).at[IDS ? 2 * at + 1 : at];
+}
+
 // 0 for background.
 float load_depth(uint view, uvec2 pixel, uint index) {
     if (FORWARD)
         return fetch_floats(frame.forward.depth, view, pixel, index).x;
-    uint at = pixel_index(view, pixel) * SAMPLES + index;
-    return POINTER(float)(frame.raster.samples).at[IDS ? 2 * at + 1 : at];
+    return depth_in(pixel_index(view, pixel) * SAMPLES + index);
 }
 
 // 0 for background.

@@ -7,7 +7,7 @@
 
 #define SCREEN_VIEW gl_WorkGroupID.z
 
-// Every four threads are a 2 x 2 quad, and every sixteen a block.
+// Every four threads are a 2 x 2 quad.
 uvec2 screen_pixel() {
     uint thread = thread_in_group();
     uvec2 bits = uvec2(thread, thread >> 1);

@@ -25,8 +25,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     uint32_t subgroup_size = gpu->device->info.subgroup_size;
     target->group_size = cpu ? subgroup_size : 128;
 
-    uint32_t blocks_wide = VB_DIVIDE_UP(desc->width, BLOCK_SIDE);
-    uint32_t view_pixels = blocks_wide * BLOCK_SIDE * VB_ROUND_UP(desc->height, BLOCK_SIDE);
+    uint32_t row_pixels = VB_ROUND_UP(desc->width, PADDED_WIDTH);
+    uint32_t view_pixels = row_pixels * VB_ROUND_UP(desc->height, PADDED_HEIGHT);
     target->pixels = (size_t)view_pixels * desc->max_views;
 
     target->cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
@@ -40,10 +40,10 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
                                 .counters = target->counters.address,
                                 .size = {desc->width, desc->height},
                                 .half_size = {(float)desc->width / 2, (float)desc->height / 2},
-                                .blocks_wide = blocks_wide,
+                                .row_pixels = row_pixels,
                                 .view_pixels = view_pixels,
                                 .group_subgroups = target->group_size / subgroup_size,
-                                .group_limit = cpu ? 256 : 4096};
+                                .group_limit = cpu ? 256 : vb_x("XG", 4096)};
     return true;
 }
 
@@ -73,9 +73,10 @@ void vb_target_begin(vb_commands *commands, const vb_target *target, Counters co
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
-    return (vb_pipeline_desc){.compute = kernel.shader,
-                              .group_size = kernel.group_size ? kernel.group_size : target->group_size,
-                              .constants = {target->desc.options, kernel.variant, kernel.features}};
+    return (vb_pipeline_desc){
+        .compute = kernel.shader,
+        .group_size = kernel.group_size ? kernel.group_size : target->group_size,
+        .constants = {target->desc.options | vb_x("XV", 0) << 20, kernel.variant, kernel.features}};
 }
 
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel) {

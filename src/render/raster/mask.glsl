@@ -1,0 +1,52 @@
+// The alpha test of the compute rasteriser, set up once a triangle. It tests the pixel's centre, as a fragment does.
+#ifndef RASTER_MASK_GLSL
+#define RASTER_MASK_GLSL
+
+const bool ONE_MATERIAL_AT_A_TIME = false;
+#include "render/shading/texture.glsl"
+#include "render/shading/triangle.glsl"
+
+// u, v, alpha and 1, each times the sum of the edge values, are linear across the picture.
+struct Mask {
+    vec4 at, dx, dy;
+    ivec2 origin; // the pixel of `at`
+    Lookup lookup;
+    float alpha, cutoff;
+};
+
+Mask mask_of(Triangle triangle, ivec2 origin) {
+    Vertex a = load_vertex(triangle.placement, triangle.corners[0]);
+    Vertex b = load_vertex(triangle.placement, triangle.corners[1]);
+    Vertex c = load_vertex(triangle.placement, triangle.corners[2]);
+    // With the triangle's edges as its gradients, the lookup gives the texture's coordinates at all three corners.
+    Fragment corners;
+    corners.at = a;
+    corners.uvs_dx = b.uvs - a.uvs;
+    corners.uvs_dy = c.uvs - a.uvs;
+    corners.placement = triangle.placement;
+    Lookup lookup = look_up(corners, TEXTURE_BASE_COLOR);
+    mat3x4 values = mat3x4(0, 0, a.color.a, 1, lookup.dx, b.color.a, 1, lookup.dy, c.color.a, 1);
+    EdgeValues edges = edge_values(triangle, vec2(origin) + 0.5);
+    return Mask(values * edges.at, values * edges.dx, values * edges.dy, origin, lookup, MATERIAL(corners).base_color.a,
+                MATERIAL(corners).alpha_cutoff);
+}
+
+bool passes(Mask mask, ivec2 pixel) {
+    vec4 here = mask.at + mask.dx * float(pixel.x - mask.origin.x) + mask.dy * float(pixel.y - mask.origin.y);
+    vec3 value = here.xyz / here.w;
+    Lookup lookup = mask.lookup;
+    if (QUAD_DERIVATIVES) {
+        vec4 corner = here - mask.dx * float(pixel.x & 1) - mask.dy * float(pixel.y & 1);
+        lookup.dx = (corner.xy + mask.dx.xy) / (corner.w + mask.dx.w) - corner.xy / corner.w;
+        lookup.dy = (corner.xy + mask.dy.xy) / (corner.w + mask.dy.w) - corner.xy / corner.w;
+    } else {
+        lookup.dx = (mask.dx.xy - value.xy * mask.dx.w) / here.w;
+        lookup.dy = (mask.dy.xy - value.xy * mask.dy.w) / here.w;
+    }
+    float alpha = mask.alpha * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(value.z, 0, 1) : 1);
+    if (lookup.binding != 0)
+        alpha *= sample_at(lookup, lookup.uv + value.xy).a;
+    return alpha >= mask.cutoff;
+}
+
+#endif
