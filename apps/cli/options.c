@@ -17,6 +17,12 @@ enum {
 #define SETS(field, kind) .parse = vb_cli_parse_##kind, .offset = offsetof(vb_options, field)
 #define SETS_WITHIN(field, kind, low, high) SETS(field, kind), .least = (low), .most = (high)
 
+static bool parse_intensity(const vb_option *option, const char *text, void *field, vb_error *error) {
+    vb_environment_options *environment = field;
+    environment->has_intensity = true;
+    return vb_cli_parse_float(option, text, &environment->intensity, error);
+}
+
 // A choice lists its words in the order of its enum.
 const vb_option vb_option_table[] = {
     HEADING("Output"),
@@ -69,6 +75,18 @@ const vb_option vb_option_table[] = {
      SETS_WITHIN(settings.lod_error, float, 0, 1000)},
     {"--debug", "none|material|triangle|cluster|draw|instance|lod|raster|normals|quads|validate",
      "show this in place of the lit colour", DRAW, SETS(settings.debug, choice)},
+
+    HEADING("Light"),
+    {"--env", "FILE", "an equirectangular .hdr or .exr map [default: built-in daylight]", DRAW,
+     SETS(environment.file, text)},
+    {"--env-intensity", "FACTOR", "multiplies the environment's light [default: 1]", DRAW, .parse = parse_intensity,
+     .offset = offsetof(vb_options, environment), .most = 1e9},
+    {"--env-rotation", "DEGREES", "turns the environment counter-clockwise about Y [default: 0]", DRAW,
+     SETS_WITHIN(environment.rotation, float, -360, 360)},
+    {"--shadows", "auto|on|off", "shadows from the sun and the lights [default: on]", DRAW,
+     SETS(settings.shadows, choice)},
+    {"--ambient-occlusion", "auto|on|off", "let the scene hide the environment from itself [default: on]", DRAW,
+     SETS(settings.ambient_occlusion, choice)},
 
     HEADING("Technique (the first choice is the default)"),
     {"--path", "visibility|forward", "shade from a visibility buffer, or while rasterising", DRAW,

@@ -16,6 +16,13 @@ typedef struct vb_camera_options {
     double fov, ortho_height, near_plane, far_plane; // 0 if not given
 } vb_camera_options;
 
+typedef struct vb_environment_options {
+    const char *file;
+    bool has_intensity;
+    float intensity;
+    float rotation; // degrees
+} vb_environment_options;
+
 typedef struct vb_output_file {
     vb_output output;
     const char *name;
@@ -39,6 +46,7 @@ typedef struct vb_options {
     uint32_t frames, views;
     double moving;
     vb_camera_options camera;
+    vb_environment_options environment;
     vb_load_options load;
     vb_device_desc device;
     vb_settings settings;

@@ -172,6 +172,16 @@ typedef struct vb_light {
 
 VB_API uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error);
 
+// ---- The environment: light from all around, and the background. A new scene has built-in daylight at intensity 1.
+
+// `map` is equirectangular, with +X in its middle, +Z to the right of that and +Y at the top; NULL is the built-in
+// daylight. It has 3 or 4 channels of linear VB_FLOAT32 or sRGB VB_UINT8. `intensity` multiplies it, and `rotation`
+// turns it counter-clockwise about Y, in radians. Each renderer filters a new map once, in its next frame.
+VB_API bool vb_scene_set_environment(vb_scene *scene, const vb_image *map, float intensity, float rotation,
+                                     vb_error *error);
+// Keeps the map, and so costs nothing.
+VB_API bool vb_scene_adjust_environment(vb_scene *scene, float intensity, float rotation, vb_error *error);
+
 // ---- Cameras
 
 // Zero means default in every field but `eye` and `target`.

@@ -8,6 +8,15 @@ bool vb_check_count(size_t count, const char *plural, vb_error *error) {
            vb_fail(error, VB_ERROR_LIMIT, "a scene holds at most %d %s", VB_MAX_SCENE_ITEMS, plural);
 }
 
+bool vb_check_image_size(const vb_image *image, vb_error *error) {
+    if (!image->pixels || !image->width || !image->height)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the image has no pixels");
+    if (image->width > VB_MAX_TEXTURE_SIDE || image->height > VB_MAX_TEXTURE_SIDE)
+        return vb_fail(error, VB_ERROR_LIMIT, "the image is %u x %u, and the limit is %d a side", image->width,
+                       image->height, VB_MAX_TEXTURE_SIDE);
+    return true;
+}
+
 size_t vb_first_non_finite(const float *values, size_t count) {
     // With no early exit, this pass is vectorised.
     int all_finite = 1;

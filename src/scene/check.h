@@ -11,6 +11,8 @@ static inline bool vb_check_given(const void *argument, const char *name, vb_err
 
 // Fails if a scene may not hold `count` of the things called `plural`.
 bool vb_check_count(size_t count, const char *plural, vb_error *error);
+// Fails if the image has no pixels, or is too large for a texture.
+bool vb_check_image_size(const vb_image *image, vb_error *error);
 
 // The index of the first value that is NaN or infinite, or `count` if there is none.
 size_t vb_first_non_finite(const float *values, size_t count);

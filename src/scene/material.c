@@ -10,12 +10,7 @@ static bool check_image(const vb_scene *scene, const vb_image *image, vb_error *
         return false;
     if (image->channels != 4 || image->type != VB_UINT8)
         return vb_fail(error, VB_ERROR_ARGUMENT, "a texture's image must have 4 channels of 8 bits");
-    if (!image->pixels || !image->width || !image->height)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the image has no pixels");
-    if (image->width > VB_MAX_TEXTURE_SIDE || image->height > VB_MAX_TEXTURE_SIDE)
-        return vb_fail(error, VB_ERROR_LIMIT, "the image is %u x %u, and the limit is %d a side", image->width,
-                       image->height, VB_MAX_TEXTURE_SIDE);
-    return vb_check_count(scene->images.count + 1, "images", error);
+    return vb_check_image_size(image, error) && vb_check_count(scene->images.count + 1, "images", error);
 }
 
 uint32_t vb_scene_adopt_image(vb_scene *scene, vb_image *image, vb_error *error) {

@@ -5,6 +5,7 @@ vb_scene *vb_scene_create(vb_error *error) {
     vb_scene *scene = vb_alloc(1, sizeof *scene, error);
     if (scene) {
         scene->bounds = VB_EMPTY_BOX;
+        scene->environment.intensity = 1;
         scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
     }
     return scene;
@@ -25,6 +26,7 @@ void vb_scene_destroy(vb_scene *scene) {
         free(scene->instances.items[i].name);
     for (size_t i = 0; i < scene->cameras.count; i++)
         free(scene->cameras.items[i].name);
+    free(scene->environment.map.pixels);
     free(scene->images.items);
     free(scene->materials.items);
     free(scene->primitives.items);

@@ -41,6 +41,12 @@ typedef struct vb_scene_camera {
     vb_camera camera;
 } vb_scene_camera;
 
+typedef struct vb_scene_environment {
+    vb_image map;     // without pixels for the built-in daylight
+    uint64_t version; // changes with the map
+    float intensity, rotation;
+} vb_scene_environment;
+
 // Images, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their counts.
 struct vb_scene {
     VB_ARRAY(vb_image) images;
@@ -52,6 +58,7 @@ struct vb_scene {
     VB_ARRAY(vb_light) lights;
     VB_ARRAY(vb_scene_camera) cameras;
     VB_ARRAY(vb_camera) flight;
+    vb_scene_environment environment;
     vb_box bounds; // holds every instance; it grows with changes and does not shrink
 
     // The draws that were added, moved or removed, oldest first; entry i is change number first_change + i.
