@@ -7,9 +7,53 @@ bool vb_material_is_masked(const vb_material *material) {
     return material->alpha_mode != VB_ALPHA_OPAQUE;
 }
 
+// The layer that reads each texture.
+static const uint32_t slot_layers[TEXTURE_SLOTS] = {
+    [TEXTURE_SPECULAR] = FEATURE_SPECULAR,
+    [TEXTURE_SPECULAR_COLOR] = FEATURE_SPECULAR,
+    [TEXTURE_CLEARCOAT] = FEATURE_CLEARCOAT,
+    [TEXTURE_CLEARCOAT_ROUGHNESS] = FEATURE_CLEARCOAT,
+    [TEXTURE_CLEARCOAT_NORMAL] = FEATURE_CLEARCOAT,
+    [TEXTURE_SHEEN_COLOR] = FEATURE_SHEEN,
+    [TEXTURE_SHEEN_ROUGHNESS] = FEATURE_SHEEN,
+    [TEXTURE_ANISOTROPY] = FEATURE_ANISOTROPY,
+    [TEXTURE_IRIDESCENCE] = FEATURE_IRIDESCENCE,
+    [TEXTURE_IRIDESCENCE_THICKNESS] = FEATURE_IRIDESCENCE,
+    [TEXTURE_DIFFUSE_TRANSMISSION] = FEATURE_DIFFUSE_TRANSMISSION,
+    [TEXTURE_DIFFUSE_TRANSMISSION_COLOR] = FEATURE_DIFFUSE_TRANSMISSION,
+};
+
+static bool has_texture(const vb_material *material, vb_texture_slot slot) {
+    return material->textures[slot].image != VB_NONE;
+}
+
+static bool is_grey(const float color[3], float level) {
+    return color[0] == level && color[1] == level && color[2] == level;
+}
+
+// Those that change how the material looks.
+static uint32_t layers_of(const vb_material *material) {
+    if (material->unlit)
+        return 0;
+    bool specular = material->ior != 1.5f || material->specular != 1 || !is_grey(material->specular_color, 1) ||
+                    has_texture(material, VB_TEXTURE_SPECULAR) || has_texture(material, VB_TEXTURE_SPECULAR_COLOR);
+    uint32_t reflectance = specular ? FEATURE_SPECULAR : 0;
+    return (material->specular_glossiness ? FEATURE_SPECULAR_GLOSSINESS : reflectance) |
+           (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_grey(material->sheen_color, 0) ? 0 : FEATURE_SHEEN) |
+           (material->anisotropy > 0 ? FEATURE_ANISOTROPY : 0) | (material->iridescence > 0 ? FEATURE_IRIDESCENCE : 0) |
+           (material->diffuse_transmission > 0 ? FEATURE_DIFFUSE_TRANSMISSION : 0);
+}
+
+static bool reads_texture(const vb_material *material, vb_texture_slot slot) {
+    return has_texture(material, slot) && (slot_layers[slot] & ~layers_of(material)) == 0;
+}
+
 uint32_t vb_material_tangent_set(const vb_material *material) {
-    const vb_texture *normal_map = &material->textures[VB_TEXTURE_NORMAL];
-    return normal_map->image != VB_NONE ? normal_map->uv_set : VB_NONE;
+    static const vb_texture_slot slots[] = {VB_TEXTURE_NORMAL, VB_TEXTURE_CLEARCOAT_NORMAL, VB_TEXTURE_ANISOTROPY};
+    for (size_t i = 0; i < VB_COUNT_OF(slots); i++)
+        if (reads_texture(material, slots[i]))
+            return material->textures[slots[i]].uv_set;
+    return layers_of(material) & FEATURE_ANISOTROPY ? 0 : VB_NONE;
 }
 
 // Its index among the transforms: 0 for none, or VB_NONE on failure.
@@ -33,18 +77,40 @@ static uint32_t add_transform(vb_material_table *materials, const vb_texture *te
     return vb_push(&materials->transforms, error, transform) ? (uint32_t)materials->transforms.count - 1 : VB_NONE;
 }
 
-static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
-                         vb_error *error) {
-    Material record = {.alpha_cutoff = material->alpha_mode == VB_ALPHA_BLEND ? 0.5f : material->alpha_cutoff,
-                       .metallic = material->metallic,
-                       .roughness = material->roughness,
-                       .normal_scale = material->normal_scale,
-                       .occlusion_strength = material->occlusion_strength,
-                       .features = material->unlit ? 0 : FEATURE_LIT};
+static Material factors_of(const vb_material *material) {
+    Material record = {
+        .alpha_cutoff = material->alpha_mode == VB_ALPHA_BLEND ? 0.5f : material->alpha_cutoff,
+        .metallic = material->metallic,
+        .roughness = material->roughness,
+        .normal_scale = material->normal_scale,
+        .occlusion_strength = material->occlusion_strength,
+        .features = (material->unlit ? 0 : FEATURE_LIT) | layers_of(material) |
+                    (vb_material_tangent_set(material) != VB_NONE ? FEATURE_NORMAL_MAP : 0),
+        .specular = material->specular,
+        .clearcoat = material->clearcoat,
+        .clearcoat_roughness = material->clearcoat_roughness,
+        .clearcoat_normal_scale = material->clearcoat_normal_scale,
+        .anisotropy = material->anisotropy,
+        .anisotropy_direction = {cosf(material->anisotropy_rotation), sinf(material->anisotropy_rotation)},
+        .sheen_roughness = material->sheen_roughness,
+        .iridescence = material->iridescence,
+        .iridescence_ior = material->iridescence_ior,
+        .iridescence_thickness = {material->iridescence_thickness[0], material->iridescence_thickness[1]},
+        .diffuse_transmission = material->diffuse_transmission};
     memcpy(record.base_color, material->base_color, sizeof record.base_color);
     memcpy(record.emissive, material->emissive, sizeof record.emissive);
+    memcpy(record.sheen_color, material->sheen_color, sizeof record.sheen_color);
+    memcpy(record.diffuse_transmission_color, material->diffuse_transmission_color, sizeof(vec3));
+    double amplitude = material->specular_glossiness ? 1 : (material->ior - 1.0) / (material->ior + 1.0);
+    vb_store3(record.reflectance, vb_scale(VB_VEC3(material->specular_color), amplitude * amplitude));
+    return record;
+}
+
+static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
+                         vb_error *error) {
+    Material record = factors_of(material);
     for (vb_texture_slot slot = 0; slot < TEXTURE_SLOTS; slot++) {
-        if (material->textures[slot].image == VB_NONE)
+        if (!reads_texture(material, slot))
             continue;
         uint32_t binding = vb_textures_bind(&materials->textures, gpu, scene, material, slot, error);
         uint32_t transform = binding ? add_transform(materials, &material->textures[slot], error) : VB_NONE;
@@ -53,8 +119,7 @@ static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_sce
         record.textures[slot] = binding |
                                 (vb_sampler_is_smooth(material->textures[slot].sampler) ? TEXTURE_IS_SMOOTH : 0) |
                                 transform << TEXTURE_TRANSFORM_SHIFT;
-        record.features |= FEATURE_TEXTURES | (transform ? FEATURE_UV_MAPPING : 0) |
-                           (slot == VB_TEXTURE_NORMAL ? FEATURE_NORMAL_MAP : 0);
+        record.features |= FEATURE_TEXTURES | (transform ? FEATURE_UV_MAPPING : 0);
     }
     return vb_push(&materials->records, error, record);
 }

@@ -10,18 +10,49 @@ vec2 velocity_of(Vertex point, uint view) {
     return now.w > 0 && before.w > 0 ? 0.5 * (now.xy / now.w - before.xy / before.w) : vec2(0);
 }
 
-GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point) {
-    uint view = PLACEMENT(fragment.placement).view;
-    return GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
-                        packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, surface.lit)),
-                        dot(fragment.at.position, VIEW(view).forward), pack_radiance(surface.emissive, 0),
-                        velocity_of(fragment.at, view));
+// The last byte of a texel's material says how it gets its light.
+const uint TEXEL_UNLIT = 0, TEXEL_TO_BE_LIT = 1, TEXEL_ALREADY_LIT = 0x80;
+
+// A texel that is already lit needs no distance. That float keeps the exponent of its radiance, and the three channels
+// have 10 bits each in its fraction and in the rest of the material's last byte. Square roots favour the dark ones.
+void store_lit(inout GBufferTexel texel, vec3 radiance) {
+    uint exponent = (floatBitsToUint(max3(radiance)) >> 23) + 1;
+    uvec3 steps = uvec3(sqrt(radiance / uintBitsToFloat(exponent << 23)) * 1023 + 0.5);
+    uint bits = steps.r | steps.g << 10 | steps.b << 20;
+    texel.distance = uintBitsToFloat(exponent << 23 | bits & 0x7FFFFFu);
+    texel.material = bitfieldInsert(texel.material, TEXEL_ALREADY_LIT | bits >> 23, 24, 8);
 }
 
+vec3 load_lit(GBufferTexel texel) {
+    uint word = floatBitsToUint(texel.distance), bits = word & 0x7FFFFFu | texel.material >> 24 << 23;
+    vec3 roots = vec3(uvec3(bits, bits >> 10, bits >> 20) & 1023) / 1023;
+    return roots * roots * uintBitsToFloat(word & 0x7F800000u);
+}
+
+// The G-buffer has no room for layers, so a surface that has any is lit here.
+GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point) {
+    uint view = PLACEMENT(fragment.placement).view;
+    uint material = packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, 0));
+    GBufferTexel texel = GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
+                                      material | (surface.lit ? TEXEL_TO_BE_LIT : TEXEL_UNLIT) << 24,
+                                      dot(fragment.at.position, VIEW(view).forward), pack_radiance(surface.emissive, 0),
+                                      velocity_of(fragment.at, view));
+    if (DEFERRED && has_layer(surface, LAYER_FEATURES))
+        store_lit(texel, sanitized(outgoing_radiance(surface, point)));
+    return texel;
+}
+
+// One that is already lit comes back as an unlit surface that emits its radiance.
 Surface unpack_surface(GBufferTexel texel) {
+    uint state = texel.material >> 24;
     vec4 material = unpackUnorm4x8(texel.material);
-    return Surface(linear_from_srgb(unpackUnorm4x8(texel.albedo).rgb), unit(unpack_direction(texel.normal)), material.z,
-                   material.y, material.x, unpack_radiance(texel.emissive).rgb, material.w != 0);
+    Surface surface = bare_surface(linear_from_srgb(unpackUnorm4x8(texel.albedo).rgb), unit(unpack_direction(texel.normal)));
+    surface.lit = state == TEXEL_TO_BE_LIT;
+    surface.occlusion = material.x;
+    surface.roughness = material.y;
+    surface.metallic = material.z;
+    surface.emissive = state >= TEXEL_ALREADY_LIT ? load_lit(texel) : unpack_radiance(texel.emissive).rgb;
+    return surface;
 }
 
 #endif

@@ -7,10 +7,18 @@
 // A shader compiles in the code of its features, and serves any material that has no others.
 #define FEATURE_LIT 0x1u
 #define FEATURE_TEXTURES 0x2u
-#define FEATURE_NORMAL_MAP 0x4u
+#define FEATURE_NORMAL_MAP 0x4u // or anything else that needs tangents
 #define FEATURE_UV_MAPPING 0x8u // the second UV set, or a texture transform
 #define FEATURE_VERTEX_COLOR 0x10u
-#define ALL_FEATURES 0x1Fu
+#define FEATURE_SPECULAR 0x20u // a dielectric that does not reflect 4%
+#define FEATURE_SPECULAR_GLOSSINESS 0x40u
+#define FEATURE_CLEARCOAT 0x80u
+#define FEATURE_SHEEN 0x100u
+#define FEATURE_ANISOTROPY 0x200u
+#define FEATURE_IRIDESCENCE 0x400u
+#define FEATURE_DIFFUSE_TRANSMISSION 0x800u
+#define LAYER_FEATURES 0xFE0u // those that the G-buffer cannot hold
+#define ALL_FEATURES 0xFFFu
 #define MASK_FEATURES (FEATURE_TEXTURES | FEATURE_UV_MAPPING | FEATURE_VERTEX_COLOR) // those that alpha depends on
 
 // In the order of vb_texture_slot.
@@ -19,7 +27,19 @@
 #define TEXTURE_NORMAL 2
 #define TEXTURE_OCCLUSION 3
 #define TEXTURE_EMISSIVE 4
-#define TEXTURE_SLOTS 5
+#define TEXTURE_SPECULAR 5
+#define TEXTURE_SPECULAR_COLOR 6
+#define TEXTURE_CLEARCOAT 7
+#define TEXTURE_CLEARCOAT_ROUGHNESS 8
+#define TEXTURE_CLEARCOAT_NORMAL 9
+#define TEXTURE_SHEEN_COLOR 10
+#define TEXTURE_SHEEN_ROUGHNESS 11
+#define TEXTURE_ANISOTROPY 12
+#define TEXTURE_IRIDESCENCE 13
+#define TEXTURE_IRIDESCENCE_THICKNESS 14
+#define TEXTURE_DIFFUSE_TRANSMISSION 15
+#define TEXTURE_DIFFUSE_TRANSMISSION_COLOR 16
+#define TEXTURE_SLOTS 17
 
 // A texture is one word: its binding, or 0; a flag; and the index of its UvTransform, of which 0 changes nothing.
 #define TEXTURE_BINDING_MASK 0x7FFFu
@@ -31,6 +51,7 @@ SHARED_STRUCT(UvTransform) {
     uint uv_set, padding;
 };
 
+// A plain material reads no further than its fifth texture.
 SHARED_STRUCT(Material) {
     vec4 base_color;
     vec3 emissive;
@@ -38,7 +59,18 @@ SHARED_STRUCT(Material) {
     float metallic, roughness, normal_scale, occlusion_strength;
     uint features;
     uint textures[TEXTURE_SLOTS];
-    uint padding[2];
+
+    float specular;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    vec2 anisotropy_direction; // in tangent space
+    vec3 reflectance;          // of the dielectric, head-on, before `specular`
+    float anisotropy;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float iridescence, iridescence_ior;
+    vec2 iridescence_thickness;
+    vec3 diffuse_transmission_color;
+    float diffuse_transmission;
 };
 
 DECLARE_POINTER(Material, 16);

@@ -1,0 +1,15 @@
+// The textures that hold a map.
+#ifndef ENVIRONMENT_PANORAMA_GLSL
+#define ENVIRONMENT_PANORAMA_GLSL
+
+#include "render/common.glsl"
+
+layout(set = 1, binding = 0) uniform samplerCube cubes[];
+
+// +X is in the middle, +Z to its right and +Y at the top. The offset keeps atan defined at the poles.
+vec4 sample_panorama(uint binding, vec3 direction) {
+    vec2 angles = vec2(atan(direction.z, direction.x + 1e-20), atan(length(direction.xz), direction.y));
+    return textureLod(textures[binding], angles / vec2(2 * PI, PI) + vec2(0.5, 0), 0);
+}
+
+#endif

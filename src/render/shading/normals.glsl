@@ -1,0 +1,43 @@
+// Shading normals, and the roughness that their change over a pixel adds.
+#ifndef SHADING_NORMALS_GLSL
+#define SHADING_NORMALS_GLSL
+
+#include "render/shading/texture.glsl"
+
+mat3 tangent_frame(Fragment fragment, vec3 normal) {
+    vec3 tangent = unit(fragment.at.tangent.xyz - normal * dot(normal, fragment.at.tangent.xyz));
+    return mat3(tangent, cross(normal, tangent) * (fragment.at.tangent.w < 0 ? -1 : 1), normal);
+}
+
+// The normal `pixels` away from the fragment, on its own triangle, under the normal map in that slot.
+vec3 shading_normal(Fragment fragment, uint slot, vec2 pixels) {
+    vec3 normal = unit(fragment.at.normal + fragment.normal_dx * pixels.x + fragment.normal_dy * pixels.y);
+    Lookup map = look_up(fragment, slot);
+    if (has_feature(FEATURE_NORMAL_MAP) && map.binding != 0) {
+        vec3 bump = sample_at(map, map.uv + map.dx * pixels.x + map.dy * pixels.y).xyz * 2 - 1;
+        bump.xy *= slot == TEXTURE_NORMAL ? MATERIAL(fragment).normal_scale : MATERIAL(fragment).clearcoat_normal_scale;
+        normal = unit(tangent_frame(fragment, normal) * bump);
+    }
+    return fragment.front ? normal : -normal;
+}
+
+// Specular antialiasing: widens the lobe by the normal's variance over the pixel. Tokuyoshi and Kaplanyan 2019.
+float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 normal) {
+    vec3 dx, dy;
+#ifdef HARDWARE_DERIVATIVES
+    if (HARDWARE_DERIVATIVES) {
+        dx = dFdx(normal);
+        dy = dFdy(normal);
+    } else
+#endif
+    {
+        dx = shading_normal(fragment, slot, vec2(1, 0)) - normal;
+        dy = shading_normal(fragment, slot, vec2(0, 1)) - normal;
+    }
+    const float PIXEL_VARIANCE = 1 / (2 * PI), WIDEST = 0.18;
+    float alpha = roughness * roughness;
+    float widening = min(2 * PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), WIDEST);
+    return sqrt(sqrt(min(alpha * alpha + widening, 1)));
+}
+
+#endif
