@@ -1,7 +1,8 @@
-find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+find_package(meshoptimizer 1.0 CONFIG REQUIRED GLOBAL)
+pkg_check_modules(xxhash REQUIRED QUIET IMPORTED_TARGET GLOBAL libxxhash)
 
 visbuf_module(cook
-  SOURCES assemble.c attributes.c bounds.c chunks.c clusters.c cook.c meshopt.cpp patch.c progress.c source.c tangents.c
+  SOURCES assemble.c attributes.c bounds.c cache.c chunks.c clusters.c coarsen.c cook.c deviation.c entry.c group.c lod.c
+          merge.c meshopt.cpp patch.c progress.c simplify.c source.c surface.c tangents.c thinning.c
   USES base
   LIBRARIES meshoptimizer::meshoptimizer PkgConfig::xxhash)

@@ -1,5 +1,7 @@
 #include "cook/attributes.h"
 
+#include "cook/triangle.h"
+
 #include <string.h>
 
 uint32_t vb_attribute_mask(const vb_primitive *primitive) {
@@ -23,10 +25,8 @@ vb_vec3 vb_corner_normal(const vb_primitive *primitive, size_t corner) {
             return normal;
     }
     const uint32_t *triangle = primitive->indices + corner / 3 * 3;
-    vb_vec3 corners[3];
-    for (int i = 0; i < 3; i++)
-        corners[i] = VB_VEC3(primitive->positions + (size_t)triangle[i] * 3);
-    vb_vec3 face = vb_cross(vb_sub(corners[1], corners[0]), vb_sub(corners[2], corners[0]));
+    const vec3 *positions = (const vec3 *)primitive->positions;
+    vb_vec3 face = vb_triangle_normal(positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]);
     return vb_dot(face, face) > 0 ? face : (vb_vec3){0, 0, 1};
 }
 

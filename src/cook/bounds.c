@@ -1,6 +1,6 @@
 #include "cook/bounds.h"
 
-#include "base/maths.h"
+#include "cook/triangle.h"
 
 #include <float.h>
 #include <string.h>
@@ -59,14 +59,14 @@ static uint32_t pack_cone(uint32_t axis, double cosine) {
     return cosine > 0 && cutoff < 127 ? axis | (uint32_t)cutoff << 24 : NO_CONE;
 }
 
-static uint32_t cluster_cone(const vb_cluster *cluster, const vb_vec3 *positions) {
+static uint32_t cluster_cone(const vb_cluster *cluster) {
     vb_vec3 normals[CLUSTER_TRIANGLES];
     size_t count = 0;
     vb_box box = VB_EMPTY_BOX;
     for (size_t i = 0; i < cluster->triangle_count; i++) {
-        vb_vec3 origin = positions[vb_cluster_corner(cluster, i, 0)];
-        vb_vec3 normal = vb_cross(vb_sub(positions[vb_cluster_corner(cluster, i, 1)], origin),
-                                  vb_sub(positions[vb_cluster_corner(cluster, i, 2)], origin));
+        vb_vec3 normal = vb_triangle_normal(cluster->vertices[vb_cluster_corner(cluster, i, 0)].position,
+                                            cluster->vertices[vb_cluster_corner(cluster, i, 1)].position,
+                                            cluster->vertices[vb_cluster_corner(cluster, i, 2)].position);
         if (vb_dot(normal, normal) > 0) {
             normals[count] = vb_normalize(normal);
             box = with_point(box, normals[count++]);
@@ -96,7 +96,7 @@ Bounds vb_cluster_bounds(const vb_cluster *cluster) {
         squared_radius = VB_MAX(squared_radius, vb_dot(offset, offset));
     }
     bounds.self.radius = bounds.radius = round_up(sqrt(squared_radius));
-    bounds.cone = cluster_cone(cluster, positions);
+    bounds.cone = cluster_cone(cluster);
     memcpy(bounds.self.center, bounds.center, sizeof(vec3));
     bounds.parent = bounds.self;
     bounds.parent.error = LOD_NEVER;

@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "cook/triangle.h"
 
 enum { CHUNK_TRIANGLES = 16384, SAMPLES = 255 };
 

@@ -23,12 +23,4 @@ typedef struct vb_chunks {
 bool vb_chunks_create(const vb_primitive *primitive, vb_chunks *chunks, vb_error *error);
 void vb_chunks_free(vb_chunks *chunks);
 
-// The middle of the triangle's box. The two halves of a quad share it, so a cut seldom parts them.
-static inline void vb_triangle_center(const float *a, const float *b, const float *c, vec3 center) {
-    for (int axis = 0; axis < 3; axis++) {
-        float lower = a[axis] < b[axis] ? a[axis] : b[axis], upper = a[axis] > b[axis] ? a[axis] : b[axis];
-        center[axis] = (lower < c[axis] ? lower : c[axis]) / 2 + (upper > c[axis] ? upper : c[axis]) / 2;
-    }
-}
-
 #endif

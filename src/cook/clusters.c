@@ -4,8 +4,8 @@
 
 #include "base/maths.h"
 #include "cook/bounds.h"
-#include "cook/chunks.h"
 #include "cook/meshopt.h"
+#include "cook/triangle.h"
 
 #include <string.h>
 
@@ -157,6 +157,13 @@ bool vb_patch_split(const vb_patch *patch, vb_cluster_list *clusters, vb_error *
     free(split.slots);
     free(order);
     return ok;
+}
+
+uint64_t vb_count_triangles(vb_cluster *const *clusters, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += clusters[i]->triangle_count;
+    return sum;
 }
 
 bool vb_clusters_move(vb_cluster_list *to, vb_cluster_list *from, vb_error *error) {

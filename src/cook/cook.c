@@ -2,22 +2,29 @@
 
 #include "base/jobs.h"
 #include "cook/assemble.h"
+#include "cook/cache.h"
+#include "cook/lod.h"
 #include "cook/tangents.h"
 
-enum { MAX_TRIANGLES = 1 << 30 }; // so that corners can be numbered in 32 bits
+enum {
+    MAX_TRIANGLES = 1 << 30,  // so that corners can be numbered in 32 bits
+    LEAST_CACHED_WORK = 8192, // less is done in about the time that a file takes to write
+};
 
 typedef struct {
     const vb_cook_input *inputs;
     const vb_cook_options *options;
     vb_cooked *cooked;
     vb_cook_progress progress;
+    vb_cook_cache cache;
 } cook_work;
 
 static uint64_t work_for(const vb_cook_input *input, bool lod) {
     return (uint64_t)input->primitive->triangle_count * (lod ? 1 + VB_SIMPLIFY_WORK : 1);
 }
 
-static bool cook_primitive(const vb_cook_input *input, vb_cook_share *share, vb_cooked *cooked, vb_error *error) {
+static bool cook_primitive(const vb_cook_input *input, bool lod, vb_cook_share *share, vb_cooked *cooked,
+                           vb_error *error) {
     vb_primitive primitive = *input->primitive;
     // glTF has tangents ignored where there are no normals.
     if (input->tangent_uv_set == VB_NONE || !primitive.normals)
@@ -29,7 +36,7 @@ static bool cook_primitive(const vb_cook_input *input, vb_cook_share *share, vb_
     vb_draft draft;
     bool ok = vb_draft_create(&primitive, share, &draft, error);
     free(generated);
-    ok = ok && vb_assemble(&draft, cooked, error);
+    ok = ok && (!lod || vb_lod_build(&draft, share, error)) && vb_assemble(&draft, cooked, error);
     vb_draft_free(&draft);
     return ok;
 }
@@ -43,20 +50,30 @@ static bool cook_input(void *context, size_t index, vb_error *error) {
         return vb_fail(error, VB_ERROR_LIMIT, "a primitive has %u triangles, and at most %u can be cooked",
                        input->primitive->triangle_count, MAX_TRIANGLES);
     vb_cook_share share = {&work->progress, work_for(input, work->options->lod)};
-    if (!cook_primitive(input, &share, &work->cooked[index], error))
-        return false;
+    bool lod = work->options->lod, cached = work->cache.folder && share.left >= LEAST_CACHED_WORK;
+    vb_entry_key key = cached ? vb_entry_key_for(input, lod) : (vb_entry_key){0};
+    vb_cooked *cooked = &work->cooked[index];
+    if (!cached || !vb_cook_cache_load(&work->cache, key, input->primitive->triangle_count, cooked)) {
+        if (!cook_primitive(input, lod, &share, cooked, error))
+            return false;
+        if (cached)
+            vb_cook_cache_store(&work->cache, key, cooked);
+    }
     vb_cook_advance(&share, share.left);
     return true;
 }
 
 bool vb_cook(const vb_cook_input *inputs, size_t count, const vb_cook_options *options, vb_cooked *cooked,
              vb_error *error) {
-    cook_work work = {inputs, options, cooked, {.callbacks = &options->callbacks, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    cook_work work = {inputs, options, cooked,
+                      .progress = {.callbacks = &options->callbacks, .lock = PTHREAD_MUTEX_INITIALIZER}};
     for (size_t i = 0; i < count; i++) {
         cooked[i] = (vb_cooked){0};
         work.progress.total += work_for(&inputs[i], options->lod);
     }
+    vb_cook_cache_open(options, &work.cache);
     bool ok = vb_parallel_for(count, cook_input, &work, error);
+    vb_cook_cache_close(&work.cache);
     for (size_t i = 0; !ok && i < count; i++)
         vb_cooked_free(&cooked[i]);
     return ok;

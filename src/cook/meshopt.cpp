@@ -6,7 +6,6 @@ extern "C" {
 #include "cook/meshopt.h"
 }
 
-#include <cfloat>
 #include <new>
 #include <numeric>
 
@@ -62,7 +61,7 @@ bool vb_meshopt_simplify(const vb_meshopt_mesh *mesh, const vb_meshopt_goal *goa
         size_t index_count = meshopt_simplifyWithAttributes(
             result->indices, mesh->indices, mesh->triangle_count * 3, mesh->positions, mesh->vertex_count, mesh->stride,
             goal->attributes, goal->attribute_count * sizeof(float), goal->weights, goal->attribute_count, goal->flags,
-            goal->triangle_count * 3, FLT_MAX, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive,
+            goal->triangle_count * 3, goal->error_limit, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive,
             &result->error);
         result->triangle_count = index_count / 3;
     });

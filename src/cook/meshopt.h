@@ -26,6 +26,7 @@ typedef struct vb_meshopt_goal {
     size_t attribute_count;
     const uint8_t *flags; // meshopt_SimplifyVertex_*
     size_t triangle_count;
+    float error_limit;
 } vb_meshopt_goal;
 
 typedef struct vb_meshopt_simplified {

@@ -1,7 +1,10 @@
-foreach(name clusters tangents)
+foreach(name cache clusters lod tangents)
   visbuf_test(cook_${name} LABEL cpu SOURCES ${name}.c LIBRARIES cook_checks)
 endforeach()
+if(TARGET vb_demo)
+  visbuf_test(cook_corpus LABEL cpu SOURCES corpus.c LIBRARIES cook_checks vb_demo)
+endif()
 
-add_library(cook_checks STATIC invariants.c meshes.c)
+add_library(cook_checks STATIC cuts.c invariants.c meshes.c)
 target_include_directories(cook_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(cook_checks PUBLIC vb_cook PkgConfig::cmocka)

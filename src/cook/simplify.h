@@ -1,0 +1,27 @@
+// Halves a patch's triangles, weighing its attributes and keeping its seams as long as that pays.
+#ifndef VB_COOK_SIMPLIFY_H
+#define VB_COOK_SIMPLIFY_H
+
+#include "cook/patch.h"
+
+typedef struct vb_simplify_input {
+    const vb_patch *patch;
+    vec3 *positions;        // for each vertex; near unit size
+    const uint32_t *points; // for each vertex, the first with its position
+    const bool *locked;     // for each vertex
+    const uint32_t *attributes;
+    uint32_t attribute_mask;
+} vb_simplify_input;
+
+typedef struct vb_simplified {
+    uint32_t (*triangles)[3]; // over the patch's vertices
+    uint32_t triangle_count;  // 0 if it does not simplify
+    uint32_t *points;         // for each vertex, the one whose position it now has
+    float estimate;           // of the error in shape and attributes, in the units of `positions`
+} vb_simplified;
+
+// Free the result whether or not it succeeds.
+bool vb_simplify(const vb_simplify_input *input, vb_simplified *result, vb_error *error);
+void vb_simplified_free(vb_simplified *result);
+
+#endif
