@@ -2,7 +2,8 @@ pkg_check_modules(cmocka REQUIRED QUIET IMPORTED_TARGET GLOBAL cmocka)
 
 # Linked to the static modules, so that a test can see internal headers.
 get_property(modules GLOBAL PROPERTY VISBUF_MODULES)
-add_library(vb_test_support STATIC ../support/gpu.c ../support/shapes.c)
+add_library(vb_test_support STATIC ../support/clutter.c ../support/gpu.c ../support/oracle.c ../support/rays.c
+  ../support/shapes.c)
 target_include_directories(vb_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(vb_test_support PUBLIC ${modules} PkgConfig::cmocka)
 

@@ -24,6 +24,8 @@ static void log_message(void *user, vb_log_level level, const char *message) {
 
 int open_test_device(void **state) {
     (void)state;
+    // Lavapipe's memory would often start as zeros, which hides a read of what was never written.
+    assert_int_equal(setenv("LVP_POISON_MEMORY", "1", false), 0);
     const char *validate = getenv("VISBUF_TEST_VALIDATE");
     vb_device_desc desc = {.validate = !validate || strcmp(validate, "0") != 0, .callbacks.log = log_message};
     vb_error error;
@@ -143,10 +145,25 @@ picture read_picture(const vb_renderer *renderer, uint32_t view) {
     return p;
 }
 
-picture render(vb_renderer *renderer, const vb_camera *camera) {
+void render_views(vb_renderer *renderer, const vb_camera *cameras, uint32_t count) {
     vb_error error;
-    assert_succeeds(vb_render(renderer, camera, 1, &error), error);
+    assert_succeeds(vb_render(renderer, cameras, count, &error), error);
     assert_false(vb_renderer_stats(renderer)->incomplete);
+}
+
+picture render(vb_renderer *renderer, const vb_camera *camera) {
+    render_views(renderer, camera, 1);
+    return read_picture(renderer, 0);
+}
+
+void submit_frame(vb_renderer *renderer, const vb_camera *camera) {
+    vb_error error;
+    assert_succeeds(vb_renderer_submit(renderer, camera, 1, &error), error);
+}
+
+picture wait_for_frame(vb_renderer *renderer) {
+    vb_error error;
+    assert_succeeds(vb_renderer_wait(renderer, &error), error);
     return read_picture(renderer, 0);
 }
 

@@ -42,6 +42,8 @@ vb_primitive quad_primitive(uint32_t material);
 vb_primitive sphere_primitive(uint32_t rings, uint32_t material);
 uint32_t add_mesh(vb_scene *scene, vb_primitive primitive);
 vb_instance add_instance(vb_scene *scene, uint32_t mesh, vb_transform transform);
+void move_instance(vb_scene *scene, vb_instance instance, vb_transform transform);
+void remove_instance(vb_scene *scene, vb_instance instance);
 
 // Takes the origin to `center`, and the x and y axes to `right` and `up`; z goes to their unit normal.
 vb_transform spanning(vb_vec3 center, vb_vec3 right, vb_vec3 up);
@@ -68,6 +70,10 @@ vb_renderer *new_renderer(const vb_scene *scene, const vb_settings *settings);
 void configure(vb_renderer *renderer, const vb_settings *settings);
 
 picture render(vb_renderer *renderer, const vb_camera *camera);
+void render_views(vb_renderer *renderer, const vb_camera *cameras, uint32_t count);
+void submit_frame(vb_renderer *renderer, const vb_camera *camera);
+// The oldest frame in flight, which may be incomplete.
+picture wait_for_frame(vb_renderer *renderer);
 // From the frame last waited for.
 picture read_picture(const vb_renderer *renderer, uint32_t view);
 // With a renderer of its own.

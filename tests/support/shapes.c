@@ -90,6 +90,16 @@ vb_instance add_instance(vb_scene *scene, uint32_t mesh, vb_transform transform)
     return instance;
 }
 
+void move_instance(vb_scene *scene, vb_instance instance, vb_transform transform) {
+    vb_error error;
+    assert_succeeds(vb_scene_move_instance(scene, instance, &transform, &error), error);
+}
+
+void remove_instance(vb_scene *scene, vb_instance instance) {
+    vb_error error;
+    assert_succeeds(vb_scene_remove_instance(scene, instance, &error), error);
+}
+
 vb_transform spanning(vb_vec3 center, vb_vec3 right, vb_vec3 up) {
     vb_vec3 normal = vb_normalize(vb_cross(right, up));
     return (vb_transform){{{right.x, up.x, normal.x, center.x},
