@@ -33,6 +33,7 @@ const bool IDS = (OPTIONS & OPTION_IDS) != 0;
 const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
+#define LARGE_PIXELS (X(2) ? 512 : X(3) ? 8192 : 2048)
 #define X(bit) ((OPTIONS >> 20 + bit & 1) != 0)
 const uint SAMPLES = MSAA ? 4 : 1;
 
@@ -48,6 +49,9 @@ layout(set = 1, binding = 0) uniform sampler2D textures[];
 #define VIEW(index) frame.target.views.at[index]
 #define PLACEMENT(index) frame.cull.placements.at[index]
 #define COUNTERS frame.target.counters.at[0]
+
+// A wide cluster is shared among this many subgroups, which shortens the wait for the slowest.
+const uint WIDE_PARTS = CPU ? 1 : CLUSTER_TRIANGLES / SUBGROUP_SIZE;
 
 const float PI = 3.14159265;
 const uint PLACEMENT_MASK = (1u << PLACEMENT_BITS) - 1;

@@ -66,11 +66,16 @@ uint lanes_before(uvec2 lanes) {
     return lane_count(lanes & gl_SubgroupLtMask.xy);
 }
 
-// A queue that had work for `before` subgroups now has work for `after`. Its dispatch grows, up to its limit.
+// The workgroups for that many subgroups' work. It rises in doublings, so that few atomics have to raise it.
+uint groups_for(uint subgroups) {
+    uint groups = subgroups == 0 ? 0 : max(2u << findMSB(subgroups - 1 | 1) >> findMSB(frame.target.group_subgroups), 1);
+    return min(groups, frame.target.group_limit);
+}
+
+// A queue that had work for `before` subgroups now has work for `after`.
 void grow_dispatch(uint queue, uint before, uint after) {
-    uint per_group = frame.target.group_subgroups, limit = frame.target.group_limit;
-    if (before < limit * per_group)
-        atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], min(divide_up(after, per_group), limit));
+    if (groups_for(after) != groups_for(before))
+        atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], groups_for(after));
 }
 
 // Takes `count` entries of a queue for the whole subgroup, and returns the first. Each is work for a subgroup.

@@ -9,13 +9,13 @@ static void count_geometry(vb_stat_list *counts, const Counters *counters) {
     vb_stat_add(counts, "clusters", (double)counters->drawn_clusters[0] + counters->drawn_clusters[1]);
     vb_stat_add(counts, "clusters_second_phase", counters->drawn_clusters[1]);
     vb_stat_add(counts, "clusters_hardware", counters->hardware_clusters);
+    vb_stat_add(counts, "triangles_huge", counters->huge_triangles);
     vb_stat_add(counts, "triangles_second_phase", counters->drawn_triangles[1]);
     for (int phase = 0; phase < 2; phase++) {
         for (int masked = 0; masked < 2; masked++) {
             for (int size = 0; size < SIZE_CLASSES; size++)
                 vb_stat_add(counts, size < SIZE_CLASSES - 1 ? "triangles_small" : "triangles_large",
                             counters->queues[QUEUE_TRIANGLES(phase, masked, size)].count);
-            vb_stat_add(counts, "triangle_tiles", counters->queues[QUEUE_TILES(phase, masked)].count);
         }
     }
 }

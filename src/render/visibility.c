@@ -18,8 +18,8 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
 }
 
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
-    vb_raster_review(&v->raster, counters);
-    return vb_cull_review(&v->cull, counters, incomplete, error);
+    return vb_raster_review(&v->raster, counters, incomplete, error) &&
+           vb_cull_review(&v->cull, counters, incomplete, error);
 }
 
 void vb_visibility_free(vb_visibility *v) {
@@ -42,19 +42,18 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
 
 static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry, uint32_t phase) {
     const vb_target *target = &v->target;
+    if (vb_has(target, OPTION_COMPUTE_RASTER))
+        vb_raster_compute(commands, target, geometry, phase);
     if (vb_has(target, OPTION_FORWARD))
         vb_forward_depth(commands, &v->forward, &v->hardware, target, geometry, phase);
     else if (vb_has(target, OPTION_HARDWARE_RASTER))
         vb_raster_hardware(commands, &v->hardware, target, geometry, phase);
-    if (vb_has(target, OPTION_COMPUTE_RASTER))
-        vb_raster_compute(commands, target, geometry, phase);
 }
 
 // Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
 void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
-    vb_raster_clear(commands, &v->raster, &v->target, 0);
+    vb_raster_begin(commands, &v->raster, &v->target);
     vb_cull_draws(commands, &v->cull, &v->target);
-    vb_raster_clear(commands, &v->raster, &v->target, 1);
     vb_cull_clusters(commands, &v->target, 0);
     vb_pyramid_clear(commands, &v->pyramid);
     draw_phase(commands, v, geometry, 0);

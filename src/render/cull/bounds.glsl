@@ -53,7 +53,9 @@ Footprint project(ClipBox box) {
         lower = vec3(-2);
         upper = vec3(2);
     }
-    bool compact = all(lessThan((upper.xy - lower.xy) * frame.target.half_size, vec2(COMPACT_PIXELS))) && lower.z > 1e-5 * upper.z && upper.z < 0.999;
+    vec2 most_pixels = (upper.xy - lower.xy) * frame.target.half_size + 2.1;
+    bool compact = max(most_pixels.x, most_pixels.y) < COMPACT_SIDE && most_pixels.x * most_pixels.y < LARGE_PIXELS &&
+                   lower.z > 1e-5 * upper.z && upper.z < 0.999;
     // The margins cover snapping, and rounding here and in the rasterisers.
     vec2 scale = frame.target.half_size * SUBPIXELS, margin = 2 + scale * 1e-6;
     return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),

@@ -59,11 +59,32 @@ uint stream_of(uint flags) {
     return STREAM_OF(FORWARD ? byte_of(flags, 3) : 0, flags);
 }
 
+// `list` is 1 for masked, plus 2 for wide; or none. Lane i takes the places in list i, so the atomics go together.
+void list_cluster(uint list, CompactCluster cluster) {
+    uvec2 listed = ballot(list < 4), masked = ballot((list & 1) != 0), wide = ballot((list & 2) != 0);
+    if (!any_left(listed))
+        return;
+    uint count = lane_count(listed & ((LANE & 1) != 0 ? masked : ~masked) & ((LANE & 2) != 0 ? wide : ~wide)), first;
+    if (LANE < 4 && count != 0) {
+        uint queue = LANE < 2 ? QUEUE_COMPACT(PHASE, LANE) : QUEUE_WIDE(PHASE, LANE - 2), parts = LANE < 2 ? 1 : WIDE_PARTS;
+        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
+        grow_dispatch(queue, first * parts, (first + count) * parts);
+    }
+    uint at = subgroupShuffle(first, list % 4) +
+              lanes_before(listed & ((list & 1) != 0 ? masked : ~masked) & ((list & 2) != 0 ? wide : ~wide));
+    // Each has its own slot below the capacity, so the two ends cannot meet.
+    at = (list & 1) != 0 ? frame.cull.slot_capacity - 1 - at : at;
+    if (list < 2)
+        WRITABLE(CompactCluster, frame.cull.compact).at[at] = cluster;
+    else if (list < 4)
+        WRITABLE(uint, frame.cull.wide).at[at] = cluster.id;
+}
+
 uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0;
 
 void cull_cluster(bool exists, uint placement_index, uint number) {
     uint verdict = CULLED, list = ~0u;
-    VisibleCluster visible;
+    CompactCluster visible;
     if (exists) {
         Placement placement = PLACEMENT(placement_index);
         Bounds bounds = frame.scene.cluster_bounds.at[placement.first_cluster + number];
@@ -85,8 +106,8 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
             if (hardware)
                 WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(placement.flags));
             else
-                list = uint((placement.flags & FLAG_MASKED) != 0);
-            visible = VisibleCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24 | (footprint.compact ? CLUSTER_IS_COMPACT : 0),
+                list = uint((placement.flags & FLAG_MASKED) != 0) + (footprint.compact ? 0 : 2);
+            visible = CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24,
                                      cluster.first_vertex, cluster.first_triangle);
             drawn_clusters++;
             drawn_triangles += triangle_count;
@@ -94,12 +115,8 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
         }
     }
     defer(verdict, uvec2(placement_index | CANDIDATE_IS_CLUSTER, number));
-    // Each has its own slot below the capacity, so the two lists cannot meet.
-    [[unroll]] for (uint masked = 0; masked < 2 && COMPUTE_RASTER; masked++) {
-        uint at = append(QUEUE_CLUSTERS(PHASE, masked), list == masked);
-        if (list == masked)
-            WRITABLE(VisibleCluster, frame.cull.visible).at[masked == 0 ? at : frame.cull.slot_capacity - 1 - at] = visible;
-    }
+    if (COMPUTE_RASTER)
+        list_cluster(list, visible);
 }
 
 // The last lane whose run starts at or before `item`.

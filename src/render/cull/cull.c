@@ -23,21 +23,23 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
         return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",
                        gpu->device->properties.limits.maxComputeWorkGroupCount[0] * DRAWS_PER_GROUP);
 
-    size_t phases = vb_has(target, OPTION_OCCLUSION) ? 2 : 1;
+    size_t phases = vb_has(target, OPTION_OCCLUSION) ? 2 : 1,
+           computed = vb_has(target, OPTION_COMPUTE_RASTER) ? slots : 0;
     const char *name = "cull_lists";
     if (!vb_buffer_fit(gpu, &cull->placements, name, placements * sizeof(Placement), error) ||
         !vb_buffer_fit(gpu, &cull->group_slots, name, views * cull->draw_groups * sizeof(uint32_t), error) ||
         !vb_buffer_fit(gpu, &cull->slots, name, slots * sizeof(Slot), error) ||
         !vb_buffer_fit(gpu, &cull->candidates, name, phases * slots * sizeof(uvec2), error) ||
-        !vb_buffer_fit(gpu, &cull->visible, name,
-                       vb_has(target, OPTION_COMPUTE_RASTER) * slots * sizeof(VisibleCluster), error) ||
+        !vb_buffer_fit(gpu, &cull->compact, name, computed * sizeof(CompactCluster), error) ||
+        !vb_buffer_fit(gpu, &cull->wide, name, computed * sizeof(uint32_t), error) ||
         !vb_buffer_fit(gpu, &cull->marks, name, vb_has(target, OPTION_HARDWARE_RASTER) * VB_ROUND_UP(slots, 4), error))
         return false;
     cull->data = (CullData){.placements = cull->placements.address,
                             .group_slots = cull->group_slots.address,
                             .slots = cull->slots.address,
                             .candidates = cull->candidates.address,
-                            .visible = cull->visible.address,
+                            .compact = cull->compact.address,
+                            .wide = cull->wide.address,
                             .marks = cull->marks.address,
                             .placement_capacity = (uint32_t)placements,
                             .slot_capacity = (uint32_t)slots};

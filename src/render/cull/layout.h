@@ -31,27 +31,31 @@ SHARED_STRUCT(Slot) {
 #define SLOT_SECOND_PHASE 0x1000000u
 #define SLOT_HARDWARE 0x2000000u
 
-// It needs no clipping, and is less than this many pixels across: so differences of subpixels fit in 16 bits.
-#define CLUSTER_IS_COMPACT 0x80000000u
-#define COMPACT_PIXELS 126
+// A triangle whose box has more pixels than this, or more along a side, is huge.
+#define LARGE_SIDE 1000
 
-// Work for the compute rasteriser: all that it needs of a slot, in one load.
-SHARED_STRUCT(VisibleCluster) {
+// A compact cluster needs no clipping, holds no huge triangle, and its differences of subpixels fit in 16 bits.
+// The others are wide.
+#define COMPACT_SIDE 127
+
+// All that the compute rasteriser needs of a compact cluster's slot, in one load.
+SHARED_STRUCT(CompactCluster) {
     uint id;        // of its last triangle
-    uint placement; // with its last vertex's number in byte 3, under CLUSTER_IS_COMPACT
+    uint placement; // with its last vertex's number in byte 3
     uint first_vertex, first_triangle;
 };
 
 DECLARE_POINTER(Placement, 16);
 DECLARE_POINTER(Slot, 16);
-DECLARE_POINTER(VisibleCluster, 16);
+DECLARE_POINTER(CompactCluster, 16);
 
 SHARED_STRUCT(CullData) {
     POINTER(Placement) placements;
     POINTER(uint) group_slots;
     POINTER(Slot) slots;
     POINTER(uvec2) candidates;       // slot_capacity for each phase
-    POINTER(VisibleCluster) visible; // opaque from the front, masked from the back
+    POINTER(CompactCluster) compact; // opaque from the front, masked from the back
+    POINTER(uint) wide;              // the same, as IDs of last triangles
     POINTER(uint8_t) marks;          // for the hardware rasteriser: each slot's MARK, or 0
     uint placement_capacity, slot_capacity;
 };

@@ -5,6 +5,6 @@
 #include "render/raster/fragment.glsl"
 
 void main() {
-    if (!passes_mask(gather_fragment()))
+    if (!is_inside_mask(gather_fragment()))
         discard;
 }

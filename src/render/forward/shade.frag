@@ -37,7 +37,7 @@ void main() {
     uint view = PLACEMENT(fragment.placement).view, leader = first_sample(view);
     Surface surface = evaluate_material(fragment);
     // The pre-pass left no depth in a hole, but another surface can be at exactly this depth.
-    if (VARIANT > READS_ALL && !passes_mask(fragment))
+    if (VARIANT > READS_ALL && !is_inside_mask(fragment))
         discard;
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, fragment.pixel, leader);
     if (!DEFERRED)

@@ -1,103 +1,75 @@
-// Triangles too large for a thread. Each lane sets one up, clipping it if need be. The subgroup then draws them one
-// after another, or cuts those larger than a tile into work for tiles.comp.
+// Triangles too large for a thread. Each lane sets one up, and the subgroup draws them one after another. It works in
+// steps of two patches: the lanes first test a step each, and then draw together those that the triangle may touch.
 #version 460
-#include "render/raster/clip.glsl"
-#include "render/raster/patches.glsl"
+#include "render/raster/pieces.glsl"
 #include "render/raster/sizes.glsl"
 
-shared Piece pieces[GROUP_SUBGROUPS][SUBGROUP_SIZE];
-shared Mask masks[GROUP_SUBGROUPS][MASKED ? SUBGROUP_SIZE : 1];
+#define STEP ivec2(PATCH_WIDTH, 2 * PATCH_HEIGHT)
 
-// Tests each edge at the corner of the tile that is furthest inside it.
-bool may_touch(Edges edges, ivec2 tile, ivec2 end) {
-    ivec2 lower = first_cell_center(tile), upper = first_cell_center(tile + TILE_SIDE) - 2 * HALF_CELL;
-    i64vec3 values = wide_values(edges, mix(lower.xxx, upper.xxx, greaterThan(edges.normal_x, ivec3(0))),
-                                 mix(lower.yyy, upper.yyy, greaterThan(edges.normal_y, ivec3(0))));
-    return all(lessThan(tile, end)) && (values.x | values.y | values.z) >= 0;
+// The arguments are the same in every lane.
+void draw(Piece piece, Mask mask) {
+    ivec2 patches[2] = {ivec2(0), ivec2(0, PATCH_HEIGHT)};
+    ivec3 changes[2] = {change_over(piece, own_cell(patches[0])), change_over(piece, own_cell(patches[1]))};
+    float rises[2] = {sample_rise(piece.plane, own_cell(patches[0])), sample_rise(piece.plane, own_cell(patches[1]))};
+    uint own_at[2] = {own_sample(piece.view, patches[0]), own_sample(piece.view, patches[1])};
+    ivec3 to_innermost = greatest_change(piece, STEP);
+
+    // Rows of steps are padded to a power of two, which saves a division.
+    ivec2 last = ivec2(uvec2(piece.end - piece.begin - 1) / uvec2(STEP));
+    int row_bits = findMSB(last.x) + 1, count = last.y + 1 << row_bits, first = 0;
+    do {
+        int number = first + int(LANE);
+        ivec2 offset = ivec2(number & (1 << row_bits) - 1, number >> row_bits) * STEP, tested = piece.begin + offset;
+        ivec3 tested_inside = piece.inside + change_over(piece, offset << CELLS_PER_PIXEL_BITS);
+        float tested_depth = unclamped_depth(piece.plane, tested);
+        uint tested_at = pixel_index(0, tested) * SAMPLES;
+        uvec2 lanes = ballot(all(lessThan(tested, piece.end)) && all_inside(tested_inside + to_innermost));
+        if (any_left(lanes)) do {
+            uint lane = take_lane(lanes), at = subgroupBroadcast(tested_at, lane);
+            ivec3 inside = subgroupBroadcast(tested_inside, lane);
+            float step_depth = subgroupBroadcast(tested_depth, lane), depths[2];
+            ivec2 pixel = MASKED ? subgroupBroadcast(tested, lane) + own_pixel() : ivec2(0);
+            bool covered[2];
+            [[unroll]] for (int i = 0; i < 2; i++) {
+                depths[i] = clamp_depth(piece.plane, step_depth + rises[i]);
+                covered[i] = all_inside(inside + changes[i]);
+                if (MASKED && covered[i])
+                    covered[i] = depths[i] >= depth_in(at + own_at[i]);
+            }
+            [[unroll]] for (int i = 0; i < 2; i++)
+                if (covered[i] && (!MASKED || passes(mask, pixel + patches[i])))
+                    write_sample(at + own_at[i], depths[i], piece.id);
+        } while (any_left(lanes));
+    } while ((first += int(SUBGROUP_SIZE)) < count);
 }
 
-// The arguments are the same in every lane. Tiles that do not fit in the queue are drawn here.
-void queue_tiles(ScreenTriangle t, uint view, uint id) {
-    ivec2 begin, end;
-    patch_box(t, begin, end);
-    Edges edges = edges_of(t);
-    Grid tiles = grid_over(end - begin, ivec2(TILE_SIDE));
-    // A lane remembers its verdicts on 32 tiles, so one atomic serves a thousand or so.
-    for (int first = 0; first < tiles.count; first += 32 * int(SUBGROUP_SIZE)) {
-        uint touched = 0;
-        for (int i = 0; i < 32 && first + i * SUBGROUP_SIZE < tiles.count; i++)
-            touched |= uint(may_touch(edges, begin + offset_of(tiles, first + int(i * SUBGROUP_SIZE + LANE)), end)) << i;
-        uint at = reserve(QUEUE_TILES(phase, LIST), subgroupAdd(bitCount(touched))) + subgroupExclusiveAdd(bitCount(touched));
-        uint capacity = frame.raster.tile_capacity;
-        while (subgroupAny(touched != 0)) {
-            bool exists = touched != 0;
-            ivec2 tile = begin + offset_of(tiles, first + int(take_bit(touched) * SUBGROUP_SIZE + LANE));
-            if (exists && at < capacity)
-                WRITABLE(TileTriangle, frame.raster.tiles).at[LIST * capacity + at] =
-                    TileTriangle(uvec2[](t.a, t.b, t.c), t.depths, id, view, pack_halves(tile));
-            uvec2 lanes = ballot(exists && at >= capacity);
-            if (any_left(lanes)) do {
-                draw_tile(t, subgroupBroadcast(tile, take_lane(lanes)), view, id);
-            } while (any_left(lanes));
-            at++;
-        }
-    }
-}
-
-void draw_together(bool exists, ScreenTriangle t, uint view, uint id) {
-    ivec2 begin, end;
-    patch_box(t, begin, end);
-    exists = exists && all(lessThan(next_cell(lower_corner(t)), next_cell(upper_corner(t))));
-    bool huge = (end.x - begin.x) * (end.y - begin.y) > TILE_SIDE * TILE_SIDE ||
-                any(greaterThan(upper_corner(t) - lower_corner(t), ivec2(PIECE_EXTENT)));
-    if (exists && !huge) {
-        pieces[subgroup_in_group()][LANE] = piece_of(t, begin, end, view, id);
-        if (MASKED)
-            masks[subgroup_in_group()][LANE] = mask_of(load_triangle(id), begin);
-    }
-    uvec2 lanes = ballot(exists && huge);
-    if (any_left(lanes)) do {
-        uint lane = take_lane(lanes);
-        queue_tiles(ScreenTriangle(subgroupBroadcast(t.a, lane), subgroupBroadcast(t.b, lane), subgroupBroadcast(t.c, lane),
-                                   subgroupBroadcast(t.depths, lane)),
-                    subgroupBroadcast(view, lane), subgroupBroadcast(id, lane));
-    } while (any_left(lanes));
-    subgroup_sync();
-    lanes = ballot(exists && !huge);
-    if (any_left(lanes)) do {
-        uint lane = take_lane(lanes);
-        draw_piece(pieces[subgroup_in_group()][lane], masks[subgroup_in_group()][MASKED ? lane : 0]);
-    } while (any_left(lanes));
-    subgroup_sync();
-}
-
-void draw_triangles(uint id) {
-    vec4 polygon[MAX_POLYGON];
-    uint corner_count = 0, flags, view;
-    bool clipped = false;
+bool set_up_piece(uint id) {
+    Triangle triangle = load_triangle(id);
     ScreenTriangle t;
-    if (id != 0) {
-        Triangle triangle = load_triangle(id);
-        flags = PLACEMENT(triangle.placement).flags;
-        view = PLACEMENT(triangle.placement).view;
-        clipped = needs_clipping(triangle);
-        if (set_up(triangle, t) == LARGE)
-            corner_count = clipped ? clip_triangle(triangle, polygon) : 3;
-    }
-    for (uint fan = 2; subgroupAny(fan < corner_count); fan++) {
-        bool exists = fan < corner_count;
-        if (clipped && exists) {
-            t = screen_triangle(snap_clipped(polygon[0]), snap_clipped(polygon[fan - 1]), snap_clipped(polygon[fan]));
-            exists = orient(t, flags);
-        }
-        draw_together(exists, t, view, id);
-    }
+    if (set_up(triangle, t) != LARGE)
+        return false;
+    // Whole steps: rows and views are padded to hold them.
+    ivec2 begin, end;
+    pixel_box(t, begin, end);
+    begin &= -STEP;
+    PIECE(LANE) = piece_of(t, begin, end + STEP - 1 & -STEP, PLACEMENT(triangle.placement).view, id);
+    if (MASKED)
+        MASK(LANE) = mask_of(triangle, begin);
+    return true;
 }
 
 void main() {
     Work work = work_of_size(LARGE);
     // Neighbours in the queue are alike in size, so they go to different subgroups.
     uint stride = subgroups_in_dispatch();
-    for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * SUBGROUP_SIZE)
-        draw_triangles(id_in(work, first + LANE * stride));
+    for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * SUBGROUP_SIZE) {
+        uint id = id_in(work, first + LANE * stride);
+        uvec2 lanes = ballot(id != 0 && set_up_piece(id));
+        subgroup_sync();
+        if (any_left(lanes)) do {
+            uint lane = take_lane(lanes);
+            draw(PIECE(lane), MASK(lane));
+        } while (any_left(lanes));
+        subgroup_sync();
+    }
 }

@@ -3,15 +3,17 @@
 
 #include "render/cull/layout.h"
 
-// One tile of a huge triangle, which is clipped, snapped and facing.
-SHARED_STRUCT(TileTriangle) {
+// Clipped, snapped and oriented.
+SHARED_STRUCT(HugeTriangle) {
     uvec2 corners[3];
     vec3 depths;
-    uint id, view;
-    uint tile; // its first pixel: x, then y, in 16 bits each
+    uint id;
 };
 
-DECLARE_POINTER(TileTriangle, 16);
+DECLARE_POINTER(HugeTriangle, 8);
+
+// In the variant of tiles.comp.
+#define TILES_CLEAR 2u
 
 SHARED_STRUCT(TriangleQueue) {
     uint first, capacity;
@@ -19,11 +21,13 @@ SHARED_STRUCT(TriangleQueue) {
 
 // Each queue is there twice: for opaque triangles, and then for masked ones.
 SHARED_STRUCT(RasterData) {
-    POINTER(uint64_t) samples; // depth above ID; without OPTION_IDS, a word of depth each
-    POINTER(uint) triangles;   // IDs
-    POINTER(TileTriangle) tiles;
+    POINTER(uint64_t) samples;  // depth above ID; without OPTION_IDS, a word of depth each
+    POINTER(uint) triangles;    // IDs
+    POINTER(HugeTriangle) huge; // list_count lists for each view
+    POINTER(uvec2) huge_boxes;  // the first and last tile of each, with x and y in 16 bits
+    POINTER(uint) huge_counts;  // for each list and phase
     TriangleQueue queues[2 * SIZE_CLASSES];
-    uint tile_capacity, padding;
+    uint huge_capacity, list_count;
 };
 
 // The hardware rasteriser draws a cluster a command. Its index buffer names vertices within the cluster; where IDs are

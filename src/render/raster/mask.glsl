@@ -2,7 +2,6 @@
 #ifndef RASTER_MASK_GLSL
 #define RASTER_MASK_GLSL
 
-const bool ONE_MATERIAL_AT_A_TIME = false;
 #include "render/shading/texture.glsl"
 #include "render/shading/triangle.glsl"
 
@@ -11,6 +10,7 @@ struct Mask {
     vec4 at, dx, dy;
     ivec2 origin; // the pixel of `at`
     Lookup lookup;
+    vec2 size;
     float alpha, cutoff;
 };
 
@@ -27,7 +27,7 @@ Mask mask_of(Triangle triangle, ivec2 origin) {
     Lookup lookup = look_up(corners, TEXTURE_BASE_COLOR);
     mat3x4 values = mat3x4(0, 0, a.color.a, 1, lookup.dx, b.color.a, 1, lookup.dy, c.color.a, 1);
     EdgeValues edges = edge_values(triangle, vec2(origin) + 0.5);
-    return Mask(values * edges.at, values * edges.dx, values * edges.dy, origin, lookup, MATERIAL(corners).base_color.a,
+    return Mask(values * edges.at, values * edges.dx, values * edges.dy, origin, lookup, size_of_texture(lookup), MATERIAL(corners).base_color.a,
                 MATERIAL(corners).alpha_cutoff);
 }
 
@@ -43,10 +43,8 @@ bool passes(Mask mask, ivec2 pixel) {
         lookup.dx = (mask.dx.xy - value.xy * mask.dx.w) / here.w;
         lookup.dy = (mask.dy.xy - value.xy * mask.dy.w) / here.w;
     }
-    float alpha = mask.alpha * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(value.z, 0, 1) : 1);
-    if (lookup.binding != 0)
-        alpha *= sample_at(lookup, lookup.uv + value.xy).a;
-    return alpha >= mask.cutoff;
+    lookup.uv += value.xy;
+    return alpha_passes(lookup, mask.size, value.z, mask.alpha, mask.cutoff);
 }
 
 #endif

@@ -5,17 +5,18 @@
 #include "render/cull/cull.h"
 
 typedef struct vb_raster_stage {
-    vb_buffer samples, triangles, tiles;
+    vb_buffer samples, triangles, huge, huge_boxes, huge_counts;
     RasterData data;
 } vb_raster_stage;
 
 bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                        vb_error *error);
-// Sizes the queues for what a finished frame wanted. A full one costs time and loses nothing.
-void vb_raster_review(vb_raster_stage *raster, const Counters *counters);
+// Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
+bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *filled, vb_error *error);
 
-// In two halves, one beside each culling pass.
-void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half);
+// A barrier comes next.
+void vb_raster_begin(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target);
+// The first phase also clears the visibility buffer, so it goes before the hardware's.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 
 // ---- hardware.c

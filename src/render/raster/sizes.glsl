@@ -4,26 +4,31 @@
 
 #include "render/raster/triangle.glsl"
 
-const uint LARGE = SIZE_CLASSES - 1, COVERS_NOTHING = SIZE_CLASSES;
+const uint LARGE = SIZE_CLASSES - 1, HUGE = LARGE + 1, COVERS_NOTHING = HUGE + 1;
 // The most pixels in the box of a triangle that one thread draws. A mask test waits for a texture in each.
-const int SMALL_PIXELS = MASKED ? 16 : MSAA ? 32 : 64;
+const int SMALL_PIXELS = X(1) ? 64 : MSAA ? 32 : 64;
 
-// Takes the box as cells from next_cell(lower) to next_cell(upper), less any whole number of pixels.
-uint size_class(ivec2 begin, ivec2 end) {
-    ivec2 size = (end - 1 >> CELLS_PER_PIXEL_BITS) - (begin >> CELLS_PER_PIXEL_BITS) + 1;
-    int pixels = size.x * size.y;
+// Takes a box as cells, from next_cell(lower) to next_cell(upper), less any whole number of pixels.
+ivec2 pixels_spanned(ivec2 begin, ivec2 end) {
+    return (end - 1 >> CELLS_PER_PIXEL_BITS) - (begin >> CELLS_PER_PIXEL_BITS) + 1;
+}
+
+// Of a triangle that is not huge.
+uint size_class(ivec2 span) {
+    int pixels = span.x * span.y;
     return pixels > SMALL_PIXELS ? LARGE : findMSB(pixels - 1 | 3) - 1;
 }
 
-// Snaps and orients a triangle, unless it needs clipping, which makes it large.
+// Snaps and orients a triangle, unless it needs clipping, which makes it huge. Its size depends on it alone, so two
+// copies of a triangle are drawn the same way and tie in depth.
 uint set_up(Triangle triangle, out ScreenTriangle t) {
     t = screen_triangle(snap(triangle.clip[0]), snap(triangle.clip[1]), snap(triangle.clip[2]));
     if (needs_clipping(triangle))
-        return LARGE;
-    ivec2 lower = lower_corner(t), upper = upper_corner(t);
-    if (!orient(t, PLACEMENT(triangle.placement).flags) || any(equal(next_cell(lower), next_cell(upper))))
+        return HUGE;
+    if (!orient(t, PLACEMENT(triangle.placement).flags) || !has_samples_in_box(t))
         return COVERS_NOTHING;
-    return size_class(unclamped_next_cell(lower), unclamped_next_cell(upper));
+    ivec2 span = pixels_spanned(unclamped_next_cell(lower_corner(t)), unclamped_next_cell(upper_corner(t)));
+    return span.x * span.y > LARGE_PIXELS || max(span.x, span.y) > LARGE_SIDE ? HUGE : size_class(span);
 }
 
 #define SIZE_QUEUE(size) frame.raster.queues[LIST * SIZE_CLASSES + (size)]
@@ -37,7 +42,8 @@ struct Work {
 Work work_of_size(uint size) {
     uint count = COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count;
     bool filled = count > SIZE_QUEUE(size).capacity;
-    return Work(size, filled ? COUNTERS.queues[QUEUE_CLUSTERS(phase, LIST)].count * CLUSTER_TRIANGLES : count, filled);
+    uint clusters = COUNTERS.queues[QUEUE_COMPACT(phase, LIST)].count + COUNTERS.queues[QUEUE_WIDE(phase, LIST)].count;
+    return Work(size, filled ? clusters * CLUSTER_TRIANGLES : count, filled);
 }
 
 // 0 for none. If the queue filled, the triangle can be of any size.
@@ -46,7 +52,10 @@ uint id_in(Work work, uint number) {
         return 0;
     if (!work.filled)
         return frame.raster.triangles.at[SIZE_QUEUE(work.size).first + number];
-    uint last = visible_cluster(number / CLUSTER_TRIANGLES).id, triangle = number % CLUSTER_TRIANGLES;
+    uint cluster = number / CLUSTER_TRIANGLES, triangle = number % CLUSTER_TRIANGLES;
+    uint compact_count = COUNTERS.queues[QUEUE_COMPACT(phase, LIST)].count;
+    uint last = cluster < compact_count ? frame.cull.compact.at[cluster_entry(cluster)].id
+                                        : frame.cull.wide.at[cluster_entry(cluster - compact_count)];
     return triangle <= (last & TRIANGLE_MASK) ? last & ~TRIANGLE_MASK | triangle : 0;
 }
 

@@ -48,7 +48,7 @@ void draw(Triangle triangle, ScreenTriangle t, uint id) {
 void main() {
     // The largest go first, and each size starts on the subgroup where the last one ended.
     uint stride = subgroups_in_dispatch() * SUBGROUP_SIZE, first = subgroup_in_dispatch() * SUBGROUP_SIZE;
-    [[dont_unroll]] for (uint size = size_class(ivec2(0), ivec2(1, SMALL_PIXELS) << CELLS_PER_PIXEL_BITS) + 1; size-- > 0;) {
+    [[dont_unroll]] for (uint size = size_class(ivec2(1, SMALL_PIXELS)) + 1; size-- > 0;) {
         Work work = work_of_size(size);
         for (; first < work.count; first += stride) {
             uint id = id_in(work, first + LANE);

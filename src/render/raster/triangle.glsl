@@ -1,10 +1,15 @@
 // What the three sizes of triangle share: snapping, facing, edges, depth, and writing a sample.
-// VARIANT is 1 for alpha-masked triangles.
+// Bit 0 of VARIANT is set for alpha-masked triangles.
 #ifndef RASTER_TRIANGLE_GLSL
 #define RASTER_TRIANGLE_GLSL
 
 #include "render/compute.glsl"
 
+#ifdef A_TRIANGLE_A_SUBGROUP
+const bool ONE_MATERIAL_AT_A_TIME = true;
+#else
+const bool ONE_MATERIAL_AT_A_TIME = false;
+#endif
 #include "render/raster/mask.glsl"
 #include "render/raster/write.glsl"
 #include "render/target/samples.glsl"
@@ -13,7 +18,7 @@ layout(push_constant) uniform Arguments {
     uint phase;
 };
 
-const uint LIST = VARIANT;
+const uint LIST = VARIANT & 1;
 const bool MASKED = LIST == 1;
 
 // Vertices within this many pixels of the picture's centre can be snapped. Triangles that reach further are clipped.
@@ -78,6 +83,10 @@ ivec2 lower_corner(ScreenTriangle t) {
 
 ivec2 upper_corner(ScreenTriangle t) {
     return max(t.a, max(t.b, t.c));
+}
+
+bool has_samples_in_box(ScreenTriangle t) {
+    return all(lessThan(next_cell(lower_corner(t)), next_cell(upper_corner(t))));
 }
 
 // The pixels that hold the samples in the triangle's box.
@@ -145,8 +154,13 @@ float clamp_depth(DepthPlane plane, float depth) {
     return clamp(depth, plane.farthest, plane.nearest);
 }
 
-VisibleCluster visible_cluster(uint index) {
-    return frame.cull.visible.at[MASKED ? frame.cull.slot_capacity - 1 - index : index];
+uint huge_list(uint view) {
+    return view * frame.raster.list_count + LIST;
+}
+
+// Where this list's entry is among the compact or the wide clusters.
+uint cluster_entry(uint index) {
+    return MASKED ? frame.cull.slot_capacity - 1 - index : index;
 }
 
 #endif

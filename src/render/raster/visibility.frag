@@ -8,7 +8,7 @@
 
 void main() {
     vec2 slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z));
-    if (VARIANT == READS_MASK && !passes_mask(gather_fragment()))
+    if (VARIANT == READS_MASK && !is_inside_mask(gather_fragment()))
         demote;
     if (helperInvocationEXT())
         return;

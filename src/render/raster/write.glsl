@@ -1,16 +1,38 @@
-// Both rasterisers fill the visibility buffer through this.
+// Both rasterisers fill the visibility buffer through this. `at` counts samples.
 #ifndef RASTER_WRITE_GLSL
 #define RASTER_WRITE_GLSL
 
 #include "render/target/pixels.glsl"
 
-// The nearest depth wins, and then the greatest ID. `at` counts samples.
-void write_sample(uint at, float depth, uint id) {
-    if (X(0) && depth < 2) return;
+// The greatest wins: the nearest depth, and then the greatest ID.
+uint64_t sample_value(float depth, uint id) {
+    return packUint2x32(uvec2(IDS ? id : 0, floatBitsToUint(depth)));
+}
+
+void write_sample(uint at, uint64_t value) {
     if (IDS)
-        atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[at], packUint2x32(uvec2(id, floatBitsToUint(depth))));
+        atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[at], value);
     else
-        atomicMax(WRITABLE(uint, frame.raster.samples).at[at], floatBitsToUint(depth));
+        atomicMax(WRITABLE(uint, frame.raster.samples).at[at], unpackUint2x32(value).y);
+}
+
+void write_sample(uint at, float depth, uint id) {
+    write_sample(at, sample_value(depth, id));
+}
+
+// While others write, this gives some value that the sample has had.
+uint64_t read_sample(uint at) {
+    if (IDS)
+        return WRITABLE(uint64_t, frame.raster.samples).at[at];
+    return packUint2x32(uvec2(0, WRITABLE(uint, frame.raster.samples).at[at]));
+}
+
+// For a thread that has the sample to itself.
+void overwrite_sample(uint at, uint64_t value) {
+    if (IDS)
+        WRITABLE(uint64_t, frame.raster.samples).at[at] = value;
+    else
+        WRITABLE(uint, frame.raster.samples).at[at] = unpackUint2x32(value).y;
 }
 
 #endif

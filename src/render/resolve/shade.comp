@@ -29,25 +29,24 @@ void shade_pixel(uvec2 pixel) {
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     uint leaders = leaders_of(ids);
     store_leaders(SCREEN_VIEW, pixel, leaders);
-    [[dont_unroll]] while (leaders != 0) {
+    if (leaders != 0) [[dont_unroll]] do {
         uint id = pick(ids, take_bit(leaders));
         Slot slot = slot_of(id);
         shade(id, slot, placement_of(slot), pixel, samples_showing(ids, id));
-        if (!MSAA)
-            break;
-    }
+    } while (MSAA && leaders != 0);
 }
 
 void shade_entry(uvec2 entry) {
     uvec2 pixel = uvec2(entry.y >> 4 & 0x3FFFu, entry.y >> 18);
     Slot slot = slot_of(entry.x);
     // The list is in order of draw, so most subgroups go round once, with the draw's data in scalar registers.
-    for (bool done = false; !done;) {
+    bool done;
+    do {
         uint placement = ONE_MATERIAL_AT_A_TIME ? subgroupBroadcastFirst(placement_of(slot)) : placement_of(slot);
         done = placement == placement_of(slot);
         if (done)
             shade(entry.x, slot, placement, pixel, entry.y & 0xFu);
-    }
+    } while (!done);
 }
 
 void main() {

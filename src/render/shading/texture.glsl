@@ -44,11 +44,12 @@ vec4 sample_in_taps(uint binding, Lookup lookup, vec2 uv) {
     float level = 0.5 * log2(major / (ratio * ratio));
     vec2 step = (lengths.x > lengths.y ? lookup.dx : lookup.dy) / ratio;
     vec4 sum = vec4(0);
-    float taps = ceil(ratio), spread = 0.5 * (ratio - 1);
-    [[dont_unroll]] for (float tap = 0; tap < taps; tap++) {
+    float spread = 0.5 * (ratio - 1);
+    float tap = 0;
+    [[dont_unroll]] do {
         float weight = min(ratio - tap, 1);
         sum += weight * textureLod(textures[binding], uv + step * (tap + 0.5 * (weight - 1) - spread), level);
-    }
+    } while (++tap < ratio);
     return sum / ratio;
 }
 
@@ -56,12 +57,13 @@ vec4 sample_at(Lookup lookup, vec2 uv) {
     if (CPU) {
         // Lavapipe samples a lane at a time unless it knows that all share the texture.
         vec4 texel;
-        for (bool done = false; !done;) {
+        bool done;
+        do {
             uint binding = subgroupBroadcastFirst(lookup.binding);
             done = binding == lookup.binding;
             if (done)
                 texel = sample_in_taps(binding, lookup, uv);
-        }
+        } while (!done);
         return texel;
     }
 #ifdef HARDWARE_DERIVATIVES
@@ -71,6 +73,42 @@ vec4 sample_at(Lookup lookup, vec2 uv) {
     if (ONE_MATERIAL_AT_A_TIME)
         return textureGrad(textures[lookup.binding], uv, lookup.dx, lookup.dy);
     return textureGrad(textures[nonuniformEXT(lookup.binding)], uv, lookup.dx, lookup.dy);
+}
+
+// A mask is tested for every covered pixel, hidden or not, so it takes one tap: from the level of the footprint's area.
+// `size` is the texture's.
+float mask_texel(Lookup lookup, vec2 size) {
+    vec2 x = lookup.dx * size, y = lookup.dy * size;
+    float level = 0.5 * log2(max(abs(x.x * y.y - x.y * y.x), max(dot(x, x), dot(y, y)) / 16));
+    if (!CPU && ONE_MATERIAL_AT_A_TIME)
+        return textureLod(textures[lookup.binding], lookup.uv, level).a;
+    if (!CPU)
+        return textureLod(textures[nonuniformEXT(lookup.binding)], lookup.uv, level).a;
+    float alpha;
+    bool done;
+    do {
+        uint binding = subgroupBroadcastFirst(lookup.binding);
+        done = binding == lookup.binding;
+        if (done)
+            alpha = textureLod(textures[binding], lookup.uv, level).a;
+    } while (!done);
+    return alpha;
+}
+
+vec2 size_of_texture(Lookup lookup) {
+    return lookup.binding != 0 ? textureSize(textures[nonuniformEXT(lookup.binding)], 0) : vec2(0);
+}
+
+// At a pixel centre outside the triangle, a vertex's alpha can leave its range.
+bool alpha_passes(Lookup lookup, vec2 size, float vertex_alpha, float factor, float cutoff) {
+    float alpha = factor * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(vertex_alpha, 0, 1) : 1);
+    return (lookup.binding != 0 ? alpha * mask_texel(lookup, size) : alpha) >= cutoff;
+}
+
+bool is_inside_mask(Fragment fragment) {
+    Lookup lookup = look_up(fragment, TEXTURE_BASE_COLOR);
+    return alpha_passes(lookup, size_of_texture(lookup), fragment.at.color.a, MATERIAL(fragment).base_color.a,
+                        MATERIAL(fragment).alpha_cutoff);
 }
 
 // White where the material has no such texture.

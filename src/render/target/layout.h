@@ -28,9 +28,9 @@
 // Every quarter of a pixel along a side has a 16-bit number, and snapped coordinates fit in 23 bits.
 #define MAX_SIDE 16000
 
-// Per-pixel buffers hold rows, and each view is padded to a multiple of this size.
-#define PADDED_WIDTH 16u
-#define PADDED_HEIGHT 8u
+// Per-pixel buffers hold rows, and each view is padded to whole tiles.
+#define TILE_WIDTH 32
+#define TILE_HEIGHT 16
 
 // World positions are relative to the view's eye. Clip space has y down, and depth from 1 (near) to 0 (far).
 SHARED_STRUCT(View) {
@@ -57,8 +57,8 @@ SHARED_STRUCT(Queue) {
 };
 
 #define QUEUE_CANDIDATES(phase) (phase)
-#define QUEUE_CLUSTERS(phase, masked) (2 + 2 * (phase) + (masked))
-#define QUEUE_TILES(phase, masked) (6 + 2 * (phase) + (masked))
+#define QUEUE_COMPACT(phase, masked) (2 + 2 * (phase) + (masked))
+#define QUEUE_WIDE(phase, masked) (6 + 2 * (phase) + (masked))
 #define QUEUE_TRIANGLES(phase, masked, size) (10 + (2 * (phase) + (masked)) * SIZE_CLASSES + (size))
 #define QUEUE_KINDS QUEUE_TRIANGLES(2, 0, 0)
 
@@ -75,6 +75,8 @@ SHARED_STRUCT(Counters) {
     uint drawn_clusters[2]; // by phase
     uint drawn_triangles[2];
     uint hardware_clusters;
+    uint huge_triangles, longest_full_huge_list;
+    uint padding[2];
     uint placement_capacity, slot_capacity; // as they were for this frame
 };
 

@@ -25,8 +25,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     uint32_t subgroup_size = gpu->device->info.subgroup_size;
     target->group_size = cpu ? subgroup_size : 128;
 
-    uint32_t row_pixels = VB_ROUND_UP(desc->width, PADDED_WIDTH);
-    uint32_t view_pixels = row_pixels * VB_ROUND_UP(desc->height, PADDED_HEIGHT);
+    uint32_t row_pixels = VB_ROUND_UP(desc->width, TILE_WIDTH);
+    uint32_t view_pixels = row_pixels * VB_ROUND_UP(desc->height, TILE_HEIGHT);
     target->pixels = (size_t)view_pixels * desc->max_views;
 
     target->cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
@@ -43,7 +43,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
                                 .row_pixels = row_pixels,
                                 .view_pixels = view_pixels,
                                 .group_subgroups = target->group_size / subgroup_size,
-                                .group_limit = cpu ? 256 : vb_x("XG", 4096)};
+                                .group_limit = cpu ? 256 : vb_x("XG", 2048)};
     return true;
 }
 

@@ -1,0 +1,69 @@
+// A lane for each triangle of a wide cluster. It drops and queues them as
+// filter_compact.comp does, and it also clips them and lists the huge ones.
+#version 460
+#include "render/raster/clip.glsl"
+#include "render/raster/outbox.glsl"
+
+// For all lanes together, which share the view.
+void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
+    ivec2 begin, end;
+    pixel_box(t, begin, end);
+    exists = exists && has_samples_in_box(t);
+    uvec2 lanes = ballot(exists);
+    if (!any_left(lanes))
+        return;
+    uint list = huge_list(view), first;
+    if (subgroupElect()) {
+        first = atomicAdd(WRITABLE(uint, frame.raster.huge_counts).at[2 * list + phase], lane_count(lanes));
+        atomicAdd(WRITABLE_COUNTERS.huge_triangles, lane_count(lanes));
+        if (first + lane_count(lanes) > frame.raster.huge_capacity)
+            atomicMax(WRITABLE_COUNTERS.longest_full_huge_list, first + lane_count(lanes));
+    }
+    uint place = subgroupBroadcastFirst(first) + lanes_before(lanes), at = list * frame.raster.huge_capacity + place;
+    if (exists && place < frame.raster.huge_capacity) {
+        const uvec2 TILE = uvec2(TILE_WIDTH, TILE_HEIGHT);
+        WRITABLE(HugeTriangle, frame.raster.huge).at[at] = HugeTriangle(uvec2[](t.a, t.b, t.c), t.depths, id);
+        WRITABLE(uvec2, frame.raster.huge_boxes).at[at] = uvec2(pack_halves(begin / TILE), pack_halves((end - 1) / TILE));
+    }
+}
+
+void filter_triangles(uint id, uint last_id) {
+    Slot slot = slot_of(last_id);
+    uint placement = placement_of(slot);
+    Triangle triangle = load_triangle(min(id, last_id), slot, placement);
+    ScreenTriangle t;
+    uint size = set_up(triangle, t);
+    size = id <= last_id ? size : COVERS_NOTHING;
+    queue_triangle(size, id);
+    if (!subgroupAny(size == HUGE))
+        return;
+
+    vec4 polygon[MAX_POLYGON];
+    bool clipped = needs_clipping(triangle);
+    uint corner_count = size == HUGE ? 3 : 0, fan = 2;
+    if (size == HUGE && clipped)
+        corner_count = clip_triangle(triangle, polygon);
+    do {
+        bool exists = fan < corner_count;
+        if (clipped && exists) {
+            t = screen_triangle(snap_clipped(polygon[0]), snap_clipped(polygon[fan - 1]), snap_clipped(polygon[fan]));
+            exists = orient(t, PLACEMENT(placement).flags);
+        }
+        list_huge(exists, t, PLACEMENT(placement).view, id);
+    } while (subgroupAny(++fan < corner_count));
+}
+
+void main() {
+    uint count = COUNTERS.queues[QUEUE_WIDE(phase, LIST)].count * WIDE_PARTS, i = subgroup_in_dispatch();
+    if (i >= count)
+        return;
+    open_outbox();
+    do {
+        uint last_id = frame.cull.wide.at[cluster_entry(i / WIDE_PARTS)];
+        uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;
+        if (first_id <= last_id) do {
+            filter_triangles(first_id + LANE, last_id);
+        } while (CPU && (first_id += SUBGROUP_SIZE) - 1 < last_id);
+    } while ((i += subgroups_in_dispatch()) < count);
+    close_outbox();
+}
