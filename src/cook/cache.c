@@ -84,12 +84,11 @@ static const char *after_entry_name(const char *name) {
 }
 
 // Also removes the partial entries of processes that were killed.
-static bool list_entries(DIR *folder, listing *entries, vb_error *error) {
+static bool list_entries(DIR *folder, int descriptor, listing *entries, vb_error *error) {
     for (const struct dirent *file; (file = readdir(folder));) {
         const char *rest = after_entry_name(file->d_name);
         struct stat status;
-        if (!rest || fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(status.st_mode))
+        if (!rest || fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
             continue;
         if (!*rest) {
             listed_entry entry = {.size = (uint64_t)status.st_size,
@@ -98,7 +97,7 @@ static bool list_entries(DIR *folder, listing *entries, vb_error *error) {
             if (!vb_push(entries, error, entry))
                 return false;
         } else if (vb_path_has_extension(rest, ".part") && difftime(time(NULL), status.st_mtime) > ABANDONED_SECONDS) {
-            (void)unlinkat(dirfd(folder), file->d_name, 0);
+            (void)unlinkat(descriptor, file->d_name, 0);
         }
     }
     return true;
@@ -113,15 +112,16 @@ static bool trim(const vb_cook_cache *cache, vb_error *error) {
     DIR *folder = opendir(cache->folder);
     if (!folder)
         return vb_fail(error, VB_ERROR_IO, "cannot list %s: %s", cache->folder, strerror(errno));
+    int descriptor = dirfd(folder);
     listing entries = {0};
-    bool ok = list_entries(folder, &entries, error);
+    bool ok = descriptor < 0 || list_entries(folder, descriptor, &entries, error);
     if (entries.count)
         qsort(entries.items, entries.count, sizeof *entries.items, compare_newest_first);
     uint64_t total = 0;
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i].name;
         total += entries.items[i].size;
-        if (total > cache->limit && unlinkat(dirfd(folder), name, 0) != 0 && errno != ENOENT)
+        if (total > cache->limit && unlinkat(descriptor, name, 0) != 0 && errno != ENOENT)
             ok = vb_fail(error, VB_ERROR_IO, "cannot remove %s/%s: %s", cache->folder, name, strerror(errno));
     }
     free(entries.items);

@@ -13,7 +13,7 @@ static const float promising[] = {0.7f, 0.8f, 0.9f, 0.95f};
 // From this fraction up, a walk that stopped short would inflate this level's error or the next one's.
 static const float doubtful = 0.6f;
 // For what lies between the last steps.
-static const float margin = 1.03f;
+static const float margin = 1.05f;
 
 typedef struct {
     const vb_measured_surface *before, *after;
@@ -32,7 +32,8 @@ typedef struct {
 static inline float inwardness(const vb_surface *surface, const vb_spot *spot, uint32_t *nearest_point) {
     float most = VB_MAX(spot->weights[0], spot->weights[1]);
     most = VB_MAX(most, spot->weights[2]);
-    *nearest_point = surface->triangles[spot->face][(spot->weights[0] < most) * (1 + (spot->weights[1] < most))];
+    int nearest = (spot->weights[0] < most) * (1 + (spot->weights[1] < most));
+    *nearest_point = surface->triangles[spot->face][nearest];
     return VB_MAX(1.5f - most - fabsf(most - 0.5f), 0);
 }
 
@@ -111,10 +112,12 @@ static void add_samples(const measurement *work, uint32_t face, batch *samples) 
     const uint32_t *corners = work->from->triangles[face], *neighbours = work->from->faces[face].neighbours;
     for (int corner = 0; corner < 3; corner++) {
         uint32_t point = corners[corner];
-        add_sample(samples, (vb_spot){face, {corner == 0, corner == 1, corner == 2}, 0}, work->hints[point],
+        vb_spot vertex = {.face = face}, edge = {face, {0.5f, 0.5f, 0.5f}, 0};
+        vertex.weights[corner] = 1;
+        edge.weights[corner] = 0;
+        add_sample(samples, vertex, work->hints[point],
                    (work->from->point_faces[point] == face) & (work->to->point_faces[point] == VB_NONE));
-        add_sample(samples, (vb_spot){face, {0.5f * (corner != 0), 0.5f * (corner != 1), 0.5f * (corner != 2)}, 0},
-                   work->hints[corners[(corner + 1) % 3]], neighbours[corner] > face);
+        add_sample(samples, edge, work->hints[corners[(corner + 1) % 3]], neighbours[corner] > face);
     }
     // A new triangle can span a hole with all its edges on the rim.
     add_sample(samples, (vb_spot){face, {1.0f / 3, 1.0f / 3, 1.0f / 3}, 0}, work->hints[corners[0]],

@@ -12,7 +12,7 @@ enum { MAX_VALUES = 3 + 2 + 2 + 4, FEWEST_TRIANGLES = 8 };
 // An attribute's error is its weighted change times the width of the triangles that it spans.
 static const float normal_weight = 0.25f, color_weight = 1;
 // A texture's slide is estimated as a mean, which this raises towards its peak.
-static const float slide_weight = 1.5f;
+static const float slide_weight = 2;
 
 // meshoptimizer's estimate of an error is about this much of the distance.
 static const float typical_estimate = 0.7f;
@@ -104,10 +104,11 @@ static bool prepare(const vb_simplify_input *input, vertex_data *data, vb_error 
     return ok;
 }
 
-// Half, or the nearest number that fills its clusters.
+// Half, or a little more or less if that fills its clusters.
 static uint32_t goal_for(uint32_t triangle_count) {
     uint32_t half = triangle_count / 2, full = (half + CLUSTER_TRIANGLES / 2) / CLUSTER_TRIANGLES * CLUSTER_TRIANGLES;
-    return full && full * 3 <= triangle_count * 2 ? full : VB_MIN(VB_MAX(half, FEWEST_TRIANGLES), triangle_count);
+    bool is_near = full * 5 >= half * 4 && full * 10 <= half * 11;
+    return VB_MIN(VB_MAX(is_near ? full : half, FEWEST_TRIANGLES), triangle_count);
 }
 
 // Merging the shortest edges would halve the patch for about this error: the median of each triangle's shortest.

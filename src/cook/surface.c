@@ -141,7 +141,7 @@ static void try_edges(const vb_surface *surface, uint32_t face, const vec4 local
 
 // The queries step together and without branches, since where one ends cannot be predicted.
 void vb_surface_walk(const vb_surface *surface, vb_query *queries, size_t count) {
-    uint32_t walking[VB_QUERY_BATCH], previous[VB_QUERY_BATCH], ahead[VB_QUERY_BATCH];
+    uint32_t walking[VB_QUERY_BATCH] = {0}, previous[VB_QUERY_BATCH], ahead[VB_QUERY_BATCH];
     vec4 locals[VB_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
         walking[i] = i;
@@ -157,7 +157,8 @@ void vb_surface_walk(const vb_surface *surface, vb_query *queries, size_t count)
             float *local = locals[index];
             to_local(face, queries[index].point, local);
             float least = least_of(local);
-            uint32_t next = ahead[index] = face->neighbours[(local[0] > least) * (1 + (local[1] > least))];
+            int edge = (local[0] > least) * (1 + (local[1] > least));
+            uint32_t next = ahead[index] = face->neighbours[edge];
             kept += (least < -touching) & (next != VB_NONE) & (next != previous[index]);
         }
         left = kept;

@@ -25,14 +25,16 @@ static void add_areas(const vb_surface *surface, uint32_t *sets, part *parts) {
     }
 }
 
-// A part that vanishes counts in full. One that shrinks counts as the square of how far its outline moves.
+// A part that vanishes counts in full, as does a card that loses half. Shrinking by less only moves an outline, and
+// counts by its square.
 static double lost_area(const part *before, const part *after, size_t count) {
     double sum = 0, greatest = 0;
     for (size_t i = 0; i < count; i++) {
         if (after[i].area < before[i].area && after[i].triangle_count <= SMALL_PART_TRIANGLES) {
             // Over all directions, a card covers half its area, and a solid a quarter.
-            double covered = (before[i].area + vb_length(before[i].facing)) / 4;
-            double fraction = 1 - after[i].area / before[i].area, lost = covered * fraction * fraction;
+            double flatness = vb_length(before[i].facing) / before[i].area;
+            double covered = before[i].area * (1 + flatness) / 4, fraction = 1 - after[i].area / before[i].area;
+            double lost = covered * fraction * VB_MIN(fraction * (1 + flatness), 1);
             sum += lost;
             greatest = VB_MAX(greatest, lost);
         }

@@ -22,7 +22,7 @@ static soup cut(const vb_cooked *cooked, const vb_vec3 *eye, float tolerance) {
             assert_succeeds(vb_push(&drawn, &error, each), error);
         }
     }
-    assert_true(drawn.count > 0);
+    assert_succeeds(drawn.count > 0, (vb_error){.message = "nothing is drawn"});
     return drawn;
 }
 

@@ -123,7 +123,8 @@ static void check_lod(const vb_cooked *cooked, uint32_t index, uint32_t level) {
 
 static void check_cooked(const vb_primitive *source, const vb_cooked *cooked) {
     assert_int_equal(cooked->node_count, VB_DIVIDE_UP(cooked->cluster_count, NODE_CLUSTERS));
-    assert_true(cooked->level_count >= 1 && cooked->level_count <= MAX_LOD_LEVELS);
+    assert_succeeds(cooked->level_count >= 1 && cooked->level_count <= MAX_LOD_LEVELS,
+                    (vb_error){.message = "the level count is out of range"});
     assert_int_equal(cooked->levels[cooked->level_count - 1].end_cluster, cooked->cluster_count);
     vb_error error;
     bool *seen = vb_alloc(source->triangle_count, sizeof *seen, &error);

@@ -208,17 +208,34 @@ static void a_disc_of_vertex_colour_keeps_its_outline(void **state) {
     free_mesh(&mesh);
 }
 
-// A card shows half its area on average. All told, each group may uncover a square as wide as the error.
+// Clusters of one group are not stored together, but they share their bound.
+static int groups_at(const vb_cooked *cooked, float error) {
+    int count = 0;
+    for (const Bounds *bounds = cooked->cluster_bounds; bounds < cooked->cluster_bounds + cooked->cluster_count;
+         bounds++) {
+        const Bounds *first = cooked->cluster_bounds;
+        while (first->self.error != bounds->self.error)
+            first++;
+        count +=
+            first == bounds && bounds->self.error > 0 && bounds->self.error <= error && bounds->parent.error > error;
+    }
+    return count;
+}
+
+// A card covers half its area on average. Each group may uncover a square as wide as the error, and a card a level.
 static void foliage_does_not_thin_out(void **state) {
     (void)state;
+    const uint32_t cards = 1200;
+    const double size = 0.08, cover = size * size / 2;
     test_mesh mesh = {0};
-    add_cards(&mesh, 1200, 0.08);
+    add_cards(&mesh, cards, size);
     vb_cooked cooked = cook_mesh(&mesh, TEXTURED);
     assert_full_chain(&cooked);
-    for (uint32_t i = 0; i < cooked.cluster_count; i++) {
+    for (uint32_t i = cooked.levels[0].end_cluster; i < cooked.cluster_count; i++) {
         float error = cooked.cluster_bounds[i].self.error;
         soup drawn = cut_at_error(&cooked, error);
-        assert_true((1200 * 0.08 * 0.08 - area_of(&drawn)) / 2 <= 2.0 * error * error + 1e-5);
+        double lost = cards * cover - area_of(&drawn) / 2;
+        assert_true(lost <= groups_at(&cooked, error) * (error * error + 2 * cover * cooked.level_count));
         free(drawn.items);
     }
     vb_cooked_free(&cooked);
