@@ -41,7 +41,7 @@ vec3 convolve(vec3 n) {
         float n_l = 1 - 2 * a2 * u / d, sample_angle = share * 4 * PI * a2 / (d * d);
         vec3 l = n * n_l + (t * around.x + b * around.y) * sqrt(1 - n_l * n_l);
         float weight = job.kind == FILTER_COSINE ? n_l : n_l / (n_l + sqrt(mix(n_l * n_l, 1, a2)));
-        sum += vec4(textureLod(cubes[job.source], l, 0.5 * log2(sample_angle / texel_angle) + 0.5).rgb, 1) * weight;
+        sum += vec4(textureLod(cubes[job.source], l, 0.5 * log2(sample_angle / texel_angle) - 0.25).rgb, 1) * weight;
         around = TURN * around;
     }
     return sum.rgb / sum.w;

@@ -4,14 +4,14 @@ VB_SHADER(environment_filter_comp);
 
 enum {
     MIRROR_SIDE = 256, // of the last mirror level; a finer map has one level more
-    DIFFUSE_SIDE = 16,
-    DIFFUSE_SAMPLES = 512,
+    DIFFUSE_SIDE = 24,
+    DIFFUSE_SAMPLES = 1024,
     SOURCE_LEVELS = 7, // of the unblurred cube that lobes sample, from half the mirror's side
     MAX_STEPS = 2 + SOURCE_LEVELS + ROUGH_LEVELS + 1,
 };
 
 // A rougher level has a quarter of the texels, and needs more samples for its wider lobe.
-static const uint32_t rough_samples[ROUGH_LEVELS] = {16, 48, 128, 384, 512};
+static const uint32_t rough_samples[ROUGH_LEVELS] = {24, 64, 192, 512, 1024};
 
 // Each step reads what an earlier one wrote.
 typedef struct {

@@ -6,14 +6,30 @@
 #include "render/light/incident.glsl"
 #include "render/shading/bsdf.glsl"
 
-// A rough lobe leans from the mirror direction to the normal. Lagarde and de Rousiers 2014.
-vec3 lobe_direction(vec3 n, vec3 v, float alpha) {
-    float smoothness = 1 - min(alpha, 1);
-    return unit(mix(n, reflect(-v, n), smoothness * (sqrt(smoothness) + alpha)));
+// The prefiltered lobes are round, as a lobe is when seen head-on. Seen aslant, it is narrower across, leans from the
+// mirror direction, and has a broad tail. These are least-squares fits to the integral under random environments.
+struct RoundLobe {
+    vec3 direction;
+    float roughness;
+    float tail; // the share that is as broad as a diffuse lobe
+};
+
+// `edge` is from edge_share.
+RoundLobe round_lobe(vec3 n, vec3 v, float roughness, float edge) {
+    float n_v = cosine_of(n, v), alpha = roughness * roughness;
+    float reach = mix(1 + roughness * (0.86 * n_v - 0.47 * roughness - 0.21), 0.58 + 0.53 * edge, alpha);
+    return RoundLobe(unit(mix(n, 2 * n_v * n - v, reach)), roughness * sqrt(0.25 + 0.75 * n_v),
+                     clamp(alpha * (1.08 - 0.9 * n_v + 0.31 * alpha - 1.34 * edge), 0, 1));
+}
+
+// How much of the reflection is due to Fresnel's rise, which favours light from low on the far side.
+float edge_share(float f0, float f90, vec2 albedo) {
+    float rise = max(f90 - f0, 0) * albedo.y;
+    return rise / max(f0 * albedo.x + rise, 1e-9);
 }
 
 // A stretched lobe is a row of round ones, on facets that tilt along the tangent.
-vec3 anisotropic_radiance(Surface surface, Bsdf bsdf) {
+vec3 anisotropic_radiance(Surface surface, Bsdf bsdf, float edge) {
     const float FACETS = 8;
     float spread = sqrt(max(bsdf.alpha.x * bsdf.alpha.x - bsdf.alpha.y * bsdf.alpha.y, 0));
     float roughness = sqrt(max(bsdf.alpha.y, spread / FACETS));
@@ -22,59 +38,59 @@ vec3 anisotropic_radiance(Surface surface, Bsdf bsdf) {
         // Equal shares of GGX's slopes along one axis.
         float u = (2 * i + 1) / FACETS - 1;
         vec3 facet = surface.normal + surface.anisotropy.tangent * (spread * u * inversesqrt(1 - u * u));
-        vec3 l = lobe_direction(unit(facet), bsdf.v, bsdf.alpha.y);
-        float weight = max(dot(facet, bsdf.v), LEAST_COSINE) * clamp(4 * dot(surface.normal, l), LEAST_COSINE, 1);
-        sum += vec4(environment_radiance(l, roughness), 1) * weight;
+        RoundLobe lobe = round_lobe(unit(facet), bsdf.v, roughness, edge);
+        float weight = max(dot(facet, bsdf.v), LEAST_COSINE) * clamp(4 * dot(surface.normal, lobe.direction), LEAST_COSINE, 1);
+        sum += vec4(environment_radiance(lobe.direction, lobe.roughness), 1) * weight;
     }
     return sum.rgb / sum.w;
 }
 
 // The share of a lobe that sees the environment. A smooth one sees more than the mean if it points the open way.
-float lobe_visibility(Ambient open, vec3 direction, float roughness) {
-    float cosine = dot(open.direction, direction);
-    return pow(max(open.visibility, 1e-6), mix(1.5 - cosine * abs(cosine), 1, roughness));
+float lobe_visibility(RoundLobe lobe, Ambient open) {
+    float cosine = dot(open.direction, lobe.direction);
+    return pow(max(open.visibility, 1e-6), mix(1.5 - cosine * abs(cosine), 1, lobe.roughness));
 }
 
 // What hides the environment is taken to be like the surface itself, and lit as it is: a geometric series of bounces.
-vec3 with_bounces(float visibility, vec3 albedo) {
-    return visibility / max(1 - min(albedo, 1) * (1 - visibility), 1e-6);
+// An occlusion texture describes the same thing, so the darker of the two counts.
+vec3 unoccluded_share(Surface surface, float visibility, vec3 albedo) {
+    return min(visibility / max(1 - min(albedo, 1) * (1 - visibility), 1e-6), surface.occlusion);
 }
 
-// An occlusion texture and the measured visibility describe the same thing, so the darker one counts.
-vec3 exposure_to_sky(Surface surface, float visibility, vec3 albedo) {
-    return min(with_bounces(visibility, albedo), surface.occlusion);
-}
-
-vec3 under_clearcoat(vec3 radiance, Surface surface, vec3 v, Ambient open) {
+vec3 under_clearcoat(vec3 radiance, Surface surface, vec3 v, Ambient open, vec3 diffuse_light) {
     Clearcoat coat = surface.clearcoat;
-    float alpha = coat.roughness * coat.roughness;
-    vec2 albedo = lobe_albedo(alpha, cosine_of(coat.normal, v));
-    vec3 l = lobe_direction(coat.normal, v, alpha);
-    vec3 reflected = environment_radiance(l, coat.roughness) * min(lobe_visibility(open, l, coat.roughness), surface.occlusion);
+    vec2 albedo = lobe_albedo(coat.roughness * coat.roughness, cosine_of(coat.normal, v));
+    RoundLobe lobe = round_lobe(coat.normal, v, coat.roughness, edge_share(DIELECTRIC_F0, 1, albedo));
+    vec3 reflected = mix(environment_radiance(lobe.direction, lobe.roughness), diffuse_light, lobe.tail) *
+                     unoccluded_share(surface, lobe_visibility(lobe, open), vec3(0));
     return mix(radiance, reflected, coat.weight * total_reflectance(Fresnel(vec3(DIELECTRIC_F0), vec3(1)), albedo));
 }
 
 vec3 scatter_environment(Surface surface, Bsdf bsdf, Ambient open) {
+    float edge = edge_share(mix(max3(bsdf.dielectric.f0), max3(bsdf.metal.f0), surface.metallic),
+                            mix(max3(bsdf.dielectric.f90), max3(bsdf.metal.f90), surface.metallic), bsdf.albedo);
+    RoundLobe lobe = round_lobe(surface.normal, bsdf.v, surface.roughness, edge);
+    vec3 diffuse_light = diffuse_radiance(open.direction);
+    vec3 reflected = has_layer(surface, FEATURE_ANISOTROPY) ? anisotropic_radiance(surface, bsdf, edge)
+                                                            : environment_radiance(lobe.direction, lobe.roughness);
+    vec3 body = bsdf.body.front * diffuse_light;
+    if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
+        body += bsdf.body.back * diffuse_radiance(-surface.normal);
+
     vec3 dielectric = total_reflectance(bsdf.dielectric, bsdf.albedo);
     vec3 specular = mix(dielectric, total_reflectance(bsdf.metal, bsdf.albedo), surface.metallic);
     float to_body = max(1 - max3(dielectric), 0);
     vec3 albedo = specular + (bsdf.body.front + bsdf.body.back) * to_body;
-    vec3 diffuse_exposure = exposure_to_sky(surface, open.visibility, albedo);
-
-    vec3 l = lobe_direction(surface.normal, bsdf.v, bsdf.alpha.y);
-    vec3 reflected = has_layer(surface, FEATURE_ANISOTROPY) ? anisotropic_radiance(surface, bsdf) : environment_radiance(l, surface.roughness);
-    vec3 body = bsdf.body.front * diffuse_radiance(open.direction);
-    if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
-        body += bsdf.body.back * diffuse_radiance(-surface.normal);
-    vec3 radiance = body * to_body * diffuse_exposure +
-                    specular * reflected * exposure_to_sky(surface, lobe_visibility(open, l, surface.roughness), albedo);
+    vec3 diffuse_share = unoccluded_share(surface, open.visibility, albedo);
+    vec3 radiance = body * to_body * diffuse_share +
+                    specular * mix(reflected, diffuse_light, lobe.tail) * unoccluded_share(surface, lobe_visibility(lobe, open), albedo);
 
     // Sheen is broad, and scatters back towards the light.
     if (has_layer(surface, FEATURE_SHEEN))
         radiance = radiance * under_sheen(surface.sheen, bsdf.n_v) +
                    surface.sheen.color * sheen_albedo(surface.sheen.roughness, bsdf.n_v) *
-                       diffuse_radiance(unit(open.direction + 0.9 * bsdf.v)) * diffuse_exposure;
-    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(radiance, surface, bsdf.v, open) : radiance;
+                       diffuse_radiance(unit(open.direction + 0.9 * bsdf.v)) * diffuse_share;
+    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(radiance, surface, bsdf.v, open, diffuse_light) : radiance;
 }
 
 #endif

@@ -21,7 +21,8 @@ vec3 shading_normal(Fragment fragment, uint slot, vec2 pixels) {
     return fragment.front ? normal : -normal;
 }
 
-// Specular antialiasing: widens the lobe by the normal's variance over the pixel. Tokuyoshi and Kaplanyan 2019.
+// Specular antialiasing: widens the lobe by the normal's variance over the pixel, as a mean over both axes.
+// Tokuyoshi and Kaplanyan 2021.
 float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 normal) {
     vec3 dx, dy;
 #ifdef HARDWARE_DERIVATIVES
@@ -36,7 +37,7 @@ float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 nor
     }
     const float PIXEL_VARIANCE = 1 / (2 * PI), WIDEST = 0.18;
     float alpha = roughness * roughness;
-    float widening = min(2 * PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), WIDEST);
+    float widening = min(PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), WIDEST);
     return sqrt(sqrt(min(alpha * alpha + widening, 1)));
 }
 
