@@ -2,7 +2,14 @@
 #ifndef LIGHT_INCIDENT_GLSL
 #define LIGHT_INCIDENT_GLSL
 
-#include "render/target/pixels.glsl"
+#include "render/light/ambient/upsample.glsl"
+#include "render/light/local/froxels.glsl"
+#include "render/light/local/shadow.glsl"
+#include "render/light/sun/mask.glsl"
+#include "render/target/samples.glsl"
+
+const bool SUN_MAY_REACH = (FEATURES >> LIGHT_CLASS_SHIFT & CLASS_NO_SUN) == 0;
+const bool LOCAL_LIGHTS_MAY_REACH = (FEATURES >> LIGHT_CLASS_SHIFT & CLASS_NO_LOCAL_LIGHTS) == 0;
 
 struct ShadingPoint {
     vec3 position; // relative to the eye, on the triangle's plane at the pixel's centre
@@ -22,16 +29,49 @@ struct Incident {
 
 // for (LightCursor lights = lights_at(point); next_light(lights, point, incident);)
 struct LightCursor {
-    uint next;
+    float sun; // its visibility, until it has had its turn
+    FroxelCursor local;
 };
 
+// The froxel is the sample's, as it is for the light class.
 LightCursor lights_at(ShadingPoint point) {
-    return LightCursor(0);
+    LightCursor cursor = LightCursor(0, NO_FROXEL);
+    if (SUN_MAY_REACH)
+        cursor.sun = sun_visibility(point.view, point.pixel, point.sample_index);
+    if (LOCAL_LIGHTS_MAY_REACH && frame.light.local.count != 0)
+        cursor.local = open_froxel(froxel_at(point.view, point.pixel, load_depth(point.view, point.pixel, point.sample_index)));
+    return cursor;
 }
 
+// KHR_lights_punctual's falloff and cone. False if none of the light arrives.
+bool receive(Light light, ShadingPoint point, out Incident incident) {
+    vec3 to_light = light_position(light, point.view) - point.position;
+    // The floor keeps a point that touches the light finite.
+    float distance_squared = max(dot(to_light, to_light), 1e-20), inverse_distance = inversesqrt(distance_squared);
+    vec3 direction = to_light * inverse_distance;
+    float reach = distance_squared * light.inverse_range * light.inverse_range;
+    float cone = clamp(light.cone_offset - light.cone_scale * dot(direction, light.direction), 0, 1);
+    float share = clamp(1 - reach * reach, 0, 1) * cone * cone * inverse_distance * inverse_distance;
+    if ((light.flags & LIGHT_IS_DIRECTIONAL) != 0) {
+        direction = -light.direction;
+        share = 1;
+    }
+    bool shadowed = (light.flags & LIGHT_HAS_MAPS) != 0 && frame.light.local.maps.capacity != 0;
+    if (shadowed && share > 0)
+        share *= local_visibility(light.flags, -to_light, point.normal);
+    incident = Incident(direction, light.intensity * share, 0);
+    return share > 0;
+}
+
+// The sun comes first, and then the others in the scene's order.
 bool next_light(inout LightCursor cursor, ShadingPoint point, out Incident incident) {
-    incident = Incident(frame.light.to_sun, frame.light.sun_illuminance, 0);
-    return cursor.next++ == 0;
+    bool found = cursor.sun > 0;
+    incident = Incident(frame.light.sun.to_sun, frame.light.sun.illuminance * cursor.sun, frame.light.sun.angular_radius);
+    cursor.sun = 0;
+    if (LOCAL_LIGHTS_MAY_REACH)
+        for (uint index; !found && next_in_froxel(cursor.local, index);)
+            found = receive(frame.light.local.lights.at[index], point, incident);
+    return found;
 }
 
 // How much of the environment a point sees.
@@ -41,7 +81,10 @@ struct Ambient {
 };
 
 Ambient ambient_at(ShadingPoint point) {
-    return Ambient(1, point.normal);
+    if (frame.light.ambient.size.x == 0)
+        return Ambient(1, point.normal);
+    vec4 open = upsample_openness(point.view, point.pixel, dot(point.position, VIEW(point.view).forward));
+    return Ambient(open.w, unit(point.normal + open.xyz));
 }
 
 #endif

@@ -1,7 +1,9 @@
 #ifndef VB_RENDER_LIGHT_LAYOUT_H
 #define VB_RENDER_LIGHT_LAYOUT_H
 
-#include "render/target/layout.h"
+#include "render/light/ambient/layout.h"
+#include "render/light/local/layout.h"
+#include "render/light/sun/layout.h"
 
 // A pixel's light class says which lights cannot reach it. A shader has its class in the top bits of its features, and
 // leaves their code out.
@@ -10,9 +12,21 @@
 #define LIGHT_CLASSES 4
 #define LIGHT_CLASS_SHIFT 30
 
+// What each camera needs of its own.
+SHARED_STRUCT(LightView) {
+    Slicing slicing;
+    vec3 eye_in_sky; // from the eye of the sky's maps
+    uint cascade_count;
+    Cascade cascades[MAX_CASCADES]; // finest first
+};
+
+DECLARE_POINTER(LightView, 16);
+
 SHARED_STRUCT(LightData) {
-    vec3 to_sun;
-    vec3 sun_illuminance;
+    POINTER(LightView) views;
+    LocalData local;
+    SunData sun;
+    AmbientData ambient;
 };
 
 #endif

@@ -1,39 +1,163 @@
 #include "render/light/light.h"
 
+enum { MIN_MAP_SIDE = 128, MAX_MAP_SIDE = 2048 };
+
+static uint32_t map_side_for(const vb_target_desc *picture) {
+    uint32_t side = (uint32_t)(0.8 * sqrt((double)picture->width * picture->height));
+    return VB_MIN(VB_MAX(VB_ROUND_UP(side, MAP_SIDE_STEP), MIN_MAP_SIDE), MAX_MAP_SIDE);
+}
+
+static bool is_same_sun(const vb_light *a, const vb_light *b) {
+    bool same = a->intensity == b->intensity;
+    for (int i = 0; i < 3; i++)
+        same = same && a->direction[i] == b->direction[i] && a->color[i] == b->color[i];
+    return same;
+}
+
+// The brightest directional light is the sun, and all the others are listed.
+static bool read_lights(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error) {
+    const vb_light dark = {0}, *lights = inputs->scene->lights.items;
+    const vb_light *extracted = inputs->wanted && inputs->environment->has_sun ? &inputs->environment->sun : &dark;
+    size_t count = inputs->wanted ? inputs->scene->lights.count : 0;
+    if (count == light->light_count && is_same_sun(extracted, &light->environment_sun))
+        return true;
+
+    const vb_light *sun = extracted;
+    for (size_t i = 0; i < count; i++)
+        if (lights[i].type == VB_LIGHT_DIRECTIONAL && vb_light_power(&lights[i]) > vb_light_power(sun))
+            sun = &lights[i];
+    vb_light_list list = {0};
+    bool ok = sun == extracted || vb_light_list_add(&list, extracted, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = sun == &lights[i] || vb_light_list_add(&list, &lights[i], error);
+    ok = ok && vb_local_load(&light->local, gpu, &list, error);
+    free(list.items);
+    if (!ok)
+        return false;
+    vb_sun_set(&light->sun, sun, sun == extracted ? inputs->environment->data.sun_radius : 0);
+    light->light_count = count;
+    light->environment_sun = *extracted;
+    light->version++;
+    return true;
+}
+
+static void read_geometry(vb_light_stage *light, const vb_scene *scene) {
+    uint64_t changes = scene->first_change + scene->changes.count;
+    if (changes == light->changes)
+        return;
+    light->triangles = 0;
+    for (size_t i = 0; i < scene->primitives.count; i++) {
+        const vb_scene_primitive *primitive = &scene->primitives.items[i];
+        light->triangles += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
+    }
+    light->changes = changes;
+    light->version++;
+}
+
+static uint32_t possible_classes(const LightData *data) {
+    bool has_sun = data->sun.exists, shadowed = data->sun.maps.capacity > 0;
+    uint32_t by_sun = (has_sun ? 1u : 0) | (!has_sun || shadowed ? 1u << CLASS_NO_SUN : 0);
+    return by_sun << CLASS_NO_LOCAL_LIGHTS | (data->local.count > 0 ? by_sun : 0);
+}
+
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error) {
-    (void)gpu, (void)error;
-    vb_light sun = inputs->environment->sun;
-    for (size_t i = inputs->scene->lights.count; i-- > 0;)
-        if (inputs->scene->lights.items[i].type == VB_LIGHT_DIRECTIONAL)
-            sun = inputs->scene->lights.items[i];
-    light->classes = 1u << CLASS_NO_LOCAL_LIGHTS;
-    vb_store3(light->data.to_sun, vb_scale(vb_normalize(VB_VEC3(sun.direction)), -1));
-    vb_store3(light->data.sun_illuminance, vb_scale(VB_VEC3(sun.color), sun.intensity));
+    const vb_scene *scene = inputs->scene;
+    read_geometry(light, scene);
+    if (!read_lights(light, gpu, inputs, error))
+        return false;
+    bool has_casters =
+        inputs->wanted && light->triangles > 0 && vb_length(vb_sub(scene->bounds.upper, scene->bounds.lower)) > 0;
+    vb_light_context context = {.gpu = gpu,
+                                .scene = scene,
+                                .resident = inputs->resident,
+                                .camera = inputs->camera,
+                                .triangles = light->triangles,
+                                .version = light->version,
+                                .map_side = map_side_for(&inputs->camera->desc),
+                                .shadows = has_casters && inputs->settings->shadows != VB_OFF,
+                                .ambient_occlusion = has_casters && inputs->settings->ambient_occlusion != VB_OFF,
+                                .built_in_environment = inputs->environment->version == 0};
+    bool per_view = light->local.data.count > 0 || context.shadows || context.ambient_occlusion;
+    size_t views = per_view ? inputs->camera->desc.max_views : 0;
+    light->views.count = 0;
+    if (!vb_local_prepare(&light->local, &light->maps[VB_LOCAL_MAPS], &context, error) ||
+        !vb_sun_prepare(&light->sun, &light->maps[VB_SUN_MAPS], &context, error) ||
+        !vb_ambient_prepare(&light->ambient, &light->maps[VB_SKY_MAPS], &context, error) ||
+        !vb_reserve(&light->views, views, error) ||
+        !vb_buffer_fit(gpu, &light->view_buffer, "uniforms", views * sizeof(LightView), error))
+        return false;
+    light->views.count = VB_MIN(views, inputs->camera->view_count);
+    light->data = (LightData){light->view_buffer.address, light->local.data, light->sun.data, light->ambient.data};
+    light->classes = possible_classes(&light->data);
     return true;
 }
 
 void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target *camera) {
-    (void)light, (void)scene, (void)camera;
+    light->views.count = light->view_buffer.size ? camera->view_count : 0;
+    for (size_t i = 0; i < light->views.count; i++) {
+        LightView *view = &light->views.items[i];
+        *view = (LightView){.slicing = vb_local_slicing(&light->local, &camera->cameras[i])};
+        vb_store3(view->eye_in_sky, vb_sub(camera->cameras[i].eye, vb_box_center(scene->bounds)));
+    }
+    vb_sun_aim(&light->sun, &light->maps[VB_SUN_MAPS], camera, light->views.items);
 }
 
 void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others) {
-    (void)commands, (void)light, (void)first_block, (void)others;
+    vb_write(commands, &light->view_buffer, 0, light->views.items, light->views.count * sizeof(LightView));
+    for (uint32_t kind = 0; kind < VB_MAP_KINDS; kind++)
+        vb_maps_begin(commands, &light->maps[kind], first_block + kind, others);
+}
+
+// Steps that need nothing of each other share a barrier, unless each is being timed.
+static bool step(vb_commands *commands, bool recorded, const char *name) {
+    if (recorded && commands->time_passes)
+        vb_end_pass(commands, name);
+    return recorded && !commands->time_passes;
+}
+
+static void finish_steps(vb_commands *commands, bool unfinished) {
+    if (unfinished)
+        vb_barrier(commands);
 }
 
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                      const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block) {
-    (void)commands, (void)light, (void)camera, (void)geometry, (void)camera_block, (void)first_block;
+    const vb_ambient *ambient = &light->ambient;
+    const vb_maps *cascades = &light->maps[VB_SUN_MAPS];
+    bool unfinished = step(commands, vb_local_cull(commands, &light->local, camera), "light_froxels");
+    unfinished |= step(commands, vb_ambient_surfaces(commands, ambient, camera), "ambient_surfaces");
+    for (uint32_t kind = 0; kind < VB_MAP_KINDS; kind++) {
+        vb_maps_record(commands, &light->maps[kind], geometry, first_block + kind, camera_block);
+        unfinished &= !vb_maps_are_stale(&light->maps[kind]);
+    }
+    finish_steps(commands, unfinished);
+
+    unfinished = step(commands, vb_sun_reduce(commands, cascades), "shadow_ranges");
+    unfinished |= step(commands, vb_ambient_trace(commands, ambient, camera), "ambient_trace");
+    finish_steps(commands, unfinished);
+
+    unfinished = step(commands, vb_sun_dilate(commands, cascades), "shadow_ranges");
+    unfinished |= step(commands, vb_ambient_blur(commands, ambient, camera), "ambient_blur");
+    finish_steps(commands, unfinished);
+
+    finish_steps(commands, step(commands, vb_sun_mask(commands, cascades, camera), "shadow_mask"));
 }
 
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset) {
-    (void)commands, (void)light, (void)report, (void)offset;
+    for (size_t kind = 0; kind < VB_MAP_KINDS; kind++)
+        vb_maps_read_back(commands, &light->maps[kind], report, offset + kind * sizeof(vb_maps_report));
 }
 
 bool vb_light_review(vb_light_stage *light, const vb_light_report *report, vb_stats *stats, vb_error *error) {
-    (void)light, (void)report, (void)stats, (void)error;
+    for (size_t kind = 0; kind < VB_MAP_KINDS; kind++)
+        if (!vb_maps_review(&light->maps[kind], &report->maps[kind], stats, error))
+            return false;
     return true;
 }
 
 void vb_light_free(vb_light_stage *light) {
-    (void)light;
+    for (size_t kind = 0; kind < VB_MAP_KINDS; kind++)
+        vb_maps_free(&light->maps[kind]);
+    vb_sun_free(&light->sun);
+    free(light->views.items);
 }

@@ -3,11 +3,27 @@
 #define VB_RENDER_LIGHT_LIGHT_H
 
 #include "render/environment/environment.h"
-#include "render/visibility.h"
+#include "render/light/ambient/ambient.h"
+#include "render/light/local/local.h"
+#include "render/light/sun/sun.h"
+
+enum { VB_SUN_MAPS, VB_LOCAL_MAPS, VB_SKY_MAPS, VB_MAP_KINDS };
 
 typedef struct vb_light_stage {
     uint32_t classes; // a bit for each light class that a pixel can have
     LightData data;
+
+    // What was last read from the scene and the environment.
+    uint64_t version, changes, triangles;
+    size_t light_count;
+    vb_light environment_sun;
+
+    vb_local_lights local;
+    vb_sun sun;
+    vb_ambient ambient;
+    vb_maps maps[VB_MAP_KINDS];
+    VB_ARRAY(LightView) views;
+    vb_buffer view_buffer;
 } vb_light_stage;
 
 typedef struct vb_light_inputs {
@@ -21,13 +37,13 @@ typedef struct vb_light_inputs {
 
 // What a frame leaves in host memory.
 typedef struct vb_light_report {
-    Counters shadows;
+    vb_maps_report maps[VB_MAP_KINDS];
 } vb_light_report;
 
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error);
 // After the camera's target is aimed.
 void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target *camera);
-// Writes this frame's data, and its own blocks of uniforms from `first_block` on. A barrier comes next.
+// Writes this frame's data, and VB_MAP_KINDS blocks of uniforms from `first_block` on. A barrier comes next.
 void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others);
 // Goes between the camera's depth and shading. The camera's uniforms are in use before and after.
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,

@@ -1,0 +1,48 @@
+#include "render/light/ambient/ambient.h"
+
+VB_SHADER(light_ambient_surfaces_comp);
+VB_SHADER(light_ambient_trace_comp);
+VB_SHADER(light_ambient_blur_comp);
+
+bool vb_ambient_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_context *context, vb_error *error) {
+    const vb_target_desc *picture = &context->camera->desc;
+    AmbientData *data = &ambient->data;
+    data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, 2) : 0;
+    data->size[1] = VB_DIVIDE_UP(picture->height, 2);
+    size_t texels = (size_t)data->size[0] * data->size[1] * picture->max_views;
+    const char *name = "ambient_occlusion";
+    if (!vb_buffer_fit(context->gpu, &ambient->distances, name, texels * sizeof(float), error) ||
+        !vb_buffer_fit(context->gpu, &ambient->normals, name, texels * sizeof(uint32_t), error) ||
+        !vb_buffer_fit(context->gpu, &ambient->traces, name, texels * sizeof(AmbientTrace), error) ||
+        !vb_buffer_fit(context->gpu, &ambient->results, name, texels * sizeof(uvec2), error))
+        return false;
+    data->distances = ambient->distances.address;
+    data->normals = ambient->normals.address;
+    data->traces = ambient->traces.address;
+    data->results = ambient->results.address;
+    return vb_sky_prepare(ambient, maps, context, error);
+}
+
+// A thread a texel, in workgroups of 8 x 8 that come in squares of `cluster` a side.
+static bool dispatch_texels(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera,
+                            const vb_shader *shader, uint32_t cluster) {
+    const uint32_t *size = ambient->data.size;
+    if (size[0] == 0)
+        return false;
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, (vb_kernel){shader, .group_size = 8 * 8});
+    vb_dispatch(commands, &pipeline, VB_ROUND_UP(VB_DIVIDE_UP(size[0], 8), cluster),
+                VB_ROUND_UP(VB_DIVIDE_UP(size[1], 8), cluster), camera->view_count);
+    return true;
+}
+
+bool vb_ambient_surfaces(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
+    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_surfaces_comp, 1);
+}
+
+bool vb_ambient_trace(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
+    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_trace_comp, PATTERN_SIDE);
+}
+
+bool vb_ambient_blur(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
+    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_blur_comp, 1);
+}

@@ -1,0 +1,44 @@
+// Sums a whole pattern of texels, so that every result has the same rays and no noise. Texels on other surfaces are left out.
+#version 460
+#include "render/target/screen.glsl"
+
+#include "render/light/ambient/texels.glsl"
+
+// In texels' widths from the plane.
+const float TOLERANCE = 3;
+
+uint gather(ivec2 texel, AmbientTrace own) {
+    TexelGrid grid = texel_grid(SCREEN_VIEW);
+    vec3 normal = unpackSnorm4x8(own.normal).xyz;
+    // A point's height over the plane, in tolerances, is linear in its texel and its distance.
+    vec3 scaled = normal / (TOLERANCE * 2 * pixel_size_at(SCREEN_VIEW, own.distance));
+    vec4 plane = scaled * mat4x3(grid.right, grid.down, grid.origin, grid.forward);
+    float own_height = dot(scaled, point_of(grid, texel, own.distance));
+
+    ivec2 first = max(min(texel - 1, ivec2(frame.light.ambient.size) - PATTERN_SIDE), 0);
+    vec3 open = vec3(0);
+    vec2 weights = vec2(0);
+    [[unroll]] for (int i = 0; i < PATTERN_SIDE * PATTERN_SIDE; i++) {
+        ivec2 at = first + ivec2(i % PATTERN_SIDE, i / PATTERN_SIDE);
+        AmbientTrace other = frame.light.ambient.traces.at[texel_index(SCREEN_VIEW, at)];
+        float height = dot(plane.xyz, vec3(at, 1)) * (grid.orthographic ? 1 : other.distance) + plane.w * other.distance;
+        float weight = clamp(2 - abs(height - own_height), 0, 1) * clamp(2 * dot(normal, unpackSnorm4x8(other.normal).xyz), 0.125, 1);
+        open += unpackSnorm4x8(other.direction).xyz * weight;
+        weights += unpackHalf2x16(other.weights) * weight;
+    }
+    float visibility = weights.y > 0 ? min(weights.x / weights.y, 1) : 1;
+    // Where little is blocked, the mean of so few rays is further from the truth than the normal is.
+    float trust = min(8 * (1 - visibility), 1);
+    return pack_openness(clamp((unit(open + normal / 64) - normal) * trust, -1, 1), visibility);
+}
+
+void main() {
+    ivec2 texel = ivec2(screen_pixel());
+    if (!is_texel(texel))
+        return;
+    uint at = texel_index(SCREEN_VIEW, texel), openness = pack_openness(vec3(0), 1);
+    AmbientTrace own = frame.light.ambient.traces.at[at];
+    if (own.distance != NO_SURFACE)
+        openness = gather(texel, own);
+    WRITABLE(uvec2, frame.light.ambient.results).at[at] = uvec2(floatBitsToUint(own.distance), openness);
+}

@@ -1,0 +1,48 @@
+// The texels at which occlusion is found. Each stands for sample 0 of the first of its 2 x 2 pixels.
+#ifndef LIGHT_AMBIENT_TEXELS_GLSL
+#define LIGHT_AMBIENT_TEXELS_GLSL
+
+#include "render/light/maps.glsl"
+#include "render/shading/packing.glsl"
+
+// The distance of the background. Its square is finite.
+const float NO_SURFACE = 1e18;
+
+bool is_texel(ivec2 texel) {
+    return all(lessThan(uvec2(texel), frame.light.ambient.size));
+}
+
+// A texel outside the picture reads its edge.
+uint texel_index(uint view, ivec2 texel) {
+    uvec2 size = frame.light.ambient.size, inside = clamp(texel, ivec2(0), ivec2(size) - 1);
+    return (view * size.y + inside.y) * size.x + inside.x;
+}
+
+// A view's surface points, from texels and their distances.
+struct TexelGrid {
+    vec3 origin, right, down, forward;
+    bool orthographic;
+};
+
+TexelGrid texel_grid(uint view) {
+    vec2 first = ndc_of(sample_position(uvec2(0), 0)), step = 2 / frame.target.half_size;
+    vec3 right = VIEW(view).right, down = VIEW(view).down;
+    return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y, VIEW(view).forward, VIEW(view).orthographic != 0);
+}
+
+vec3 point_of(TexelGrid grid, vec2 texel, float distance) {
+    return (grid.origin + grid.right * texel.x + grid.down * texel.y) * (grid.orthographic ? 1 : distance) + grid.forward * distance;
+}
+
+// The root keeps dark interiors from banding. Nothing in the way is exactly (0, 0, 0, 1).
+uint pack_openness(vec3 bend, float visibility) {
+    return packSnorm4x8(vec4(bend, 2 * sqrt(visibility) - 1));
+}
+
+vec4 unpack_openness(uint word) {
+    vec4 open = unpackSnorm4x8(word);
+    float root = 0.5 * open.w + 0.5;
+    return vec4(open.xyz, root * root);
+}
+
+#endif

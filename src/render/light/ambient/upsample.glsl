@@ -1,0 +1,25 @@
+// Reads occlusion at a pixel, from those of the four texels around it that are near its surface.
+#ifndef LIGHT_AMBIENT_UPSAMPLE_GLSL
+#define LIGHT_AMBIENT_UPSAMPLE_GLSL
+
+#include "render/light/ambient/texels.glsl"
+
+// The bend of the normal, and the visibility.
+vec4 upsample_openness(uint view, uvec2 pixel, float distance) {
+    ivec2 first = ivec2(pixel / 2);
+    vec2 f = vec2(pixel % 2) * 0.5 + 1.0 / 64; // never 0, so that any of the four can stand in
+    float inverse_tolerance = 0.25 / pixel_size_at(view, distance), total = 0;
+    vec4 sum = vec4(0);
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        ivec2 corner = ivec2(i % 2, i / 2);
+        uvec2 result = frame.light.ambient.results.at[texel_index(view, first + corner)];
+        vec2 near = mix(1 - f, f, bvec2(corner));
+        float gap = min(abs(uintBitsToFloat(result.x) - distance) * inverse_tolerance, 1e6);
+        float weight = near.x * near.y / (1 + gap * gap);
+        sum += unpack_openness(result.y) * weight;
+        total += weight;
+    }
+    return sum / total;
+}
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef VB_RENDER_LIGHT_LOCAL_LAYOUT_H
+#define VB_RENDER_LIGHT_LOCAL_LAYOUT_H
+
+#include "render/light/maps_layout.h"
+
+// A light's flags, above the number of its first map.
+#define LIGHT_HAS_MAPS 0x100u
+#define LIGHT_HAS_CUBE 0x200u // six maps, facing +x, -x, +y, -y, +z and -z
+#define LIGHT_IS_DIRECTIONAL 0x400u
+
+// Any light but the sun. Its cone is clamp(cone_scale * cosine + cone_offset), squared.
+SHARED_STRUCT(Light) {
+    vec3 position_high;  // with position_low, the position in twice a float's precision
+    float inverse_range; // 0 if unlimited
+    vec3 position_low;
+    uint flags;
+    vec3 direction;
+    float cone_scale;
+    vec3 intensity;
+    float cone_offset;
+};
+
+DECLARE_POINTER(Light, 16);
+
+// A froxel is where a tile of the picture meets a slice of distance.
+#define FROXEL_SIDE 32
+#define FROXEL_SLICES 64
+
+// Slices are even near the start, and then grow with distance.
+SHARED_STRUCT(Slicing) {
+    float start, inverse_scale, slices_per_octave;
+    uint padding;
+};
+
+// Each tile and each slice has a mask, with a bit for every light that touches it, so nothing can overflow. A mask's
+// words form at most 32 groups, and each froxel has a word that says which groups are worth reading.
+SHARED_STRUCT(LocalData) {
+    POINTER(Light) lights;
+    POINTER(uint) masks;  // for each view: its tiles', then its slices'
+    POINTER(uint) groups; // by view, tile and slice
+    uint count;
+    uint mask_words, group_shift; // a group has 1 << group_shift words
+    uint tiles_wide, tile_count;
+    uint padding;
+    DepthMaps maps;
+};
+
+#endif

@@ -1,0 +1,39 @@
+// The shadow of a point or spot light.
+#ifndef LIGHT_LOCAL_SHADOW_GLSL
+#define LIGHT_LOCAL_SHADOW_GLSL
+
+#include "render/light/maps.glsl"
+
+uint cube_face(vec3 direction) {
+    vec3 size = abs(direction);
+    uint axis = size.x == max3(size) ? 0 : size.y >= size.z ? 1 : 2;
+    return 2 * axis + uint((axis == 0 ? direction.x : axis == 1 ? direction.y : direction.z) < 0);
+}
+
+// `point` is relative to the light. It moves off its surface, on the light's side, by as far as the filter reaches.
+float local_visibility(uint flags, vec3 point, vec3 normal) {
+    DepthMaps maps = frame.light.local.maps;
+    uint map = byte_of(flags, 0);
+    float texel = 2 * length(maps.views.at[map].down) / maps.side; // at a distance of 1
+    float distance = length(point), cosine = dot(point, normal) / distance;
+    float lift = (LOD ? 3 : 2) * texel * distance * sqrt(max(1 - cosine * cosine, 0.25));
+    point = point * (1 - texel) + normal * (cosine < 0 ? lift : -lift);
+    if ((flags & LIGHT_HAS_CUBE) != 0)
+        map += cube_face(point);
+
+    // A quadratic B-spline over 3 x 3 texels.
+    vec3 at = map_position(maps, map, point);
+    vec2 f = fract(at.xy), before = 0.5 * (1 - f) * (1 - f), after = 0.5 * f * f;
+    vec3 across = vec3(before.x, 1 - before.x - after.x, after.x), down = vec3(before.y, 1 - before.y - after.y, after.y);
+    float lit = 0;
+    [[dont_unroll]] for (int row = -1; row <= 1; row++) {
+        ivec2 middle = ivec2(at.xy) + ivec2(0, row);
+        vec3 depths = vec3(map_depth(maps, map, middle - ivec2(1, 0)), map_depth(maps, map, middle),
+                           map_depth(maps, map, middle + ivec2(1, 0)));
+        lit += down.x * dot(across, step(depths, at.zzz));
+        down = down.yzx;
+    }
+    return lit;
+}
+
+#endif

@@ -1,0 +1,27 @@
+// Reads depth maps, and compares their scale with the picture's.
+#ifndef LIGHT_MAPS_GLSL
+#define LIGHT_MAPS_GLSL
+
+#include "render/target/pixels.glsl"
+
+#define LIGHT_VIEW(index) frame.light.views.at[index]
+
+// 0 where nothing was drawn. A texel outside the map reads its edge.
+float map_depth(DepthMaps maps, uint map, ivec2 texel) {
+    uvec2 inside = clamp(texel, 0, int(maps.side) - 1);
+    return maps.depths.at[(map * maps.side + inside.y) * maps.side + inside.x];
+}
+
+// Texel coordinates and depth, of a point that is relative to the map's eye.
+vec3 map_position(DepthMaps maps, uint map, vec3 point) {
+    vec4 clip = maps.views.at[map].clip_from_world * vec4(point, 1);
+    vec3 ndc = clip.xyz / clip.w;
+    return vec3((ndc.xy + 1) * (0.5 * maps.side), ndc.z);
+}
+
+// The width that a pixel of the camera covers at that distance.
+float pixel_size_at(uint view, float distance) {
+    return length(VIEW(view).down) / frame.target.half_size.y * (VIEW(view).orthographic != 0 ? 1 : distance);
+}
+
+#endif

@@ -1,0 +1,16 @@
+// Widens each cell's range to take in its neighbours', so that one load covers any filter up to a cell in radius.
+// VARIANT is the level.
+#version 460
+#include "render/target/screen.glsl"
+
+#include "render/light/sun/ranges.glsl"
+
+void main() {
+    ivec2 cell = ivec2(screen_pixel());
+    if (any(greaterThanEqual(cell, ivec2(cells_across(VARIANT)))))
+        return;
+    vec2 range = vec2(1, 0);
+    [[unroll]] for (int i = 0; i < 9; i++)
+        range = joined(range, frame.light.sun.cell_ranges.at[cell_index(SCREEN_VIEW, VARIANT, cell + ivec2(i % 3, i / 3) - 1)]);
+    WRITABLE(vec2, frame.light.sun.nearby_ranges).at[cell_index(SCREEN_VIEW, VARIANT, cell)] = range;
+}

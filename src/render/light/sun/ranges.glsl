@@ -1,0 +1,22 @@
+// Where the pyramid's cells are.
+#ifndef LIGHT_SUN_RANGES_GLSL
+#define LIGHT_SUN_RANGES_GLSL
+
+#include "render/light/maps.glsl"
+
+uint cells_across(uint level) {
+    return frame.light.sun.maps.side / RANGE_CELL(level);
+}
+
+// A cell outside the map reads its edge.
+uint cell_index(uint map, uint level, ivec2 cell) {
+    uvec2 inside = clamp(cell, 0, int(cells_across(level)) - 1);
+    uint first = map * frame.light.sun.map_cells + level * cells_across(0) * cells_across(0);
+    return first + inside.y * cells_across(level) + inside.x;
+}
+
+vec2 joined(vec2 range, vec2 other) {
+    return vec2(min(range.x, other.x), max(range.y, other.y));
+}
+
+#endif
