@@ -11,7 +11,7 @@
 // The fraction of the greatest error from which each ever shorter step of a climb might reach it.
 static const float promising[] = {0.7f, 0.8f, 0.9f, 0.95f};
 // From this fraction up, a walk that stopped short would inflate this level's error or the next one's.
-static const float doubtful = 0.6f;
+static const float doubtful = 0.75f;
 // For what lies between the last steps.
 static const float margin = 1.05f;
 
@@ -109,19 +109,20 @@ static inline void add_sample(batch *samples, vb_spot spot, uint32_t hint, bool 
 
 // Each point is sampled by one of its faces, if `to` lacks it; each edge by one of its two.
 static void add_samples(const measurement *work, uint32_t face, batch *samples) {
+    static const vb_spot vertices[] = {{.weights = {1, 0, 0}}, {.weights = {0, 1, 0}}, {.weights = {0, 0, 1}}};
+    static const vb_spot edges[] = {
+        {.weights = {0, 0.5f, 0.5f}}, {.weights = {0.5f, 0, 0.5f}}, {.weights = {0.5f, 0.5f, 0}}};
     const uint32_t *corners = work->from->triangles[face], *neighbours = work->from->faces[face].neighbours;
     for (int corner = 0; corner < 3; corner++) {
         uint32_t point = corners[corner];
-        vb_spot vertex = {.face = face}, edge = {face, {0.5f, 0.5f, 0.5f}, 0};
-        vertex.weights[corner] = 1;
-        edge.weights[corner] = 0;
+        vb_spot vertex = vertices[corner], edge = edges[corner];
+        vertex.face = edge.face = face;
         add_sample(samples, vertex, work->hints[point],
                    (work->from->point_faces[point] == face) & (work->to->point_faces[point] == VB_NONE));
         add_sample(samples, edge, work->hints[corners[(corner + 1) % 3]], neighbours[corner] > face);
     }
-    // A new triangle can span a hole with all its edges on the rim.
-    add_sample(samples, (vb_spot){face, {1.0f / 3, 1.0f / 3, 1.0f / 3}, 0}, work->hints[corners[0]],
-               work->from == &work->after->surface);
+    // A triangle can span a hole in the other surface, with all its edges on the rim.
+    add_sample(samples, (vb_spot){face, {1.0f / 3, 1.0f / 3, 1.0f / 3}, 0}, work->hints[corners[0]], true);
 }
 
 // A point that `to` lacks starts from where a neighbour does.

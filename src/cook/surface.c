@@ -6,7 +6,12 @@
 #include <float.h>
 #include <string.h>
 
-enum { RUN = 16, MAX_STEPS = 24 };
+enum { RUN = 16, ROW = 16, MAX_STEPS = 24 };
+
+// Boxes side by side, so that a compiler tests them as vectors.
+struct vb_box_row {
+    float centers[3][ROW], extents[3][ROW];
+};
 
 // A point this little outside an edge is on it.
 static const float touching = 3e-7f;
@@ -65,9 +70,9 @@ static bool link_faces(vb_surface *surface, vb_error *error) {
     return true;
 }
 
-static void make_box(const vb_surface *surface, size_t first, vec3 box[2]) {
+static void make_box(const vb_surface *surface, size_t run) {
     vec3 lower = {INFINITY, INFINITY, INFINITY}, upper = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t face = first; face < VB_MIN(first + RUN, surface->triangle_count); face++) {
+    for (size_t face = run * RUN; face < VB_MIN((run + 1) * RUN, surface->triangle_count); face++) {
         for (int corner = 0; corner < 3; corner++) {
             const float *position = surface->positions[surface->triangles[face][corner]];
             for (int axis = 0; axis < 3; axis++) {
@@ -76,14 +81,16 @@ static void make_box(const vb_surface *surface, size_t first, vec3 box[2]) {
             }
         }
     }
-    memcpy(box[0], lower, sizeof lower);
-    memcpy(box[1], upper, sizeof upper);
+    for (int axis = 0; axis < 3; axis++) {
+        surface->boxes[run / ROW].centers[axis][run % ROW] = (lower[axis] + upper[axis]) / 2;
+        surface->boxes[run / ROW].extents[axis][run % ROW] = (upper[axis] - lower[axis]) / 2;
+    }
 }
 
 bool vb_surface_prepare(vb_surface *surface, vb_error *error) {
     surface->faces = vb_alloc(surface->triangle_count, sizeof *surface->faces, error);
     surface->point_faces = vb_alloc(surface->point_count, sizeof *surface->point_faces, error);
-    surface->boxes = vb_alloc(VB_DIVIDE_UP(surface->triangle_count, RUN), sizeof *surface->boxes, error);
+    surface->boxes = vb_alloc(VB_DIVIDE_UP(surface->triangle_count, RUN * ROW), sizeof *surface->boxes, error);
     if (!surface->faces || !surface->point_faces || !surface->boxes)
         return false;
     memset(surface->point_faces, 0xFF, surface->point_count * sizeof *surface->point_faces);
@@ -92,8 +99,8 @@ bool vb_surface_prepare(vb_surface *surface, vb_error *error) {
         for (int corner = 0; corner < 3; corner++)
             surface->point_faces[surface->triangles[face][corner]] = face;
     }
-    for (size_t first = 0; first < surface->triangle_count; first += RUN)
-        make_box(surface, first, surface->boxes[first / RUN]);
+    for (size_t run = 0; run * RUN < surface->triangle_count; run++)
+        make_box(surface, run);
     return link_faces(surface, error);
 }
 
@@ -176,15 +183,6 @@ void vb_surface_walk(const vb_surface *surface, vb_query *queries, size_t count)
     }
 }
 
-static float squared_distance_to_box(vec3 box[2], const vec3 point) {
-    float sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float raised = VB_MAX(point[axis], box[0][axis]), gap = VB_MIN(raised, box[1][axis]) - point[axis];
-        sum += gap * gap;
-    }
-    return sum;
-}
-
 static void search_run(const vb_surface *surface, uint32_t run, vb_query *query) {
     for (uint32_t face = run * RUN; face < VB_MIN((run + 1) * RUN, surface->triangle_count); face++) {
         vec4 local;
@@ -199,12 +197,27 @@ static void search_run(const vb_surface *surface, uint32_t run, vb_query *query)
     }
 }
 
+static void search_row(const vb_surface *surface, uint32_t row, vb_query *query, float enough) {
+    float squared[ROW] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 0; i < ROW; i++) {
+            float gap =
+                fabsf(query->point[axis] - surface->boxes[row].centers[axis][i]) - surface->boxes[row].extents[axis][i];
+            squared[i] += (gap + fabsf(gap)) * gap / 2; // its square, if it is positive
+        }
+    }
+    uint32_t reached[ROW] = {0}, count = 0;
+    for (uint32_t i = 0; i < ROW; i++) {
+        reached[count] = i;
+        count += squared[i] < query->spot.distance * query->spot.distance;
+    }
+    for (uint32_t i = 0; i < count && query->spot.distance > enough; i++)
+        search_run(surface, row * ROW + reached[i], query);
+}
+
 // Starts where the walk ended, since neighbouring triangles are stored together.
 void vb_surface_search(const vb_surface *surface, vb_query *query, float enough) {
-    uint32_t run_count = VB_DIVIDE_UP(surface->triangle_count, RUN), run = query->spot.face / RUN;
-    for (uint32_t i = 0; i < run_count && query->spot.distance > enough; i++) {
-        if (squared_distance_to_box(surface->boxes[run], query->point) < query->spot.distance * query->spot.distance)
-            search_run(surface, run, query);
-        run = run + 1 == run_count ? 0 : run + 1;
-    }
+    uint32_t row_count = VB_DIVIDE_UP(surface->triangle_count, RUN * ROW), first = query->spot.face / (RUN * ROW);
+    for (uint32_t i = 0; i < row_count && query->spot.distance > enough; i++)
+        search_row(surface, (first + i) % row_count, query, enough);
 }

@@ -19,8 +19,8 @@ typedef struct vb_surface {
     uint32_t point_count, triangle_count;
 
     vb_face *faces;
-    uint32_t *point_faces; // for each position, a triangle that has it, or VB_NONE
-    vec3 (*boxes)[2];      // for each run of triangles
+    uint32_t *point_faces;    // for each position, a triangle that has it, or VB_NONE
+    struct vb_box_row *boxes; // around runs of triangles
 } vb_surface;
 
 typedef struct vb_spot {

@@ -47,7 +47,7 @@ static void check_closed(test_mesh *mesh, uint32_t attributes, double least_tigh
     vb_cooked_free(&cooked);
 }
 
-static void spheres_with_seams(void **state) {
+static void spheres_without_and_with_seams(void **state) {
     (void)state;
     const sphere_shape shapes[] = {{.radius = 1, .rows = 32},
                                    {.center = {900, -40, 7}, .radius = 2, .bumps = 0.08, .rows = 48},
@@ -55,7 +55,10 @@ static void spheres_with_seams(void **state) {
     for (size_t i = 0; i < VB_COUNT_OF(shapes); i++) {
         test_mesh mesh = {0};
         add_sphere(&mesh, shapes[i]);
-        check_closed(&mesh, TEXTURED, 0.7);
+        check_closed(&mesh, ATTRIBUTE_NORMAL, 0.7);
+        // A sliding texture adds error that distance does not show.
+        add_sphere(&mesh, shapes[i]);
+        check_closed(&mesh, TEXTURED, 0.6);
     }
 }
 
@@ -243,7 +246,7 @@ static void foliage_does_not_thin_out(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(spheres_with_seams),
+        cmocka_unit_test(spheres_without_and_with_seams),
         cmocka_unit_test(small_meshes),
         cmocka_unit_test(flat_shaded_cad),
         cmocka_unit_test(a_uv_island_for_each_triangle),
