@@ -7,13 +7,14 @@ typedef struct pair {
     double culled_triangles, whole_triangles, second_phase_triangles; // over all frames
 } pair;
 
-static pair make_pair(const vb_scene *scene, vb_settings settings) {
-    pair p = {0};
+static vb_settings with_occlusion(vb_settings settings) {
     settings.occlusion = VB_ON;
-    p.culled = new_renderer(scene, &settings);
-    settings.occlusion = VB_OFF;
-    p.whole = new_renderer(scene, &settings);
-    return p;
+    return settings;
+}
+
+static pair make_pair(const vb_scene *scene, vb_settings settings) {
+    vb_settings culling = with_occlusion(settings);
+    return (pair){.culled = new_renderer(scene, &culling), .whole = new_renderer(scene, &settings)};
 }
 
 static void check_frame(pair *p, const vb_camera *camera, uint32_t frame) {
@@ -40,16 +41,21 @@ static void a_flight_with_cuts_is_the_same_at_odd_sizes(void **state) {
     static const uint32_t sizes[][2] = {{161, 93}, {67, 259}, {33, 5}};
     vb_scene *scene = new_scene();
     add_clutter(scene, 10, (vb_vec3){0}, 150);
+    vb_settings settings = route_settings(state, 1, 1, OUTPUT(COLOR) | OUTPUT(IDS));
+    settings.background = VB_BACKGROUND_TRANSPARENT;
+    pair p = make_pair(scene, settings);
     for (size_t i = 0; i < VB_COUNT_OF(sizes); i++) {
-        vb_settings settings = route_settings(state, sizes[i][0], sizes[i][1], OUTPUT(COLOR) | OUTPUT(IDS));
-        settings.background = VB_BACKGROUND_TRANSPARENT;
-        pair p = make_pair(scene, settings);
+        settings.width = sizes[i][0];
+        settings.height = sizes[i][1];
+        vb_settings culling = with_occlusion(settings);
+        configure(p.culled, &culling);
+        configure(p.whole, &settings);
         for (uint32_t frame = 0; frame < 16; frame++) {
             vb_camera camera = flight_camera(frame);
             check_frame(&p, &camera, frame);
         }
-        assert_true(p.culled_triangles < p.whole_triangles && p.second_phase_triangles > 0);
     }
+    assert_true(p.culled_triangles < p.whole_triangles && p.second_phase_triangles > 0);
 }
 
 // Last frame's depth hides the ball, though nothing does now.
@@ -80,8 +86,7 @@ static void a_gap_of_one_pixel_hides_nothing(void **state) {
     vb_instance backdrop = add_instance(scene, quad, VB_IDENTITY), walls[4];
     for (int i = 0; i < 4; i++)
         walls[i] = add_instance(scene, quad, VB_IDENTITY);
-    vb_settings settings = route_settings(state, WIDTH, HEIGHT, OUTPUT(IDS));
-    settings.occlusion = VB_ON;
+    vb_settings settings = with_occlusion(route_settings(state, WIDTH, HEIGHT, OUTPUT(IDS)));
     vb_renderer *renderer = new_renderer(scene, &settings);
     vb_camera camera = {.eye = {0, 0, 9}, .ortho_height = HEIGHT};
 

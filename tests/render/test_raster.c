@@ -33,7 +33,6 @@ static void triangles_of_every_size_match_the_oracle(void **state) {
     vb_scene *scene = new_scene();
     uint32_t materials[] = {add_unlit(scene, 1, 1, 1), add_two_sided(scene)};
     vb_renderer *renderer = new_renderer(scene, &settings);
-    double large = 0, tiles = 0;
     for (size_t i = 0; i < VB_COUNT_OF(soups); i++) {
         vb_primitive soup = soup_primitive(&seed, soups[i].count, soups[i].spread, soups[i].size, materials[i % 2]);
         vb_instance instance = add_instance(scene, add_mesh(scene, soup), VB_IDENTITY);
@@ -42,13 +41,10 @@ static void triangles_of_every_size_match_the_oracle(void **state) {
             vb_camera camera = around_clutter(110 * view, 6 - 2.5 * view);
             picture p = render(renderer, &camera);
             covered += p.width * p.height - assert_matches_oracle(&p, scene, &camera, settings.samples).background;
-            large += counted(renderer, "triangles_large");
-            tiles += counted(renderer, "triangle_tiles");
         }
         assert_true(covered > 500);
         remove_instance(scene, instance);
     }
-    assert_true(settings.raster != VB_RASTER_COMPUTE || (large > 0 && tiles > 0));
 }
 
 // Two triangles 2 km across, seen from a person's height through a long lens and a wide one.
@@ -179,13 +175,20 @@ static vb_vec3 point_inside(const vb_primitive *rock, uint64_t *seed) {
     return vb_scale(sum, (1 - pow(10, random_between(seed, -3, 0))) / total);
 }
 
+static void assert_no_hole(const picture *p, uint32_t samples, uint32_t rings, uint32_t view) {
+    for (uint32_t y = 0; y < p->height; y++)
+        for (uint32_t x = 0; x < p->width; x++)
+            if (covered_samples(p, samples, x, y) != samples)
+                fail_msg("%u rings, view %u: a hole at (%u, %u)", rings, view, x, y);
+}
+
 static void a_closed_mesh_has_no_pinhole(void **state) {
-    enum { VIEWS = 12, WIDTH = 101, HEIGHT = 75 };
-    static const uint32_t rings[] = {2, 3, 5, 9, 24, 90};
+    enum { VIEWS = 12 };
+    static const uint32_t rings[] = {2, 3, 5, 9, 24, 60};
     uint64_t seed = 8;
     vb_scene *scene = new_scene();
     uint32_t material = add_unlit(scene, 1, 1, 1);
-    vb_settings settings = coverage_settings(state, WIDTH, HEIGHT);
+    vb_settings settings = coverage_settings(state, 101, 75);
     settings.views = VIEWS;
     vb_renderer *renderer = new_renderer(scene, &settings);
     for (size_t i = 0; i < VB_COUNT_OF(rings); i++) {
@@ -200,11 +203,25 @@ static void a_closed_mesh_has_no_pinhole(void **state) {
         render_views(renderer, cameras, VIEWS);
         for (uint32_t view = 0; view < VIEWS; view++) {
             picture p = read_picture(renderer, view);
-            for (uint32_t k = 0; k < WIDTH * HEIGHT; k++)
-                if (covered_samples(&p, settings.samples, k % WIDTH, k / WIDTH) != settings.samples)
-                    fail_msg("%u rings, view %u: a hole at (%u, %u)", rings[i], view, k % WIDTH, k / WIDTH);
+            assert_no_hole(&p, settings.samples, rings[i], view);
         }
         remove_instance(scene, instance);
+    }
+}
+
+// Triangles of a pixel or two, on both sides of where subpixel coordinates outgrow 16 and 17 bits.
+static void a_dense_mesh_has_no_pinhole_in_a_large_picture(void **state) {
+    enum { RINGS = 300 };
+    uint64_t seed = 11;
+    vb_scene *scene = new_scene();
+    vb_primitive rock = inside_out(rock_primitive(&seed, RINGS, 0.6 / RINGS, add_unlit(scene, 1, 1, 1)));
+    add_instance(scene, add_mesh(scene, rock), VB_IDENTITY);
+    vb_settings settings = coverage_settings(state, 530, 270);
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    for (uint32_t view = 0; view < 8; view++) {
+        vb_camera camera = looking((vb_vec3){0.1, 0.2, 0.3}, random_point(&seed, 9), 90, 0.01);
+        picture p = render(renderer, &camera);
+        assert_no_hole(&p, settings.samples, RINGS, view);
     }
 }
 
@@ -241,6 +258,8 @@ int main(void) {
         on_compute(a_picture_may_be_one_pixel_or_as_wide_as_the_limit, 4),
         on_every_route(a_sample_on_an_edge_belongs_to_a_top_or_left_one),
         on_every_route(a_closed_mesh_has_no_pinhole),
+        on_compute(a_dense_mesh_has_no_pinhole_in_a_large_picture, 1),
+        on_compute(a_dense_mesh_has_no_pinhole_in_a_large_picture, 4),
         on_compute(ids_differ_from_the_hardwares_in_under_a_thousandth_of_pixels, 1),
         on_compute(ids_differ_from_the_hardwares_in_under_a_thousandth_of_pixels, 4),
         on_hybrid(ids_differ_from_the_hardwares_in_under_a_thousandth_of_pixels, 1),

@@ -184,7 +184,8 @@ double counted(const vb_renderer *renderer, const char *name) {
 
 static const void *pixel_at(const picture *p, vb_output output, vb_channel_type type, uint32_t x, uint32_t y) {
     const vb_image *image = &p->outputs[output];
-    assert_true(image->type == type && x < image->width && y < image->height);
+    if (image->type != type || x >= image->width || y >= image->height)
+        fail_msg("output %d has no such pixel as (%u, %u), or is of another type", output, x, y);
     return (const char *)image->pixels + pixel_size(image) * ((size_t)y * image->width + x);
 }
 
