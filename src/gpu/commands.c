@@ -113,7 +113,7 @@ void vb_use_uniforms(vb_commands *commands, uint32_t block) {
     const vb_gpu *gpu = commands->gpu;
     VkPipelineBindPoint points[] = {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS};
     uint32_t offset = block * VB_UNIFORM_BLOCK_SIZE;
-    for (int i = 0; commands->handle && i < 1 + gpu->device->info.graphics; i++)
+    for (int i = 0; commands->handle && i < 1 + (commands->queue == VB_QUEUE_GRAPHICS); i++)
         vkCmdBindDescriptorSets(commands->handle, points[i], gpu->device->pipeline_layout, 0,
                                 VB_COUNT_OF(gpu->bindings.sets), gpu->bindings.sets, 1, &offset);
 }

@@ -15,6 +15,7 @@ typedef struct vb_commands {
     bool time_passes;
     const char *pass_name; // while not NULL, every pass is reported under this name
 
+    vb_queue_kind queue;
     VkCommandPool pool;
     VkCommandBuffer own_handle;
     VkFence fence;

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t count;
     VkPhysicalDevice handles[MAX_DEVICES];
     vb_device_info infos[MAX_DEVICES];
-    uint32_t queue_families[MAX_DEVICES];
+    uint32_t queue_families[MAX_DEVICES][VB_QUEUE_KINDS];
 } device_list;
 
 static bool list_devices(VkInstance instance, device_list *list, vb_error *error) {
@@ -22,7 +22,7 @@ static bool list_devices(VkInstance instance, device_list *list, vb_error *error
     if (!vb_vk(vkEnumeratePhysicalDevices(instance, &list->count, list->handles), "list the devices", error))
         return false;
     for (uint32_t i = 0; i < list->count; i++)
-        vb_describe_device(list->handles[i], &list->infos[i], &list->queue_families[i]);
+        vb_describe_device(list->handles[i], &list->infos[i], list->queue_families[i]);
     return list->count > 0 || vb_vk(VK_ERROR_INCOMPATIBLE_DRIVER, "find a device", error);
 }
 
@@ -83,7 +83,8 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
 
     device->physical = list.handles[best];
     device->info = list.infos[best];
-    device->queue_family = list.queue_families[best];
+    memcpy(device->queue_families, list.queue_families[best], sizeof device->queue_families);
+    device->family_count = device->queue_families[0] == device->queue_families[1] ? 1 : 2;
     vkGetPhysicalDeviceProperties(device->physical, &device->properties);
     return true;
 }
@@ -91,18 +92,23 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
 static bool open_device(vb_device *device, vb_error *error) {
     vb_features features;
     vb_features_needed(&features, device->info.graphics);
+    const float priority = 1;
+    VkDeviceQueueCreateInfo queues[VB_QUEUE_KINDS];
+    for (int i = 0; i < VB_QUEUE_KINDS; i++)
+        queues[i] = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                              .queueFamilyIndex = device->queue_families[i],
+                                              .queueCount = 1,
+                                              .pQueuePriorities = &priority};
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &features.core,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                                        .queueFamilyIndex = device->queue_family,
-                                                        .queueCount = 1,
-                                                        .pQueuePriorities = &(float){1}},
+        .queueCreateInfoCount = device->family_count,
+        .pQueueCreateInfos = queues,
     };
     if (!vb_vk(vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device", error))
         return false;
-    vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    for (int i = 0; i < VB_QUEUE_KINDS; i++)
+        vkGetDeviceQueue(device->handle, device->queue_families[i], 0, &device->queues[i]);
     if (device->instance.messenger)
         device->name_object = (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(device->instance.handle,
                                                                                       "vkSetDebugUtilsObjectNameEXT");

@@ -15,6 +15,10 @@ typedef struct vb_vulkan_instance {
     VkDebugUtilsMessengerEXT messenger;
 } vb_vulkan_instance;
 
+// Work with no draws runs on a compute-only queue, where there is one: on NVIDIA's graphics queue, workgroups get half
+// the shared memory. Resources are shared between the two.
+typedef enum vb_queue_kind { VB_QUEUE_COMPUTE, VB_QUEUE_GRAPHICS, VB_QUEUE_KINDS } vb_queue_kind;
+
 struct vb_device {
     vb_device_info info;
     vb_callbacks callbacks;
@@ -24,9 +28,9 @@ struct vb_device {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkDevice handle;
-    VkQueue queue;
-    uint32_t queue_family;
-    pthread_mutex_t queue_lock; // renderers on different threads share the queue
+    VkQueue queues[VB_QUEUE_KINDS];
+    uint32_t queue_families[VB_QUEUE_KINDS], family_count; // 1 if the two are the same
+    pthread_mutex_t queue_lock;                            // renderers on different threads share the queues
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating
 
@@ -57,7 +61,7 @@ typedef struct vb_features {
 
 // The features to enable, chained from `features->core`.
 void vb_features_needed(vb_features *features, bool graphics);
-void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t *queue_family);
+void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]);
 
 // ---- pipeline_cache.c
 

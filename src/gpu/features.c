@@ -75,12 +75,12 @@ static const char *first_missing(vb_features *supported, const feature *wanted, 
     return NULL;
 }
 
-static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags) {
+static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags, VkQueueFlags without) {
     VkQueueFamilyProperties families[16];
     uint32_t count = VB_COUNT_OF(families);
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     for (uint32_t i = 0; i < count; i++)
-        if ((families[i].queueFlags & flags) == flags && families[i].timestampValidBits)
+        if ((families[i].queueFlags & (flags | without)) == flags && families[i].timestampValidBits)
             return i;
     return VB_NONE;
 }
@@ -109,7 +109,7 @@ static vb_device_kind kind_of(VkPhysicalDeviceType type) {
 }
 
 // Fills in what only a Vulkan 1.3 device can be asked, and returns what it lacks, or NULL.
-static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint32_t *queue_family) {
+static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]) {
     VkPhysicalDeviceVulkan13Properties v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
     VkPhysicalDeviceVulkan12Properties v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
                                               .pNext = &v13};
@@ -123,33 +123,34 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     vb_features supported;
     chain(&supported);
     vkGetPhysicalDeviceFeatures2(physical, &supported.core);
-    *queue_family = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
-    info->graphics = *queue_family != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
+    uint32_t general = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT, 0);
+    uint32_t compute = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT);
+    info->graphics = general != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
                      !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
-    if (*queue_family == VB_NONE)
-        *queue_family = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT);
+    families[VB_QUEUE_GRAPHICS] = general != VB_NONE ? general : compute;
+    families[VB_QUEUE_COMPUTE] = compute != VB_NONE ? compute : general;
 
     VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
                                         VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
                                         VK_SUBGROUP_FEATURE_QUAD_BIT;
-    if (*queue_family == VB_NONE)
+    if (families[VB_QUEUE_COMPUTE] == VB_NONE)
         return "a compute queue with timestamps";
     if ((v11.subgroupSupportedOperations & operations) != operations)
         return "subgroup operations";
-    if (v11.subgroupSize < 4 || v11.subgroupSize > 64 ||
+    if (v11.subgroupSize < 8 || v11.subgroupSize > 64 ||
         !(v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
-        return "a fixed subgroup size from 4 to 64";
+        return "a fixed subgroup size from 8 to 64";
     return first_missing(&supported, compute_features, VB_COUNT_OF(compute_features));
 }
 
-void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t *queue_family) {
+void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(physical, &properties);
     *info = (vb_device_info){.kind = kind_of(properties.deviceType), .memory = local_memory(physical)};
     (void)snprintf(info->name, sizeof info->name, "%s", properties.deviceName);
 
     const char *missing =
-        properties.apiVersion >= VK_API_VERSION_1_3 ? examine(physical, info, queue_family) : "Vulkan 1.3";
+        properties.apiVersion >= VK_API_VERSION_1_3 ? examine(physical, info, families) : "Vulkan 1.3";
     (void)snprintf(info->missing, sizeof info->missing, "%s", missing ? missing : "");
 
     info->graphics_poor = info->kind == VB_DEVICE_CPU || !info->graphics;

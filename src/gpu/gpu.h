@@ -60,6 +60,7 @@ typedef struct vb_gpu_sampler {
 
 typedef struct vb_gpu {
     vb_device *device;
+    vb_queue_kind queue; // for new vb_commands; change it only while nothing is in flight
     VB_ARRAY(vb_resource) resources;
     VB_ARRAY(vb_image_view) views;
     VB_ARRAY(vb_gpu_sampler) samplers;

@@ -54,6 +54,10 @@ static void retire(vb_gpu *gpu, VkBuffer buffer, VkImage image) {
     }
 }
 
+static VkSharingMode sharing_mode(const vb_device *device) {
+    return device->family_count > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE;
+}
+
 // ---- Buffers
 
 void vb_buffer_release(vb_gpu *gpu, vb_buffer *buffer) {
@@ -74,7 +78,10 @@ static bool fit_buffer(vb_gpu *gpu, vb_buffer *buffer, vb_resource resource, vb_
 
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = resource.bytes,
-                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                               .sharingMode = sharing_mode(gpu->device),
+                               .queueFamilyIndexCount = gpu->device->family_count,
+                               .pQueueFamilyIndices = gpu->device->queue_families};
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     if (resource.on_host) {
         memory.flags = VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT | VMA_ALLOCATION_CREATE_MAPPED_BIT;
@@ -170,6 +177,10 @@ bool vb_gpu_image_fit(vb_gpu *gpu, vb_gpu_image *image, const char *name, const 
         .arrayLayers = range.layerCount,
         .samples = VB_MAX(desc->samples, 1),
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | image_usage(desc),
+        // Sharing can turn off an attachment's compression.
+        .sharingMode = desc->use == VB_IMAGE_ATTACHMENT ? VK_SHARING_MODE_EXCLUSIVE : sharing_mode(gpu->device),
+        .queueFamilyIndexCount = gpu->device->family_count,
+        .pQueueFamilyIndices = gpu->device->queue_families,
     };
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     VmaAllocation allocation;

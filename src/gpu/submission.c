@@ -4,11 +4,11 @@
 #include "base/maths.h"
 
 bool vb_commands_create(vb_commands *commands, vb_gpu *gpu, vb_error *error) {
-    *commands = (vb_commands){.gpu = gpu};
+    *commands = (vb_commands){.gpu = gpu, .queue = gpu->queue};
     gpu->objects_created++;
     VkDevice device = gpu->device->handle;
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                    .queueFamilyIndex = gpu->device->queue_family};
+                                    .queueFamilyIndex = gpu->device->queue_families[gpu->queue]};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
@@ -32,6 +32,7 @@ void vb_commands_destroy(vb_commands *commands) {
     vkDestroyQueryPool(device, commands->timestamps, NULL);
     vkDestroyFence(device, commands->fence, NULL);
     vkDestroyCommandPool(device, commands->pool, NULL);
+    *commands = (vb_commands){0};
 }
 
 static void perform(vb_commands *commands, VkCommandBuffer handle, vb_recorder *recorder, const void *context) {
@@ -71,21 +72,6 @@ static void memory_barrier(VkCommandBuffer handle, VkPipelineStageFlags2 stage, 
 }
 
 void vb_barrier(vb_commands *commands) {
-    uint32_t xb = vb_x("XB", 0); // EXPERIMENT
-    if (commands->handle && xb && commands->timestamp_count > 1) {
-        VkMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                    .srcStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
-                                    .srcAccessMask = VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT,
-                                    .dstStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT |
-                                                    (xb == 1 ? VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT : 0),
-                                    .dstAccessMask = VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT |
-                                                     VK_ACCESS_2_SHADER_STORAGE_READ_BIT |
-                                                     (xb == 1 ? VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT : 0)};
-        vkCmdPipelineBarrier2(commands->handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                                                    .memoryBarrierCount = 1,
-                                                                    .pMemoryBarriers = &barrier});
-        return;
-    }
     if (commands->handle)
         memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                        VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
@@ -112,7 +98,7 @@ bool vb_commands_submit(vb_commands *commands, vb_recorder *recorder, const void
 
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &handle};
     pthread_mutex_lock(&device->queue_lock);
-    VkResult result = vkQueueSubmit(device->queue, 1, &submit, commands->fence);
+    VkResult result = vkQueueSubmit(device->queues[commands->queue], 1, &submit, commands->fence);
     pthread_mutex_unlock(&device->queue_lock);
     if (result == VK_SUCCESS)
         commands->submission = ++commands->gpu->submitted;

@@ -33,7 +33,7 @@ const bool IDS = (OPTIONS & OPTION_IDS) != 0;
 const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
-#define LARGE_PIXELS (X(2) ? 512 : X(3) ? 8192 : 2048)
+#define LARGE_PIXELS (X(2) ? 2048 : X(3) ? 8192 : 4096)
 #define X(bit) ((OPTIONS >> 20 + bit & 1) != 0)
 const uint SAMPLES = MSAA ? 4 : 1;
 
@@ -43,8 +43,8 @@ layout(set = 0, binding = 0, scalar) uniform FrameBlock {
 
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
-// `items` further on, where `size` is an item's. Indices from there can be immediate offsets.
-#define OFFSET(type, pointer, items, size) POINTER(type)(uint64_t(pointer) + uint64_t(items) * (size))
+// Changes no valid index, since a buffer is under 4 GiB; but it shows the compiler that 32-bit offsets will do.
+#define WITHIN_BUFFER(index, item_size) ((index) & 0xFFFFFFFFu / (item_size))
 
 #define VIEW(index) frame.target.views.at[index]
 #define PLACEMENT(index) frame.cull.placements.at[index]
@@ -62,7 +62,7 @@ uint divide_up(uint a, uint b) {
 }
 
 uint byte_of(uint word, uint index) {
-    return word >> 8 * index & 0xFFu;
+    return bitfieldExtract(word, int(8 * index), 8);
 }
 
 uint pack_halves(uvec2 halves) {

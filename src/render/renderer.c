@@ -25,16 +25,21 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     free(renderer->cameras);
     renderer->cameras = cameras;
     renderer->settings = complete;
+    renderer->configured = false;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
+    renderer->gpu->queue = complete.raster == VB_RASTER_COMPUTE ? VB_QUEUE_COMPUTE : VB_QUEUE_GRAPHICS;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
-        if (!vb_commands_wait(&renderer->flights[i].commands, error))
+        vb_commands_destroy(&renderer->flights[i].commands);
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+        if (!vb_commands_create(&renderer->flights[i].commands, renderer->gpu, error))
             return false;
 
     vb_flight *flight = &renderer->flights[0];
     vb_frame_recording recording = recording_of(renderer, flight);
-    return prepare(renderer, flight, error) &&
-           vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+    renderer->configured =
+        prepare(renderer, flight, error) && vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+    return renderer->configured;
 }
 
 vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
@@ -44,10 +49,7 @@ vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const 
         return NULL;
     renderer->scene = scene;
     renderer->gpu = vb_gpu_create(device, error);
-    bool ok = renderer->gpu != NULL;
-    for (int i = 0; ok && i < VB_FRAMES_IN_FLIGHT; i++)
-        ok = vb_commands_create(&renderer->flights[i].commands, renderer->gpu, error);
-    if (ok && vb_renderer_configure(renderer, settings, error))
+    if (renderer->gpu && vb_renderer_configure(renderer, settings, error))
         return renderer;
     vb_renderer_destroy(renderer);
     return NULL;
@@ -97,6 +99,8 @@ static bool submit(vb_renderer *renderer, uint32_t count, vb_error *error) {
 }
 
 bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    if (!renderer->configured)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the renderer's last configuration failed; configure it again");
     if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
         return vb_fail(error, VB_ERROR_ARGUMENT, "%d frames are in flight; wait for one first", VB_FRAMES_IN_FLIGHT);
     return resolve_cameras(renderer, cameras, count, error) && submit(renderer, count, error);

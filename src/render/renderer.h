@@ -14,6 +14,7 @@ typedef struct vb_flight {
 struct vb_renderer {
     const vb_scene *scene;
     vb_settings settings;
+    bool configured;
     vb_gpu *gpu;
     vb_frame frame;
     vb_camera_frame *cameras;

@@ -34,6 +34,7 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
     uniforms.raster = v->raster.data;
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;
+    vb_fill(commands, &v->raster.huge_counts, 0, VK_WHOLE_SIZE, 0);
     vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
     vb_target_begin(
         commands, &v->target,
@@ -52,8 +53,9 @@ static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_g
 
 // Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
 void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
-    vb_raster_begin(commands, &v->raster, &v->target);
+    vb_raster_clear(commands, &v->raster, &v->target, 0);
     vb_cull_draws(commands, &v->cull, &v->target);
+    vb_raster_clear(commands, &v->raster, &v->target, 1);
     vb_cull_clusters(commands, &v->target, 0);
     vb_pyramid_clear(commands, &v->pyramid);
     draw_phase(commands, v, geometry, 0);

@@ -57,7 +57,7 @@ Footprint project(ClipBox box) {
     bool compact = max(most_pixels.x, most_pixels.y) < COMPACT_SIDE && most_pixels.x * most_pixels.y < LARGE_PIXELS &&
                    lower.z > 1e-5 * upper.z && upper.z < 0.999;
     // The margins cover snapping, and rounding here and in the rasterisers.
-    vec2 scale = frame.target.half_size * SUBPIXELS, margin = 2 + scale * 1e-6;
+    vec2 scale = frame.target.half_subpixels, margin = 2 + scale * 1e-6;
     return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),
                      next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5),
                      compact);

@@ -7,7 +7,7 @@
 const uint CLIP_PLANES = 6, MAX_POLYGON = 3 + CLIP_PLANES;
 
 float distance_inside(vec4 v, uint plane) {
-    vec2 guard = guard_band();
+    vec2 guard = frame.target.guard_band;
     float coordinate = plane < 2 ? v.z : plane < 4 ? v.x : v.y;
     float limit = plane == 0 ? 1 : plane == 1 ? 0 : plane < 4 ? guard.x : guard.y;
     precise float distance = limit * v.w + (plane % 2 == 0 ? -coordinate : coordinate);
@@ -48,7 +48,7 @@ uint clip_triangle(Triangle triangle, out vec4 polygon[MAX_POLYGON]) {
 
 // Rounding can leave a clipped corner just outside a plane. The clamps leave every other corner as it is.
 ScreenVertex snap_clipped(vec4 clip) {
-    vec2 limit = guard_band() * 1.01 * clip.w;
+    vec2 limit = frame.target.guard_band * 1.01 * clip.w;
     ScreenVertex vertex = snap(vec4(clamp(clip.xy, -limit, limit), clip.zw));
     vertex.depth = vertex.depth > 0 ? vertex.depth : 0;
     return vertex;

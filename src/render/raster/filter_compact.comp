@@ -1,86 +1,137 @@
-// A subgroup for each compact cluster. It drops the triangles that face away or lie between samples, which in a dense
-// mesh is nearly all, and queues the rest by size.
+// A subgroup for each compact cluster. It transforms each vertex once, and drops the triangles that lie between samples,
+// which in a dense mesh is nearly all. The rest wait until there is one for each lane. Then those that face away are
+// dropped too, and the others are queued by size or, if most are tiny, drawn here.
 #version 460
 #include "render/raster/outbox.glsl"
+#include "render/raster/small.glsl"
+
+// At 4x the buffer is not yet clear, and the few tiny triangles of a batch would keep the other lanes waiting.
+const bool DRAWS_TINY = !MASKED && !MSAA;
+
+// A position is the low 16 bits of each coordinate, which is enough within a compact cluster. It is shifted so that the
+// bits above CELL_BITS are next_cell.
+shared uvec2 vertices[GROUP_SUBGROUPS][CLUSTER_VERTICES]; // position, depth
+
+shared uvec4 waiting_positions[GROUP_SUBGROUPS][SUBGROUP_SIZE]; // then the ID
+shared uvec4 waiting_depths[GROUP_SUBGROUPS][SUBGROUP_SIZE];    // then the placement
+shared uint waiting_pixels[GROUP_SUBGROUPS][SUBGROUP_SIZE];     // one within the cluster, in 16 bits each
+uint waiting_count = 0;
 
 #define OWN subgroup_in_group()
 
-// The low 16 bits of each coordinate, which is enough to compare the vertices of a compact cluster. They are shifted so
-// that the bits above CELL_BITS are next_cell.
-shared uint positions[GROUP_SUBGROUPS][CLUSTER_VERTICES];
+ivec2 signed_halves(uint word) {
+    return ivec2(bitfieldExtract(int(word), 0, 16), int(word) >> 16);
+}
 
-uvec3 positions_of(uint triangle) {
-    return uvec3(positions[OWN][corner_of(triangle, 0)], positions[OWN][corner_of(triangle, 1)],
-                 positions[OWN][corner_of(triangle, 2)]);
+// `near` is within 128 pixels of the position.
+ivec2 whole_position(uint position, ivec2 near) {
+    ivec2 offset = ivec2(position, position >> 16) - near - (HALF_CELL - 1);
+    return near + bitfieldExtract(offset, 0, 16);
+}
+
+void sort_waiting() {
+    subgroup_sync();
+    uint at = min(LANE, waiting_count - 1);
+    uvec4 positions = waiting_positions[OWN][at], depths = waiting_depths[OWN][at];
+    ivec2 near = signed_halves(waiting_pixels[OWN][at]) * SUBPIXELS;
+    subgroup_sync();
+
+    ScreenTriangle t = ScreenTriangle(whole_position(positions.x, near), whole_position(positions.y, near),
+                                      whole_position(positions.z, near), uintBitsToFloat(depths.xyz));
+    uint size = LANE < waiting_count && orient(t, PLACEMENT(depths.w).flags) && has_samples_in_box(t) ? size_class(span_of(t)) : COVERS_NOTHING;
+    if (DRAWS_TINY && lane_count(ballot(size == 0)) >= SUBGROUP_SIZE / 4 && size == 0) {
+        Triangle unmasked;
+        draw_small(t, PLACEMENT(depths.w).view, positions.w, unmasked);
+        size = COVERS_NOTHING;
+    }
+    if (subgroupAny(size != COVERS_NOTHING))
+        queue_triangle(size, positions.w);
+    waiting_count = 0;
+}
+
+// A GPU does best with all of a cluster's loads in flight at once, and a CPU with short loops.
+const uint TOGETHER = CPU ? 1 : CLUSTER_VERTICES / SUBGROUP_SIZE;
+
+// Returns a pixel within the cluster.
+uint transform_vertices(CompactCluster cluster) {
+    mat4 clip_from_object = PLACEMENT(cluster.placement & PLACEMENT_MASK).clip_from_object;
+    uint last = byte_of(cluster.placement, 3), first = 0;
+    ivec2 any_position;
+    do {
+        [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
+            uint number = first + i * SUBGROUP_SIZE + LANE;
+            if (i == 0 || i + 1 < TOGETHER || number <= last) {
+                vec3 position = frame.scene.vertices.at[WITHIN_BUFFER(cluster.first_vertex + min(number, last), 16)].position;
+                ScreenVertex vertex = snap(clip_position(clip_from_object, position));
+                uvec2 shifted = vertex.position + HALF_CELL - 1;
+                vertices[OWN][number] = uvec2(bitfieldInsert(shifted.x, shifted.y, 16, 16), floatBitsToUint(vertex.depth));
+                any_position = i == 0 ? vertex.position : any_position;
+            }
+        }
+    } while (CPU && (first += SUBGROUP_SIZE) <= last);
+    return bitfieldInsert(any_position.x >> SUBPIXEL_BITS, any_position.y >> SUBPIXEL_BITS, 16, 16);
 }
 
 // Points that all come before the same row, or the same column, of samples have none between them.
-bool straddle_a_sample(uint differing_bits) {
+bool straddle_a_sample(uint a, uint b, uint c) {
     const uint CELLS = 0xFFFFu >> CELL_BITS << CELL_BITS;
-    return (differing_bits & CELLS) != 0 && (differing_bits & CELLS << 16) != 0;
+    uint differences = a ^ b | a ^ c;
+    return (differences & CELLS) != 0 && (differences & CELLS << 16) != 0;
 }
 
-ivec2 difference(uint to, uint from) {
-    return ivec2(to - from << 16, to - from + 0x8000u) >> 16;
-}
-
-uint size_of(uvec3 corners, uint flags) {
-    ivec2 a = ivec2(unpack_halves(corners.x)), u = difference(corners.y, corners.x), v = difference(corners.z, corners.x);
-    int area = u.x * v.y - u.y * v.x;
-    uint size = size_class(pixels_spanned(a + min(min(u, v), 0) >> CELL_BITS, a + max(max(u, v), 0) >> CELL_BITS));
-    return area != 0 && is_drawn(area < 0, flags) ? size : COVERS_NOTHING;
+// Past the cluster's end, a triangle with no area.
+uint load_corners(CompactCluster cluster, uint number) {
+    return number <= (cluster.id & TRIANGLE_MASK) ? frame.scene.triangles.at[WITHIN_BUFFER(cluster.first_triangle + number, 4)] : 0;
 }
 
 void filter_cluster(CompactCluster cluster) {
-    uint placement = cluster.placement & PLACEMENT_MASK, flags = PLACEMENT(placement).flags;
-    uint last_vertex = byte_of(cluster.placement, 3), last = cluster.id & TRIANGLE_MASK;
-    mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
-    POINTER(ClusterVertex) vertices = OFFSET(ClusterVertex, frame.scene.vertices, cluster.first_vertex, 16);
-    POINTER(uint) triangles = OFFSET(uint, frame.scene.triangles, cluster.first_triangle, 4);
-
-    // A GPU does best with all of a cluster's loads in flight at once, and a CPU with short loops.
-    const uint TOGETHER = CPU ? 1 : CLUSTER_TRIANGLES / SUBGROUP_SIZE;
-    uint first = 0;
-    do {
-        [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
-            uint number = first + i * SUBGROUP_SIZE + LANE;
-            if (i == 0 || i + 1 < TOGETHER || number <= last_vertex) {
-                vec4 clip = clip_position(clip_from_object, vertices.at[min(number, last_vertex)].position);
-                uvec2 low_bits = snap(clip).position + HALF_CELL - 1;
-                positions[OWN][number] = bitfieldInsert(low_bits.x, low_bits.y, 16, 16);
+    uint number = LANE, loaded[TOGETHER];
+    [[unroll]] for (uint i = 0; i < TOGETHER; i++)
+        loaded[i] = load_corners(cluster, number + i * SUBGROUP_SIZE);
+    uint pixel = transform_vertices(cluster);
+    subgroup_sync();
+    [[dont_unroll]] do {
+        uint corners = CPU ? load_corners(cluster, number) : loaded[0];
+        [[unroll]] for (uint i = 1; i < TOGETHER; i++)
+            loaded[i - 1] = loaded[i];
+        uvec2 a = vertices[OWN][corner_of(corners, 0)], b = vertices[OWN][corner_of(corners, 1)], c = vertices[OWN][corner_of(corners, 2)];
+        bool survives = straddle_a_sample(a.x, b.x, c.x);
+        uvec2 lanes = ballot(survives);
+        uint at = waiting_count + lanes_before(lanes), total = waiting_count + lane_count(lanes);
+        // Those that do not fit go in after the others have been sorted.
+        if (any_left(lanes)) do {
+            if (survives && at < SUBGROUP_SIZE) {
+                waiting_positions[OWN][at] = uvec4(a.x, b.x, c.x, cluster.id & ~TRIANGLE_MASK | number);
+                waiting_depths[OWN][at] = uvec4(a.y, b.y, c.y, cluster.placement & PLACEMENT_MASK);
+                waiting_pixels[OWN][at] = pixel;
             }
-        }
-    } while (CPU && (first += SUBGROUP_SIZE) <= last_vertex);
+            waiting_count = min(total, SUBGROUP_SIZE);
+            total -= waiting_count;
+            at -= SUBGROUP_SIZE;
+            if (waiting_count == SUBGROUP_SIZE)
+                sort_waiting();
+        } while (total != 0);
+    } while ((number += SUBGROUP_SIZE) - LANE <= (cluster.id & TRIANGLE_MASK));
     subgroup_sync();
+}
 
-    uint survivors = 0; // bit i: this lane's triangle in round i
-    first = 0;
-    do {
-        [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
-            uint number = first + i * SUBGROUP_SIZE + LANE;
-            uvec3 corners = positions_of(number <= last ? triangles.at[number] : 0);
-            survivors |= uint(straddle_a_sample(corners.x ^ corners.y | corners.x ^ corners.z)) << first / SUBGROUP_SIZE + i;
-        }
-    } while (CPU && (first += SUBGROUP_SIZE) <= last);
-
-    if (subgroupAny(survivors != 0)) do {
-        uint size = COVERS_NOTHING, number;
-        if (survivors != 0) {
-            number = take_bit(survivors) * SUBGROUP_SIZE + LANE;
-            size = size_of(positions_of(triangles.at[number]), flags);
-        }
-        queue_triangle(size, cluster.id & ~TRIANGLE_MASK | number);
-    } while (subgroupAny(survivors != 0));
-    subgroup_sync();
+CompactCluster load_cluster(uint index) {
+    uvec4 words = POINTER(uvec4)(frame.cull.compact).at[WITHIN_BUFFER(cluster_entry(index), 16)];
+    return CompactCluster(words.x, words.y, words.z, words.w);
 }
 
 void main() {
     uint count = COUNTERS.queues[QUEUE_COMPACT(phase, LIST)].count, i = subgroup_in_dispatch();
     if (i >= count)
         return;
-    open_outbox();
+    CompactCluster next = load_cluster(i);
     do {
-        filter_cluster(frame.cull.compact.at[cluster_entry(i)]);
-    } while ((i += subgroups_in_dispatch()) < count);
-    close_outbox();
+        CompactCluster cluster = next;
+        i += subgroups_in_dispatch();
+        next = load_cluster(min(i, count - 1));
+        filter_cluster(cluster);
+    } while (i < count);
+    if (waiting_count != 0)
+        sort_waiting();
+    send_outbox();
 }

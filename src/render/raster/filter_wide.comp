@@ -57,7 +57,6 @@ void main() {
     uint count = COUNTERS.queues[QUEUE_WIDE(phase, LIST)].count * WIDE_PARTS, i = subgroup_in_dispatch();
     if (i >= count)
         return;
-    open_outbox();
     do {
         uint last_id = frame.cull.wide.at[cluster_entry(i / WIDE_PARTS)];
         uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;
@@ -65,5 +64,5 @@ void main() {
             filter_triangles(first_id + LANE, last_id);
         } while (CPU && (first_id += SUBGROUP_SIZE) - 1 < last_id);
     } while ((i += subgroups_in_dispatch()) < count);
-    close_outbox();
+    send_outbox();
 }

@@ -6,6 +6,9 @@
 
 #define STEP ivec2(PATCH_WIDTH, 2 * PATCH_HEIGHT)
 
+shared Piece pieces[GROUP_SUBGROUPS][BATCH];
+#define PIECE(lane) pieces[subgroup_in_group()][lane]
+
 // The arguments are the same in every lane.
 void draw(Piece piece, Mask mask) {
     ivec2 patches[2] = {ivec2(0), ivec2(0, PATCH_HEIGHT)};
@@ -36,8 +39,12 @@ void draw(Piece piece, Mask mask) {
                 if (MASKED && covered[i])
                     covered[i] = depths[i] >= depth_in(at + own_at[i]);
             }
+            if (MASKED && (covered[0] || covered[1])) {
+                bool passed[2] = {passes(mask, pixel + patches[0]), passes(mask, pixel + patches[1])};
+                covered = bool[](covered[0] && passed[0], covered[1] && passed[1]);
+            }
             [[unroll]] for (int i = 0; i < 2; i++)
-                if (covered[i] && (!MASKED || passes(mask, pixel + patches[i])))
+                if (covered[i])
                     write_sample(at + own_at[i], depths[i], piece.id);
         } while (any_left(lanes));
     } while ((first += int(SUBGROUP_SIZE)) < count);
@@ -62,8 +69,8 @@ void main() {
     Work work = work_of_size(LARGE);
     // Neighbours in the queue are alike in size, so they go to different subgroups.
     uint stride = subgroups_in_dispatch();
-    for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * SUBGROUP_SIZE) {
-        uint id = id_in(work, first + LANE * stride);
+    for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * BATCH) {
+        uint id = LANE < BATCH ? id_in(work, first + LANE * stride) : 0;
         uvec2 lanes = ballot(id != 0 && set_up_piece(id));
         subgroup_sync();
         if (any_left(lanes)) do {

@@ -1,62 +1,67 @@
-// Gathers a subgroup's triangles in shared memory, and sends them to their queues in batches. Atomics on one address
-// take about a nanosecond each, in turn, so there is time for one a batch and no more.
+// Gathers triangles in registers, and sends a subgroup's to their queues together. Atomics on one address take about a
+// nanosecond each, in turn, so there is time for one a batch and no more.
 #ifndef RASTER_OUTBOX_GLSL
 #define RASTER_OUTBOX_GLSL
 
 #include "render/raster/sizes.glsl"
 
-// The smallest size is by far the commonest.
-const uint BATCH = CPU ? 64 : SUBGROUP_SIZE, FIRST_BATCH = 8 * BATCH;
+const uint OUTBOX_DEPTH = 4;
 
-shared uint outbox[GROUP_SUBGROUPS][FIRST_BATCH - BATCH + SIZE_CLASSES * (BATCH + SUBGROUP_SIZE)];
-shared uint outbox_counts[GROUP_SUBGROUPS][SIZE_CLASSES];
+uint outbox_ids[OUTBOX_DEPTH];
+uint outbox_sizes = 0; // four bits each: the size plus one
 
-#define OUTBOX(size, index) outbox[subgroup_in_group()][(LARGE - (size)) * (BATCH + SUBGROUP_SIZE) + (index)]
-#define OUTBOX_COUNT(size) outbox_counts[subgroup_in_group()][size]
+// A count for each size, three to a word.
+const int COUNT_BITS = 10;
 
-void open_outbox() {
-    for (uint size = LANE; size < SIZE_CLASSES; size += SUBGROUP_SIZE)
-        OUTBOX_COUNT(size) = 0;
-    subgroup_sync();
+uvec2 one_of_size(uint size) {
+    return size < 3 ? uvec2(1u << COUNT_BITS * size, 0) : uvec2(0, 1u << COUNT_BITS * (size - 3));
 }
 
-// Each lane may name a different size, or none. Everything that waits for those sizes is sent.
-void send(bool names_one, uint size) {
-    subgroup_sync();
-    uint count = names_one ? OUTBOX_COUNT(size) : 0, first;
-    if (count != 0) {
-        first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count, count);
-        // The small sizes share a dispatch, with a lane a triangle.
-        uint per_subgroup = size == LARGE ? 1 : SUBGROUP_SIZE;
-        grow_dispatch(QUEUE_TRIANGLES(phase, LIST, size == LARGE ? LARGE : 0), divide_up(first, per_subgroup),
-                      divide_up(first + count, per_subgroup));
-        OUTBOX_COUNT(size) = 0;
+uint count_of_size(uvec2 counts, uint size) {
+    return (size < 3 ? counts.x >> COUNT_BITS * size : counts.y >> COUNT_BITS * (size - 3)) & (1u << COUNT_BITS) - 1;
+}
+
+uint reserve_triangles(uint size, uint count) {
+    uint first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count, count);
+    // The small sizes share a dispatch, with a lane a triangle.
+    uint shift = size == LARGE ? 0 : findMSB(SUBGROUP_SIZE), round_up = (1u << shift) - 1;
+    grow_dispatch(QUEUE_TRIANGLES(phase, LIST, size == LARGE ? LARGE : 0), first + round_up >> shift,
+                  first + count + round_up >> shift);
+    return first;
+}
+
+// For all lanes together.
+void send_outbox() {
+    uvec2 own = uvec2(0);
+    [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++)
+        if ((outbox_sizes >> 4 * i & 15) != 0)
+            own += one_of_size((outbox_sizes >> 4 * i & 15) - 1);
+    uvec2 before = subgroupExclusiveAdd(own), totals = subgroupBroadcast(before + own, SUBGROUP_SIZE - 1);
+    // Lane s looks after size s.
+    uint first, count = LANE < SIZE_CLASSES ? count_of_size(totals, LANE) : 0;
+    if (count != 0)
+        first = reserve_triangles(LANE, count);
+
+    [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
+        uint tag = outbox_sizes >> 4 * i & 15, size = max(tag, 1) - 1;
+        uint place = subgroupShuffle(first, size) + count_of_size(before, size);
+        if (tag != 0 && place < SIZE_QUEUE(size).capacity)
+            WRITABLE(uint, frame.raster.triangles).at[SIZE_QUEUE(size).first + place] = outbox_ids[i];
+        before += tag != 0 ? one_of_size(size) : uvec2(0);
     }
-    uvec2 lanes = ballot(count != 0);
-    if (any_left(lanes)) do {
-        uvec3 batch = subgroupBroadcast(uvec3(size, first, count), take_lane(lanes));
-        TriangleQueue queue = SIZE_QUEUE(batch.x);
-        for (uint i = LANE; i < batch.z && batch.y + i < queue.capacity; i += SUBGROUP_SIZE)
-            WRITABLE(uint, frame.raster.triangles).at[queue.first + batch.y + i] = OUTBOX(batch.x, i);
-    } while (any_left(lanes));
-    subgroup_sync();
+    outbox_sizes = 0;
 }
 
 // For all lanes together. A size past LARGE queues nothing.
 void queue_triangle(uint size, uint id) {
-    bool fills = false;
     if (size <= LARGE) {
-        uint place = atomicAdd(OUTBOX_COUNT(size), 1);
-        OUTBOX(size, place) = id;
-        fills = place + 1 == (size == 0 ? FIRST_BATCH : BATCH);
+        [[unroll]] for (uint i = OUTBOX_DEPTH - 1; i > 0; i--)
+            outbox_ids[i] = outbox_ids[i - 1];
+        outbox_ids[0] = id;
+        outbox_sizes = outbox_sizes << 4 | size + 1;
     }
-    if (subgroupAny(fills))
-        send(fills, size);
-}
-
-void close_outbox() {
-    [[unroll]] for (uint first = 0; first < SIZE_CLASSES; first += SUBGROUP_SIZE)
-        send(first + LANE < SIZE_CLASSES, first + LANE);
+    if (subgroupAny(outbox_sizes >> 4 * (OUTBOX_DEPTH - 1) != 0))
+        send_outbox();
 }
 
 #endif

@@ -22,6 +22,9 @@ uint own_sample(uint view, ivec2 pixel) {
     return pixel_index(view, pixel + own_pixel()) * SAMPLES + LANE % SAMPLES;
 }
 
+// The triangles that a subgroup sets up at once. More would take shared memory that other subgroups could have had.
+const uint BATCH = SUBGROUP_SIZE < 16 ? SUBGROUP_SIZE : 16;
+
 // A triangle over a box of pixels, with edge values that count cells and fit in 32 bits.
 struct Piece {
     ivec3 normal_x, normal_y, inside; // at the box's first cell
@@ -30,10 +33,8 @@ struct Piece {
     uint view, id;
 };
 
-shared Piece pieces[GROUP_SUBGROUPS][SUBGROUP_SIZE];
-shared Mask masks[GROUP_SUBGROUPS][MASKED ? SUBGROUP_SIZE : 1];
+shared Mask masks[GROUP_SUBGROUPS][MASKED ? BATCH : 1];
 
-#define PIECE(lane) pieces[subgroup_in_group()][lane]
 #define MASK(lane) masks[subgroup_in_group()][MASKED ? (lane) : 0]
 
 // The box is a tile, or the triangle is not huge. Either way no edge value changes by 2^30 from the box's centre, so one

@@ -2,6 +2,7 @@
 // touches.
 #include "render/raster/raster.h"
 
+VB_SHADER(raster_clear_comp);
 VB_SHADER(raster_filter_compact_comp);
 VB_SHADER(raster_filter_wide_comp);
 VB_SHADER(raster_small_comp);
@@ -71,9 +72,24 @@ bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *f
     return true;
 }
 
-void vb_raster_begin(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target) {
-    vb_fill(commands, vb_has(target, OPTION_COMPUTE_RASTER) ? &raster->huge_counts : &raster->samples, 0, VK_WHOLE_SIZE,
-            0);
+// With four samples the buffer is too large to clear in the time that culling takes, so the tiles write all of it.
+static bool tiles_clear(const vb_target *target) {
+    return vb_has(target, OPTION_COMPUTE_RASTER) && vb_has(target, OPTION_MSAA);
+}
+
+void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half) {
+    size_t bytes = (size_t)target->data.view_pixels * target->view_count * target->samples * sample_bytes(target) / 2;
+    if (tiles_clear(target) || bytes == 0)
+        return;
+    if (vb_has(target, OPTION_CPU)) {
+        vb_fill(commands, &raster->samples, half * bytes, bytes, 0);
+        return;
+    }
+    uint32_t count = (uint32_t)(bytes / sizeof(uvec4)), range[2] = {half * count, half * count + count};
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_raster_clear_comp});
+    vb_push_constants(commands, range, sizeof range);
+    vb_dispatch(commands, &pipeline, VB_MIN(VB_DIVIDE_UP(count, target->group_size), target->data.group_limit / 4), 1,
+                1);
 }
 
 static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry, bool masked) {
@@ -97,14 +113,15 @@ void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_
     }
     vb_end_pass(commands, phase ? "raster_filter_2" : "raster_filter");
 
-    if (phase == 0) {
+    bool clearing = phase == 0 && tiles_clear(target);
+    if (clearing) {
         dispatch_tiles(commands, target, (vb_kernel){&vb_shader_raster_tiles_comp, .variant = TILES_CLEAR});
         vb_end_pass(commands, "raster_tiles");
     }
 
     // Masked triangles go first: their threads wait for textures, and the others fill the gaps.
     for (int masked = geometry->any_masked; masked >= 0; masked--) {
-        if (masked || phase == 1)
+        if (masked || !clearing)
             dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, masked));
         if (vb_x("XS", 0) && !phase)
             vb_end_pass(commands, masked ? "m_tiles" : "o_tiles");

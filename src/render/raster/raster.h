@@ -14,9 +14,9 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
 // Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
 bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *filled, vb_error *error);
 
-// A barrier comes next.
-void vb_raster_begin(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target);
-// The first phase also clears the visibility buffer, so it goes before the hardware's.
+// Clears what needs it, in two halves: one beside each culling pass.
+void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half);
+// The first phase may be what clears the visibility buffer, so it goes before the hardware's.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 
 // ---- hardware.c

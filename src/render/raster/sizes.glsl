@@ -6,10 +6,11 @@
 
 const uint LARGE = SIZE_CLASSES - 1, HUGE = LARGE + 1, COVERS_NOTHING = HUGE + 1;
 // The most pixels in the box of a triangle that one thread draws. A mask test waits for a texture in each.
-const int SMALL_PIXELS = X(1) ? 64 : MSAA ? 32 : 64;
+const int SMALL_PIXELS = MSAA || MASKED ? 32 : 64;
 
-// Takes a box as cells, from next_cell(lower) to next_cell(upper), less any whole number of pixels.
-ivec2 pixels_spanned(ivec2 begin, ivec2 end) {
+// The size in pixels of the triangle's box, even where that is outside the picture.
+ivec2 span_of(ScreenTriangle t) {
+    ivec2 begin = unclamped_next_cell(lower_corner(t)), end = unclamped_next_cell(upper_corner(t));
     return (end - 1 >> CELLS_PER_PIXEL_BITS) - (begin >> CELLS_PER_PIXEL_BITS) + 1;
 }
 
@@ -27,7 +28,7 @@ uint set_up(Triangle triangle, out ScreenTriangle t) {
         return HUGE;
     if (!orient(t, PLACEMENT(triangle.placement).flags) || !has_samples_in_box(t))
         return COVERS_NOTHING;
-    ivec2 span = pixels_spanned(unclamped_next_cell(lower_corner(t)), unclamped_next_cell(upper_corner(t)));
+    ivec2 span = span_of(t);
     return span.x * span.y > LARGE_PIXELS || max(span.x, span.y) > LARGE_SIDE ? HUGE : size_class(span);
 }
 

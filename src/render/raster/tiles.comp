@@ -1,6 +1,6 @@
 // A subgroup for each tile of the picture draws the huge triangles that touch it. It holds a region of the tile in
 // registers, takes the nearest triangles first and stops when the rest are hidden, so overdraw costs little.
-// The first such pass in a frame has the visibility buffer to itself, and clears it by writing every sample.
+// With TILES_CLEAR it has the visibility buffer to itself, and clears it by writing every sample.
 #version 460
 #include "render/raster/pieces.glsl"
 
@@ -12,7 +12,7 @@ const int COLUMNS = MASKED ? 1 : 2, ROWS = MASKED ? 2 : 4, PATCHES = COLUMNS * R
 #define TILE ivec2(TILE_WIDTH, TILE_HEIGHT)
 #define VIEW_INDEX gl_WorkGroupID.z
 
-const uint SCANNED = CPU ? 1 : 8; // boxes that a lane loads at once
+const uint SCANNED = CPU ? 1 : 6; // boxes that a lane loads at once
 
 shared uint found[GROUP_SUBGROUPS][(SCANNED + 1) * SUBGROUP_SIZE]; // triangles whose box holds the tile
 #define FOUND found[subgroup_in_group()]
@@ -35,8 +35,14 @@ uint farthest_in_region() {
     return subgroupMin(farthest);
 }
 
-void draw_in_region(uint lane, ivec2 region, ivec3 inside, float corner_depth) {
-    Piece piece = PIECE(lane);
+void draw_in_region(Piece own, uint lane, ivec2 region, ivec3 inside, float corner_depth) {
+    Piece piece;
+    piece.normal_x = subgroupBroadcast(own.normal_x, lane);
+    piece.normal_y = subgroupBroadcast(own.normal_y, lane);
+    piece.plane.slope = subgroupBroadcast(own.plane.slope, lane);
+    piece.plane.farthest = subgroupBroadcast(own.plane.farthest, lane);
+    piece.plane.nearest = subgroupBroadcast(own.plane.nearest, lane);
+    piece.id = subgroupBroadcast(own.id, lane);
     inside += change_over(piece, own_cell(ivec2(0)));
     [[unroll]] for (int i = 0; i < PATCHES; i++) {
         float depth = clamp_depth(piece.plane, corner_depth + sample_rise(piece.plane, own_cell(patch_offset(i))));
@@ -67,7 +73,7 @@ void draw_region(ivec2 region, bool exists, Piece own, bool fresh) {
     if (next > farthest_in_region()) do {
         uvec2 lanes = ballot(nearest == next);
         uint lane = take_lane(lanes);
-        draw_in_region(lane, region, subgroupBroadcast(inside, lane), subgroupBroadcast(corner_depth, lane));
+        draw_in_region(own, lane, region, subgroupBroadcast(inside, lane), subgroupBroadcast(corner_depth, lane));
         nearest = LANE == lane ? 0 : nearest;
         next = subgroupMax(nearest);
     } while (next > farthest_in_region());
@@ -86,7 +92,7 @@ void draw_found(ivec2 tile, uint first, uint count, bool fresh) {
     if (LANE < count) {
         HugeTriangle huge = frame.raster.huge.at[FOUND[first + LANE]];
         ScreenTriangle t = ScreenTriangle(ivec2(huge.corners[0]), ivec2(huge.corners[1]), ivec2(huge.corners[2]), huge.depths);
-        PIECE(LANE) = own = piece_of(t, tile, tile + TILE, VIEW_INDEX, huge.id);
+        own = piece_of(t, tile, tile + TILE, VIEW_INDEX, huge.id);
         if (MASKED)
             MASK(LANE) = mask_of(load_triangle(huge.id), tile);
     }
@@ -128,7 +134,7 @@ void main() {
             }
         } while ((first += SCANNED * SUBGROUP_SIZE) < end && count < SUBGROUP_SIZE);
         subgroup_sync();
-        uint batch = min(count, SUBGROUP_SIZE);
+        uint batch = min(count, MASKED ? BATCH : SUBGROUP_SIZE);
         count -= batch;
         draw_found(ivec2(tile) * TILE, count, batch, fresh);
         fresh = false;

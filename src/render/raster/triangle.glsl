@@ -21,15 +21,8 @@ layout(push_constant) uniform Arguments {
 const uint LIST = VARIANT & 1;
 const bool MASKED = LIST == 1;
 
-// Vertices within this many pixels of the picture's centre can be snapped. Triangles that reach further are clipped.
-const float GUARD_BAND = 16000;
-
-vec2 guard_band() {
-    return GUARD_BAND / frame.target.half_size;
-}
-
 bool needs_clipping(vec4 clip) {
-    return !(all(lessThanEqual(abs(clip.xy), guard_band() * clip.w)) && clip.z >= 0 && clip.z <= clip.w);
+    return !(all(lessThanEqual(abs(clip.xy), frame.target.guard_band * clip.w)) && clip.z >= 0 && clip.z <= clip.w);
 }
 
 bool needs_clipping(Triangle triangle) {
@@ -42,12 +35,9 @@ struct ScreenVertex {
 };
 
 ScreenVertex snap(vec4 clip) {
-    // Adding this leaves a rounded integer in a float's low bits.
-    const float ROUNDER = 1.5 * (1 << 23);
-    vec2 scale = frame.target.half_size * SUBPIXELS;
     precise vec3 ndc = clip.xyz * (1 / clip.w);
-    precise vec2 rounded = fma(ndc.xy, scale, vec2(ROUNDER));
-    return ScreenVertex(floatBitsToInt(rounded) + (ivec2(scale) - floatBitsToInt(ROUNDER)), ndc.z);
+    precise vec2 rounded = fma(ndc.xy, frame.target.half_subpixels, vec2(ROUNDER));
+    return ScreenVertex(floatBitsToInt(rounded) + ivec2(frame.target.snap_offset), ndc.z);
 }
 
 struct ScreenTriangle {

@@ -11,9 +11,9 @@ uint64_t sample_value(float depth, uint id) {
 
 void write_sample(uint at, uint64_t value) {
     if (IDS)
-        atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[at], value);
+        atomicMax(WRITABLE(uint64_t, frame.raster.samples).at[WITHIN_BUFFER(at, 8)], value);
     else
-        atomicMax(WRITABLE(uint, frame.raster.samples).at[at], unpackUint2x32(value).y);
+        atomicMax(WRITABLE(uint, frame.raster.samples).at[WITHIN_BUFFER(at, 4)], unpackUint2x32(value).y);
 }
 
 void write_sample(uint at, float depth, uint id) {

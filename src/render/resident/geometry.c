@@ -48,12 +48,16 @@ static uint32_t find_shader(vb_geometry *geometry, uint32_t features) {
     return shader;
 }
 
-static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, uint32_t features,
+static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, const Material *record,
                          const vb_cooked *cooked) {
-    features |= cooked->attribute_mask & ATTRIBUTE_COLOR ? FEATURE_VERTEX_COLOR : 0;
+    uint32_t features = record->features | (cooked->attribute_mask & ATTRIBUTE_COLOR ? FEATURE_VERTEX_COLOR : 0);
+    uint32_t alpha_texture = record->textures[TEXTURE_BASE_COLOR] & TEXTURE_BINDING_MASK;
     bool masked = vb_material_is_masked(material);
     geometry->all_features |= features;
-    geometry->masked_features |= masked ? features & MASK_FEATURES : 0;
+    if (masked) {
+        geometry->masked_features |= features & (alpha_texture ? MASK_FEATURES : FEATURE_VERTEX_COLOR);
+        geometry->any_mask_texture = VB_MAX(geometry->any_mask_texture, alpha_texture);
+    }
     geometry->any_masked |= masked;
     return cooked->attribute_mask | cooked->attribute_stride << 8 | (masked ? FLAG_MASKED : 0) |
            (material->two_sided ? FLAG_TWO_SIDED : 0) | find_shader(geometry, features) << 24;
@@ -191,10 +195,9 @@ bool vb_geometry_sync(vb_geometry *geometry, vb_gpu *gpu, const vb_scene *scene,
     if (ok) {
         for (size_t i = 0; i < count; i++) {
             uint32_t material = scene->primitives.items[first + i].data.material;
-            geometry->primitives.items[geometry->primitives.count++] =
-                (vb_resident_primitive){flags_of(geometry, &scene->materials.items[material],
-                                                 materials->records.items[material].features, &cooked[i]),
-                                        cooked[i].cluster_count};
+            geometry->primitives.items[geometry->primitives.count++] = (vb_resident_primitive){
+                flags_of(geometry, &scene->materials.items[material], &materials->records.items[material], &cooked[i]),
+                cooked[i].cluster_count};
         }
         ok = upload(geometry, gpu, scene, cooked, count, error);
         for (size_t i = 0; i < count; i++)

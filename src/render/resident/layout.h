@@ -60,7 +60,8 @@ SHARED_STRUCT(SceneData) {
     POINTER(Draw) previous_draws;
     POINTER(DrawUpdate) updates;
     uint draw_count, update_count;
-    uint frame_number, padding;
+    uint frame_number;
+    uint any_mask_texture; // a binding, if any masked material has a texture for its alpha
 };
 
 #endif

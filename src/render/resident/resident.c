@@ -48,6 +48,7 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
                                  .updates = resident->draws.update_buffer.address,
                                  .draw_count = (uint32_t)scene->draws.count,
                                  .update_count = (uint32_t)resident->draws.updates.count,
+                                 .any_mask_texture = resident->geometry.any_mask_texture,
                                  .frame_number = resident->data.frame_number};
     return true;
 }

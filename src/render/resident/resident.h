@@ -86,6 +86,7 @@ typedef struct vb_geometry {
     uint32_t shader_count, shader_features[MAX_SHADERS];
     uint32_t all_features, masked_features; // of all primitives together, and of the masked ones
     bool any_masked;
+    uint32_t any_mask_texture;
 } vb_geometry;
 
 // A change of contents cooks and uploads everything again.

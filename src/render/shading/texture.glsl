@@ -95,14 +95,22 @@ float mask_texel(Lookup lookup, vec2 size) {
     return alpha;
 }
 
+// Stands in for a missing texture, so that the test has no branch and several can be in flight.
+uint binding_or_any(Lookup lookup) {
+    return lookup.binding != 0 ? lookup.binding : frame.scene.any_mask_texture;
+}
+
 vec2 size_of_texture(Lookup lookup) {
-    return lookup.binding != 0 ? textureSize(textures[nonuniformEXT(lookup.binding)], 0) : vec2(0);
+    return has_feature(FEATURE_TEXTURES) ? textureSize(textures[nonuniformEXT(binding_or_any(lookup))], 0) : vec2(0);
 }
 
 // At a pixel centre outside the triangle, a vertex's alpha can leave its range.
 bool alpha_passes(Lookup lookup, vec2 size, float vertex_alpha, float factor, float cutoff) {
     float alpha = factor * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(vertex_alpha, 0, 1) : 1);
-    return (lookup.binding != 0 ? alpha * mask_texel(lookup, size) : alpha) >= cutoff;
+    bool textured = lookup.binding != 0;
+    lookup.binding = binding_or_any(lookup);
+    float texel = has_feature(FEATURE_TEXTURES) ? mask_texel(lookup, size) : 1;
+    return alpha * max(texel, textured ? 0 : 1) >= cutoff;
 }
 
 bool is_inside_mask(Fragment fragment) {

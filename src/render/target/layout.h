@@ -27,6 +27,12 @@
 
 // Every quarter of a pixel along a side has a 16-bit number, and snapped coordinates fit in 23 bits.
 #define MAX_SIDE 16000
+#define SUBPIXEL_BITS 8
+// Vertices within this many pixels of the picture's centre can be snapped. Triangles that reach further are clipped.
+#define GUARD_BAND 16000
+// Adding 1.5 * 2^23 to a float leaves it, rounded, in the low bits of these.
+#define ROUNDER 12582912.0f
+#define ROUNDER_BITS 0x4B400000u
 
 // Per-pixel buffers hold rows, and each view is padded to whole tiles.
 #define TILE_WIDTH 32
@@ -93,7 +99,9 @@ SHARED_STRUCT(TargetData) {
     POINTER(View) views;
     POINTER(Counters) counters;
     uvec2 size;
-    vec2 half_size;
+    vec2 half_size, half_subpixels;
+    vec2 guard_band;              // in normalised device coordinates
+    uvec2 snap_offset;            // half_subpixels - ROUNDER_BITS
     uint row_pixels, view_pixels; // strides in per-pixel buffers
     uint group_subgroups;         // the shape of the dispatches that consume queues
     uint group_limit;

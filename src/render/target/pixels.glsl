@@ -4,7 +4,6 @@
 
 #include "render/common.glsl"
 
-const int SUBPIXEL_BITS = 8;
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
 // Samples lie on a grid of cells, a pixel or a quarter of one wide. At 4x, sample s is in its pixel's row s of cells.

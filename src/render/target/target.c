@@ -36,14 +36,21 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
         !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
         !vb_buffer_fit(gpu, &target->counters, "uniforms", desc->max_views ? sizeof(Counters) : 0, error))
         return false;
-    target->data = (TargetData){.views = target->views.address,
-                                .counters = target->counters.address,
-                                .size = {desc->width, desc->height},
-                                .half_size = {(float)desc->width / 2, (float)desc->height / 2},
-                                .row_pixels = row_pixels,
-                                .view_pixels = view_pixels,
-                                .group_subgroups = target->group_size / subgroup_size,
-                                .group_limit = cpu ? 256 : vb_x("XG", 2048)};
+    TargetData *data = &target->data;
+    *data = (TargetData){.views = target->views.address,
+                         .counters = target->counters.address,
+                         .size = {desc->width, desc->height},
+                         .row_pixels = row_pixels,
+                         .view_pixels = view_pixels,
+                         .group_subgroups = target->group_size / subgroup_size,
+                         .group_limit = cpu ? 256 : vb_x("XG", 2048)};
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t half_subpixels = data->size[axis] << (SUBPIXEL_BITS - 1);
+        data->half_size[axis] = (float)data->size[axis] / 2;
+        data->half_subpixels[axis] = (float)half_subpixels;
+        data->guard_band[axis] = GUARD_BAND / VB_MAX(data->half_size[axis], 0.5f);
+        data->snap_offset[axis] = half_subpixels - ROUNDER_BITS;
+    }
     return true;
 }
 
