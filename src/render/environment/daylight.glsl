@@ -7,17 +7,15 @@
 // Without the sun's disc. `blur` runs from 0, for the sky itself, to 1, for its mean under a cosine lobe. Each term
 // widens between those two and keeps its energy.
 vec3 daylight(vec3 direction, float blur) {
-    const vec3 ZENITH = vec3(0.27, 0.42, 0.72), HAZE = vec3(0.82, 0.86, 0.9), GROUND = vec3(0.3, 0.28, 0.25);
+    const vec3 ZENITH = vec3(0.27, 0.42, 0.72), HAZE = vec3(0.82, 0.86, 0.9), GROUND = vec3(0.28, 0.265, 0.245);
     const vec3 GLOW = vec3(0.075, 0.062, 0.04); // its mean over the sphere
     float up = direction.y, low = 1 - max(up, 0);
-    vec3 sky = mix(ZENITH, HAZE, mix(low * low * low, 0.25 - 0.15 * up, blur));
+    vec3 sky = mix(ZENITH, HAZE, mix(low * low * low, 0.34 - 0.22 * up, blur));
+    float above = up * inversesqrt(mix(up * up + 2e-4, 1, blur * blur));
 
     // 1 / (width + 1 - cosine)^2 has a mean of 1 / (width (width + 2)).
-    float width = mix(0.12, 1.2, blur * blur), away = width + 1 - dot(direction, frame.environment.to_sun);
-    sky += GLOW * (width * (width + 2) / (away * away));
-
-    float above = up * inversesqrt(mix(up * up + 2e-4, 1, blur * blur));
-    return mix(GROUND, sky, 0.5 + 0.5 * above);
+    float width = mix(0.12, 1.1, blur * blur), away = width + 1 - dot(direction, frame.environment.to_sun);
+    return mix(GROUND, sky, 0.5 + 0.5 * above) + GLOW * (width * (width + 2) / (away * away));
 }
 
 // From 1 inside the sun to 0 outside, with a soft edge.

@@ -2,6 +2,7 @@
 #version 460
 #include "render/target/screen.glsl"
 
+#define WITHOUT_LAYERS
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #include "render/resolve/results.glsl"
 #include "render/shading/gbuffer.glsl"

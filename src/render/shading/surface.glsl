@@ -48,9 +48,14 @@ struct Surface {
     DiffuseTransmission diffuse_transmission;
 };
 
-// A constant false in a shader without the feature, so that it pays nothing for the layer.
+// A constant false in a shader without the feature, so that it pays nothing for the layer. WITHOUT_LAYERS also keeps
+// their code out of the SPIR-V, which a driver may have to read at every start.
 bool has_layer(Surface surface, uint feature) {
+#ifdef WITHOUT_LAYERS
+    return false;
+#else
     return has_feature(feature) && (surface.layers & feature) != 0;
+#endif
 }
 
 // Unlit, with no layers.
