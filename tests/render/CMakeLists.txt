@@ -13,3 +13,5 @@ foreach(source IN LISTS programs)
   string(REGEX REPLACE ".*/test_(.+)\\.c$" "render_\\1" name ${source})
   visbuf_test(${name} LABEL gpu SOURCES ${source} LIBRARIES vb_test_support)
 endforeach()
+
+target_link_options(test_render_steady PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -11,10 +11,7 @@ static vb_scene *clutter(void) {
 }
 
 static vb_settings frame_settings(void **state) {
-    vb_settings settings = route_settings(state, 90, 61, OUTPUT(COLOR) | OUTPUT(IDS));
-    settings.background = VB_BACKGROUND_TRANSPARENT;
-    settings.occlusion = VB_ON;
-    return settings;
+    return with_occlusion(coverage_settings(state, 90, 61));
 }
 
 static vb_camera camera_number(uint32_t number) {

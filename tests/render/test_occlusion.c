@@ -7,11 +7,6 @@ typedef struct pair {
     double culled_triangles, whole_triangles, second_phase_triangles; // over all frames
 } pair;
 
-static vb_settings with_occlusion(vb_settings settings) {
-    settings.occlusion = VB_ON;
-    return settings;
-}
-
 static pair make_pair(const vb_scene *scene, vb_settings settings) {
     vb_settings culling = with_occlusion(settings);
     return (pair){.culled = new_renderer(scene, &culling), .whole = new_renderer(scene, &settings)};
@@ -41,8 +36,7 @@ static void a_flight_with_cuts_is_the_same_at_odd_sizes(void **state) {
     static const uint32_t sizes[][2] = {{161, 93}, {67, 259}, {33, 5}};
     vb_scene *scene = new_scene();
     add_clutter(scene, 10, (vb_vec3){0}, 150);
-    vb_settings settings = route_settings(state, 1, 1, OUTPUT(COLOR) | OUTPUT(IDS));
-    settings.background = VB_BACKGROUND_TRANSPARENT;
+    vb_settings settings = coverage_settings(state, 1, 1);
     pair p = make_pair(scene, settings);
     for (size_t i = 0; i < VB_COUNT_OF(sizes); i++) {
         settings.width = sizes[i][0];

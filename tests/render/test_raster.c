@@ -3,17 +3,6 @@
 #include "support/oracle.h"
 #include "support/routes.h"
 
-// Colour is there for its alpha, which counts all of a pixel's samples.
-static vb_settings coverage_settings(void **state, uint32_t width, uint32_t height) {
-    vb_settings settings = route_settings(state, width, height, OUTPUT(COLOR) | OUTPUT(IDS));
-    settings.background = VB_BACKGROUND_TRANSPARENT;
-    return settings;
-}
-
-static uint32_t covered_samples(const picture *p, uint32_t samples, uint32_t x, uint32_t y) {
-    return (bytes_at(p, VB_OUTPUT_COLOR, x, y)[3] * samples + 127) / 255;
-}
-
 static uint32_t add_two_sided(vb_scene *scene) {
     vb_material material = vb_material_default();
     material.unlit = material.two_sided = true;
@@ -105,6 +94,10 @@ static void choose_corners(uint64_t *seed, vb_vec3 origin, double step, vb_vec3 
     }
 }
 
+static uint32_t covered_samples(const picture *p, uint32_t samples, uint32_t x, uint32_t y) {
+    return (bytes_at(p, VB_OUTPUT_COLOR, x, y)[3] * samples + 127) / 255;
+}
+
 static void check_exact_coverage(const picture *p, uint32_t samples, vb_vec3 (*triangles)[3], uint32_t count) {
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         uint32_t x = i % SIDE, y = i / SIDE, expected = 0;
@@ -154,34 +147,6 @@ static void a_sample_on_an_edge_belongs_to_a_top_or_left_one(void **state) {
 
 // ---- Closed meshes
 
-static vb_primitive inside_out(vb_primitive primitive) {
-    uint32_t *indices = scratch(primitive.triangle_count, 3 * sizeof *indices), count = 3 * primitive.triangle_count;
-    for (uint32_t i = 0; i < count; i++)
-        indices[i] = primitive.indices[count - 1 - i];
-    primitive.indices = indices;
-    return primitive;
-}
-
-// Between a rock's centre and one of its faces, and often very near that, where triangles must be clipped.
-static vb_vec3 point_inside(const vb_primitive *rock, uint64_t *seed) {
-    const uint32_t *corners = rock->indices + 3 * (size_t)random_between(seed, 0, rock->triangle_count);
-    vb_vec3 sum = {0};
-    double total = 0;
-    for (int i = 0; i < 3; i++) {
-        double weight = random_between(seed, 0.01, 1);
-        sum = vb_add(sum, vb_scale(VB_VEC3(rock->positions + (size_t)corners[i] * 3), weight));
-        total += weight;
-    }
-    return vb_scale(sum, (1 - pow(10, random_between(seed, -3, 0))) / total);
-}
-
-static void assert_no_hole(const picture *p, uint32_t samples, uint32_t rings, uint32_t view) {
-    for (uint32_t y = 0; y < p->height; y++)
-        for (uint32_t x = 0; x < p->width; x++)
-            if (covered_samples(p, samples, x, y) != samples)
-                fail_msg("%u rings, view %u: a hole at (%u, %u)", rings, view, x, y);
-}
-
 static void a_closed_mesh_has_no_pinhole(void **state) {
     enum { VIEWS = 12 };
     static const uint32_t rings[] = {2, 3, 5, 9, 24, 60};
@@ -203,7 +168,7 @@ static void a_closed_mesh_has_no_pinhole(void **state) {
         render_views(renderer, cameras, VIEWS);
         for (uint32_t view = 0; view < VIEWS; view++) {
             picture p = read_picture(renderer, view);
-            assert_no_hole(&p, settings.samples, rings[i], view);
+            assert_no_hole(&p);
         }
         remove_instance(scene, instance);
     }
@@ -221,7 +186,7 @@ static void a_dense_mesh_has_no_pinhole_in_a_large_picture(void **state) {
     for (uint32_t view = 0; view < 8; view++) {
         vb_camera camera = looking((vb_vec3){0.1, 0.2, 0.3}, random_point(&seed, 9), 90, 0.01);
         picture p = render(renderer, &camera);
-        assert_no_hole(&p, settings.samples, RINGS, view);
+        assert_no_hole(&p);
     }
 }
 

@@ -3,10 +3,7 @@
 #include "support/routes.h"
 
 static vb_settings scale_settings(void **state) {
-    vb_settings settings = route_settings(state, 150, 101, OUTPUT(COLOR) | OUTPUT(IDS));
-    settings.background = VB_BACKGROUND_TRANSPARENT;
-    settings.occlusion = VB_ON;
-    return settings;
+    return with_occlusion(coverage_settings(state, 150, 101));
 }
 
 // ---- Far from the origin

@@ -57,6 +57,26 @@ vb_primitive rock_primitive(uint64_t *seed, uint32_t rings, double roughness, ui
     return rock;
 }
 
+vb_primitive inside_out(vb_primitive primitive) {
+    uint32_t *indices = scratch(primitive.triangle_count, 3 * sizeof *indices), count = 3 * primitive.triangle_count;
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = primitive.indices[count - 1 - i];
+    primitive.indices = indices;
+    return primitive;
+}
+
+vb_vec3 point_inside(const vb_primitive *rock, uint64_t *seed) {
+    const uint32_t *corners = rock->indices + 3 * (size_t)random_between(seed, 0, rock->triangle_count);
+    vb_vec3 sum = {0};
+    double total = 0;
+    for (int i = 0; i < 3; i++) {
+        double weight = random_between(seed, 0.01, 1);
+        sum = vb_add(sum, vb_scale(VB_VEC3(rock->positions + (size_t)corners[i] * 3), weight));
+        total += weight;
+    }
+    return vb_scale(sum, (1 - pow(10, random_between(seed, -3, 0))) / total);
+}
+
 vb_primitive soup_primitive(uint64_t *seed, uint32_t count, double spread, double size, uint32_t material) {
     float (*corners)[3][3] = scratch(count, sizeof *corners);
     for (uint32_t t = 0; t < count; t++) {

@@ -18,6 +18,9 @@ vb_texture random_texture(vb_scene *scene, uint64_t *seed, const uint8_t low[4],
 // A closed sphere whose radius is off 1 by up to `roughness` at each vertex. It has no attributes, so it is
 // flat-shaded.
 vb_primitive rock_primitive(uint64_t *seed, uint32_t rings, double roughness, uint32_t material);
+vb_primitive inside_out(vb_primitive primitive);
+// Between a rock's centre and one of its faces, and often very near that, where triangles must be clipped.
+vb_vec3 point_inside(const vb_primitive *rock, uint64_t *seed);
 // Unconnected triangles, with centres within `spread` of the origin and corners within `size` of those.
 vb_primitive soup_primitive(uint64_t *seed, uint32_t count, double spread, double size, uint32_t material);
 

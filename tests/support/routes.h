@@ -34,4 +34,23 @@ static inline vb_settings route_settings(void **state, uint32_t width, uint32_t 
     return settings;
 }
 
+// The same with IDs, and with colour whose alpha counts all of a pixel's samples.
+static inline vb_settings coverage_settings(void **state, uint32_t width, uint32_t height) {
+    vb_settings settings = route_settings(state, width, height, OUTPUT(COLOR) | OUTPUT(IDS));
+    settings.background = VB_BACKGROUND_TRANSPARENT;
+    return settings;
+}
+
+static inline vb_settings with_occlusion(vb_settings settings) {
+    settings.occlusion = VB_ON;
+    return settings;
+}
+
+static inline void assert_no_hole(const picture *p) {
+    for (uint32_t y = 0; y < p->height; y++)
+        for (uint32_t x = 0; x < p->width; x++)
+            if (bytes_at(p, VB_OUTPUT_COLOR, x, y)[3] != 255)
+                fail_msg("there is a hole at (%u, %u)", x, y);
+}
+
 #endif
