@@ -32,8 +32,8 @@ const bool FORWARD = (OPTIONS & OPTION_FORWARD) != 0;
 const bool IDS = (OPTIONS & OPTION_IDS) != 0;
 const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
+const bool LIGHT = (OPTIONS & OPTION_LIGHT) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
-#define LARGE_PIXELS (X(2) ? 2048 : X(3) ? 8192 : 4096)
 #define X(bit) ((OPTIONS >> 20 + bit & 1) != 0)
 const uint SAMPLES = MSAA ? 4 : 1;
 
@@ -71,6 +71,11 @@ uint pack_halves(uvec2 halves) {
 
 uvec2 unpack_halves(uint word) {
     return uvec2(word & 0xFFFFu, word >> 16);
+}
+
+// As v[index], which some compilers would spill to memory.
+uint pick(uvec4 v, uint index) {
+    return index < 2 ? (index == 0 ? v.x : v.y) : (index == 2 ? v.z : v.w);
 }
 
 float max3(vec3 v) {

@@ -107,24 +107,25 @@ static uint32_t choose_resolve(const vb_settings *settings) {
 
 vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_resident *scene) {
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
-    bool occlusion = s->occlusion == VB_AUTO ? scene->clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
-    uint32_t options = (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) |
-                       (occlusion ? OPTION_OCCLUSION : 0) |
-                       (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
-                       (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
-                       (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
-                       (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
-                       (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
-                       ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
-                       (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
-                       (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
+    bool occlusion = s->occlusion == VB_AUTO ? scene->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
+    uint32_t options =
+        (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
+        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
+        (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
+        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
+        (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
+        (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
+        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
+        (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
+        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) | (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
     uint32_t resolve = choose_resolve(s);
-    return (vb_plan){.target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity},
-                     .shade = shade,
-                     .light = s->outputs & VB_COLOR_OUTPUTS,
-                     .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
-                     // On a CPU, compiling the variants takes longer than they save.
-                     .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
-                                 device->kind != VB_DEVICE_CPU && vb_x("XL", 1),
-                     .resolve = resolve};
+    return (vb_plan){
+        .target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity, s->occlusion == VB_AUTO},
+        .shade = shade,
+        .light = s->outputs & VB_COLOR_OUTPUTS,
+        .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
+        // On a CPU, compiling the variants takes longer than they save.
+        .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
+                    device->kind != VB_DEVICE_CPU && vb_x("XL", 1),
+        .resolve = resolve};
 }

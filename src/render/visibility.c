@@ -17,7 +17,18 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
 }
 
+// The second phase costs about what drawing some thousands of clusters does, and a share of the first besides. Where it
+// saves less, it rests for a while. This follows counts, not timings, and in any case cannot change the picture.
+static void review_occlusion(vb_target *target, const Counters *counters) {
+    enum { FIXED_COST = 4096, REST_FRAMES = 60 };
+    uint32_t drawn = counters->drawn_clusters[0] + counters->drawn_clusters[1];
+    if (target->desc.occlusion_may_rest && counters->used_history &&
+        counters->occluded_clusters[1] < FIXED_COST + drawn / 2)
+        target->resting_frames = REST_FRAMES;
+}
+
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
+    review_occlusion(&v->target, counters);
     return vb_raster_review(&v->raster, counters, incomplete, error) &&
            vb_cull_review(&v->cull, counters, incomplete, error);
 }
@@ -57,9 +68,10 @@ void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const v
     vb_cull_draws(commands, &v->cull, &v->target);
     vb_raster_clear(commands, &v->raster, &v->target, 1);
     vb_cull_clusters(commands, &v->target, 0);
-    vb_pyramid_clear(commands, &v->pyramid);
+    if (v->target.two_phases)
+        vb_pyramid_clear(commands, &v->pyramid);
     draw_phase(commands, v, geometry, 0);
-    if (vb_has(&v->target, OPTION_OCCLUSION)) {
+    if (v->target.two_phases) {
         vb_pyramid_build(commands, &v->target);
         vb_cull_clusters(commands, &v->target, 1);
         draw_phase(commands, v, geometry, 1);

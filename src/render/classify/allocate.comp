@@ -39,7 +39,7 @@ void lay_out_lists() {
 }
 
 void main() {
-    uint count = min(COUNTERS.placements, frame.cull.placement_capacity) * LIGHT_CLASSES;
+    uint count = min(COUNTERS.queues[QUEUE_PLACEMENTS].count, frame.cull.placement_capacity) * LIGHT_CLASSES;
     uint working = clamp(divide_up(count, SUBGROUP_SIZE), 1, subgroups_in_dispatch());
     if (subgroup_in_dispatch() >= working)
         return;

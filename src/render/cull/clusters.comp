@@ -9,15 +9,17 @@ const uint PHASE = VARIANT;
 // The hybrid gives the hardware those clusters whose footprint has more pixels a triangle than this.
 const float HARDWARE_TRIANGLE_PIXELS = 32;
 
-const uint CULLED = 0, DEFERRED_TO_SECOND_PHASE = 1, VISIBLE = 2;
+const uint CULLED = 0, OCCLUDED = 3, DEFERRED_TO_SECOND_PHASE = 1, VISIBLE = 2;
+
+uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0, occluded_clusters = 0;
 
 uint judge(Bounds bounds, Placement placement, out Footprint footprint) {
     ClipBox box;
     if (!can_be_seen(bounds, placement, box, footprint))
         return CULLED;
     if (PHASE == 1)
-        return is_occluded(placement.view, footprint) ? CULLED : VISIBLE;
-    bool guess = OCCLUSION && VIEW(placement.view).has_history != 0;
+        return is_occluded(placement.view, footprint) ? OCCLUDED : VISIBLE;
+    bool guess = OCCLUSION && VIEW(placement.view).first_phase == FIRST_PHASE_HISTORY;
     return guess && was_occluded(placement.view, box) ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
 }
 
@@ -42,6 +44,8 @@ void defer(uint verdict, uvec2 candidate) {
 // Gives the candidate's run of clusters, as a first and a count.
 uint open_candidate(uvec2 candidate, out uvec2 run) {
     run = uvec2(candidate.y, 1);
+    if ((candidate.x & NO_PLACEMENT) != 0)
+        return CULLED;
     if ((candidate.x & CANDIDATE_IS_CLUSTER) != 0)
         return VISIBLE;
     Placement placement = PLACEMENT(candidate.x & PLACEMENT_MASK);
@@ -51,7 +55,11 @@ uint open_candidate(uvec2 candidate, out uvec2 run) {
         return VISIBLE;
     Bounds node = frame.scene.node_bounds.at[placement.first_node + candidate.y];
     Footprint footprint;
-    return !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
+    uint verdict = !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
+    // About half of a one-sided node would have faced away.
+    if (verdict == OCCLUDED)
+        occluded_clusters += (placement.flags & FLAG_TWO_SIDED) != 0 ? run.y : divide_up(run.y, 2);
+    return verdict;
 }
 
 // Only the forward path has a pipeline for each shader.
@@ -80,22 +88,21 @@ void list_cluster(uint list, CompactCluster cluster) {
         WRITABLE(uint, frame.cull.wide).at[at] = cluster.id;
 }
 
-uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0;
-
 void cull_cluster(bool exists, uint placement_index, uint number) {
     uint verdict = CULLED, list = ~0u;
     CompactCluster visible;
     if (exists) {
         Placement placement = PLACEMENT(placement_index);
         Bounds bounds = frame.scene.cluster_bounds.at[placement.first_cluster + number];
+        Cluster cluster = frame.scene.clusters.at[placement.first_cluster + number];
         uint slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
         Footprint footprint;
         if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))
             verdict = judge(bounds, placement, footprint);
         tested_clusters++;
+        occluded_clusters += uint(verdict == OCCLUDED);
 
         if (verdict == VISIBLE) {
-            Cluster cluster = frame.scene.clusters.at[placement.first_cluster + number];
             uint triangle_count = byte_of(cluster.counts, 1);
             vec2 size = pixels_across(footprint);
             bool hardware =
@@ -147,12 +154,9 @@ void main() {
         }
     }
 
+    // A lane a tally, so that they go as one atomic.
     uvec4 sums = subgroupAdd(uvec4(tested_clusters, drawn_clusters, drawn_triangles, hardware_clusters));
-    if (sums.x != 0 && subgroupElect()) {
-        atomicAdd(WRITABLE_COUNTERS.tested_clusters, sums.x);
-        atomicAdd(WRITABLE_COUNTERS.drawn_clusters[PHASE], sums.y);
-        atomicAdd(WRITABLE_COUNTERS.drawn_triangles[PHASE], sums.z);
-        if (HARDWARE_RASTER)
-            atomicAdd(WRITABLE_COUNTERS.hardware_clusters, sums.w);
-    }
+    uint occluded = subgroupAdd(occluded_clusters), tally = LANE == 4 ? occluded : pick(sums, LANE);
+    if (LANE <= 4 && tally != 0)
+        atomicAdd(WRITABLE(uint, frame.target.counters).at[2 * LANE + PHASE], tally);
 }

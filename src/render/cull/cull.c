@@ -4,9 +4,9 @@ VB_SHADER(cull_draws_comp);
 VB_SHADER(cull_clusters_comp);
 
 // Lists start large enough for the whole scene, if that is at most this many entries.
-enum { FIRST_SLOTS = 1 << 20, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
+enum { FIRST_SLOTS = 1 << 19, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
 
-static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, uint32_t most) {
+static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, uint64_t most) {
     if (target->desc.max_views == 0)
         return 0;
     return target->desc.list_capacity ? target->desc.list_capacity : (uint32_t)VB_MIN(whole_scene, most);
@@ -14,10 +14,13 @@ static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, ui
 
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error) {
     uint64_t views = target->desc.max_views, draws = scene->data.draw_count;
-    size_t placements = vb_capacity_for(cull->data.placement_capacity,
-                                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS), MAX_PLACEMENTS);
+    size_t placements =
+        vb_capacity_for(cull->data.placement_capacity,
+                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS * VB_MIN(views, 4)), MAX_PLACEMENTS);
     size_t slots = vb_capacity_for(cull->data.slot_capacity,
-                                   first_capacity(target, views * scene->clusters + 1, FIRST_SLOTS), MAX_SLOTS);
+                                   first_capacity(target, views * scene->clusters + 1,
+                                                  FIRST_SLOTS * (vb_has(target, OPTION_CPU) ? 8 : VB_MIN(views, 4))),
+                                   MAX_SLOTS);
     cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
     if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
         return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",
@@ -48,17 +51,17 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
 
 // The two counts are exact even when a list fills, and every other list is bounded by the slots. So one step is enough.
 bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_error *error) {
+    uint32_t placements = counters->queues[QUEUE_PLACEMENTS].count;
     if (counters->slots > MAX_SLOTS)
         return vb_fail(error, VB_ERROR_LIMIT,
                        "the views hold more than the limit of %u clusters; use a LOD error above 0, or fewer views",
                        MAX_SLOTS - 1);
-    if (counters->placements > MAX_PLACEMENTS)
+    if (placements > MAX_PLACEMENTS)
         return vb_fail(error, VB_ERROR_LIMIT, "the views hold more than the limit of %u draws; use fewer views",
                        MAX_PLACEMENTS);
-    *filled |= counters->slots > counters->slot_capacity || counters->placements > counters->placement_capacity;
+    *filled |= counters->slots > counters->slot_capacity || placements > counters->placement_capacity;
     cull->data.slot_capacity = vb_capacity_for(cull->data.slot_capacity, counters->slots, MAX_SLOTS);
-    cull->data.placement_capacity =
-        vb_capacity_for(cull->data.placement_capacity, counters->placements, MAX_PLACEMENTS);
+    cull->data.placement_capacity = vb_capacity_for(cull->data.placement_capacity, placements, MAX_PLACEMENTS);
     return true;
 }
 

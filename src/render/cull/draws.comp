@@ -22,7 +22,7 @@ float greatest_scale(mat3 linear) {
 
 void choose_levels(Primitive primitive, inout Placement placement) {
     placement.begin = 0;
-    placement.end = frame.scene.levels.at[primitive.first_level].end_cluster;
+    placement.end = primitive.source_clusters;
     if (!LOD)
         return;
     vec2 allowance = widened(lod_allowance(placement, primitive.bounds.self));
@@ -70,9 +70,9 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     choose_levels(primitive, placement);
 
     deferred = false;
-    if (OCCLUSION && VIEW(view).has_history != 0)
+    if (OCCLUSION && VIEW(view).first_phase == FIRST_PHASE_HISTORY)
         deferred = was_occluded(view, box);
-    else if (OCCLUSION)
+    else if (OCCLUSION && VIEW(view).first_phase == FIRST_PHASE_OCCLUDERS)
         deferred = all(lessThan(pixels_across(footprint), OCCLUDER_SHARE * vec2(frame.target.size)));
     return placement.begin < placement.end;
 }
@@ -104,6 +104,11 @@ uint exclusive_sum(uint value, out uint total) {
 void number_groups(uint group, uint slot_count) {
     CoherentWords group_slots = CoherentWords(frame.cull.group_slots);
     uint group_count = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+    if (group_count == 1) {
+        group_slots.at[0] = 1; // slot 0 is the background
+        WRITABLE_COUNTERS.slots = 1 + slot_count;
+        return;
+    }
     if (thread_in_group() == 0) {
         group_slots.at[group] = slot_count;
         memoryBarrierBuffer();
@@ -117,7 +122,7 @@ void number_groups(uint group, uint slot_count) {
     uint end = min(begin + share, group_count), own = 0, total;
     for (uint i = begin; i < end; i++)
         own = saturated(own + group_slots.at[i]);
-    uint next = 1 + exclusive_sum(own, total); // slot 0 is the background
+    uint next = 1 + exclusive_sum(own, total);
     for (uint i = begin; i < end; i++) {
         uint count = group_slots.at[i];
         group_slots.at[i] = next;
@@ -127,21 +132,49 @@ void number_groups(uint group, uint slot_count) {
         WRITABLE_COUNTERS.slots = 1 + total;
 }
 
-void list_node(uint phase, uint at, uvec2 candidate) {
-    if (at < frame.cull.slot_capacity)
-        WRITABLE(uvec2, frame.cull.candidates).at[phase * frame.cull.slot_capacity + at] = candidate;
+// As eight 16-byte stores. Left to itself, a compiler makes one for each member.
+void store_placement(uint index, Placement p) {
+    uvec4 words[8] = {floatBitsToUint(p.clip_from_object[0]), floatBitsToUint(p.clip_from_object[1]),
+                      floatBitsToUint(p.clip_from_object[2]), floatBitsToUint(p.clip_from_object[3]),
+                      uvec4(p.draw, p.view, p.flags, p.material),
+                      uvec4(p.first_attribute, p.slot_group, p.slot_offset, floatBitsToUint(p.lod_scale)),
+                      floatBitsToUint(p.eye), uvec4(p.first_cluster, p.first_node, p.begin, p.end)};
+    [[unroll]] for (uint i = 0; i < 8; i++)
+        WRITABLE(uvec4, frame.cull.placements).at[8 * index + i] = words[i];
 }
 
 // A lane lists its draw's first node, and the whole subgroup lists any others.
-void list_nodes(uint phase, uint placement, uint first_node, uint count) {
-    uint at = reserve(QUEUE_CANDIDATES(phase), subgroupAdd(count)) + subgroupExclusiveAdd(count);
+void list_nodes(uint phase, uint at, uint placement, uint first_node, uint count) {
+    uint first = phase * frame.cull.slot_capacity + at;
+    count = min(count, frame.cull.slot_capacity - min(at, frame.cull.slot_capacity));
     if (count != 0)
-        list_node(phase, at, uvec2(placement | (count == 1 && phase == 0 ? CANDIDATE_PASSED : 0), first_node));
-    for (uvec2 lanes = ballot(count > 1 && at < frame.cull.slot_capacity); any_left(lanes);) {
-        uvec4 run = subgroupShuffle(uvec4(placement, first_node, count, at), take_lane(lanes));
+        WRITABLE(uvec2, frame.cull.candidates).at[first] = uvec2(placement | (count == 1 && phase == 0 ? CANDIDATE_PASSED : 0), first_node);
+    for (uvec2 lanes = ballot(count > 1); any_left(lanes);) {
+        uvec4 run = subgroupShuffle(uvec4(placement, first_node, count, first), take_lane(lanes));
         for (uint i = 1 + LANE; i < run.z; i += SUBGROUP_SIZE)
-            list_node(phase, run.w + i, uvec2(run.x, run.y + i));
+            WRITABLE(uvec2, frame.cull.candidates).at[run.w + i] = uvec2(run.x, run.y + i);
     }
+}
+
+// For all lanes together.
+void list_placements(bool placed, Placement placement, bool deferred) {
+    uint first_node = placement.begin / NODE_CLUSTERS;
+    uint node_count = placed ? divide_up(placement.end, NODE_CLUSTERS) - first_node : 0;
+    uvec2 nodes = deferred ? uvec2(0, node_count) : uvec2(node_count, 0), lanes = ballot(placed);
+    // Lanes 0 and 1 reserve each phase's candidates and lane 2 the placements, all in one wait.
+    uvec4 totals = uvec4(subgroupAdd(nodes), lane_count(lanes), lane_count(ballot(placed && deferred)));
+    uint total = pick(totals, LANE), first;
+    if (LANE < 4 && total != 0) {
+        first = atomicAdd(WRITABLE_COUNTERS.queues[pick(uvec4(QUEUE_CANDIDATES(0), QUEUE_CANDIDATES(1), QUEUE_PLACEMENTS, QUEUE_DEFERRED_DRAWS), LANE)].count, total);
+        if (LANE < 2)
+            grow_dispatch(QUEUE_CANDIDATES(LANE), first, first + total);
+    }
+    uint index = subgroupBroadcast(first, 2) + lanes_before(lanes);
+    uvec2 at = uvec2(subgroupBroadcast(first, 0), subgroupBroadcast(first, 1)) + subgroupExclusiveAdd(nodes);
+    bool fits = index < frame.cull.placement_capacity;
+    if (placed && fits)
+        store_placement(index, placement);
+    list_nodes(uint(deferred), deferred ? at.y : at.x, fits ? index : NO_PLACEMENT, first_node, node_count);
 }
 
 void main() {
@@ -153,24 +186,7 @@ void main() {
     placement.slot_offset =
         exclusive_sum(placed ? saturated(placement.end - placement.begin) : 0, group_slot_count) - placement.begin;
 
-    uvec2 lanes = ballot(placed);
-    if (any_left(lanes)) {
-        uint index, deferred_count = lane_count(ballot(placed && deferred));
-        if (subgroupElect()) {
-            index = atomicAdd(WRITABLE_COUNTERS.placements, lane_count(lanes));
-            if (deferred_count != 0)
-                atomicAdd(WRITABLE_COUNTERS.deferred_draws, deferred_count);
-        }
-        index = subgroupBroadcastFirst(index) + lanes_before(lanes);
-
-        uint first_node = placement.begin / NODE_CLUSTERS, node_count = 0;
-        if (placed && index < frame.cull.placement_capacity) {
-            WRITABLE(Placement, frame.cull.placements).at[index] = placement;
-            node_count = divide_up(placement.end, NODE_CLUSTERS) - first_node;
-        }
-        list_nodes(0, index, first_node, deferred ? 0 : node_count);
-        if (OCCLUSION)
-            list_nodes(1, index, first_node, deferred ? node_count : 0);
-    }
+    if (subgroupAny(placed))
+        list_placements(placed, placement, placed && deferred);
     number_groups(placement.slot_group, group_slot_count);
 }

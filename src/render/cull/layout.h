@@ -19,6 +19,7 @@ SHARED_STRUCT(Placement) {
 
 // A candidate is two words: a placement with these flags, then a node or cluster of its primitive.
 #define CANDIDATE_IS_CLUSTER 0x80000000u
+#define NO_PLACEMENT 0x20000000u     // there was no room for it
 #define CANDIDATE_PASSED 0x40000000u // testing it would repeat the test of its draw
 
 // What an ID's slot stands for. Only the slots of drawn clusters are written.
@@ -32,6 +33,7 @@ SHARED_STRUCT(Slot) {
 #define SLOT_HARDWARE 0x2000000u
 
 // A triangle whose box has more pixels than this, or more along a side, is huge.
+#define LARGE_PIXELS 4096
 #define LARGE_SIDE 1000
 
 // A compact cluster needs no clipping, holds no huge triangle, and its differences of subpixels fit in 16 bits.

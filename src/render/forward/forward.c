@@ -30,7 +30,7 @@ static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format
 bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *target, vb_error *error) {
     bool full_range = vb_has(target, OPTION_FULL_RANGE);
     VkFormat formats[COLOR_ATTACHMENTS] = {0};
-    if (!vb_has(target, OPTION_DEFERRED))
+    if (vb_has(target, OPTION_LIGHT) && !vb_has(target, OPTION_DEFERRED))
         formats[ATTACHMENT_RADIANCE] = full_range ? VK_FORMAT_R32G32B32A32_SFLOAT : VK_FORMAT_R16G16B16A16_SFLOAT;
     if (vb_has(target, OPTION_IDS))
         formats[ATTACHMENT_ID] = VK_FORMAT_R16G16_UINT;
@@ -80,7 +80,7 @@ static void choose_shading(vb_pipeline_desc *pipeline, const void *context, cons
 void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,
                       const vb_target *target, const vb_geometry *geometry) {
     // Both phases in one order, so that occlusion has no say in a depth tie.
-    if (vb_has(target, OPTION_OCCLUSION))
+    if (target->two_phases)
         vb_hardware_order(commands, hardware, target, 3);
     vb_hardware_pass pass = {.name = "forward_shade",
                              .attachments = {.depth = &forward->depth, .depth_use = VB_DEPTH_READ_ONLY},

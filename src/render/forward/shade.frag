@@ -40,7 +40,7 @@ void main() {
     if (VARIANT > READS_ALL && !is_inside_mask(fragment))
         discard;
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, fragment.pixel, leader);
-    if (!DEFERRED)
+    if (LIGHT && !DEFERRED)
         radiance = vec4(min(sanitized(light_surface(surface, point)), frame.forward.brightest), 1);
     if (IDS)
         id = unpack_halves(placement_and_id.y);

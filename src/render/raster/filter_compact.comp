@@ -38,10 +38,12 @@ void sort_waiting() {
 
     ScreenTriangle t = ScreenTriangle(whole_position(positions.x, near), whole_position(positions.y, near),
                                       whole_position(positions.z, near), uintBitsToFloat(depths.xyz));
-    uint size = LANE < waiting_count && orient(t, PLACEMENT(depths.w).flags) && has_samples_in_box(t) ? size_class(span_of(t)) : COVERS_NOTHING;
+    PixelBox box = pixel_box(t);
+    uint flags = PLACEMENT(depths.w).flags, view = PLACEMENT(depths.w).view;
+    uint size = all(bvec3(orient(t, flags), box.has_samples, LANE < waiting_count)) ? size_class(box) : COVERS_NOTHING;
     if (DRAWS_TINY && lane_count(ballot(size == 0)) >= SUBGROUP_SIZE / 4 && size == 0) {
         Triangle unmasked;
-        draw_small(t, PLACEMENT(depths.w).view, positions.w, unmasked);
+        draw_small(t, box, view, positions.w, unmasked);
         size = COVERS_NOTHING;
     }
     if (subgroupAny(size != COVERS_NOTHING))
@@ -49,8 +51,9 @@ void sort_waiting() {
     waiting_count = 0;
 }
 
-// A GPU does best with all of a cluster's loads in flight at once, and a CPU with short loops.
-const uint TOGETHER = CPU ? 1 : CLUSTER_VERTICES / SUBGROUP_SIZE;
+// Wide subgroups do best with all of a cluster's loads in flight at once, and narrow ones with loops.
+const bool LOOPS = SUBGROUP_SIZE < 32;
+const uint TOGETHER = LOOPS ? 1 : CLUSTER_VERTICES / SUBGROUP_SIZE;
 
 // Returns a pixel within the cluster.
 uint transform_vertices(CompactCluster cluster) {
@@ -68,7 +71,7 @@ uint transform_vertices(CompactCluster cluster) {
                 any_position = i == 0 ? vertex.position : any_position;
             }
         }
-    } while (CPU && (first += SUBGROUP_SIZE) <= last);
+    } while (LOOPS && (first += SUBGROUP_SIZE) <= last);
     return bitfieldInsert(any_position.x >> SUBPIXEL_BITS, any_position.y >> SUBPIXEL_BITS, 16, 16);
 }
 
@@ -84,34 +87,41 @@ uint load_corners(CompactCluster cluster, uint number) {
     return number <= (cluster.id & TRIANGLE_MASK) ? frame.scene.triangles.at[WITHIN_BUFFER(cluster.first_triangle + number, 4)] : 0;
 }
 
+uvec2 corner(uint corners, uint index) {
+    return vertices[OWN][corner_of(corners, index)];
+}
+
 void filter_cluster(CompactCluster cluster) {
-    uint number = LANE, loaded[TOGETHER];
-    [[unroll]] for (uint i = 0; i < TOGETHER; i++)
-        loaded[i] = load_corners(cluster, number + i * SUBGROUP_SIZE);
+    uvec4 loaded; // without LOOPS, this lane's triangles
+    [[unroll]] for (uint i = 0; i < TOGETHER && !LOOPS; i++)
+        loaded[i] = load_corners(cluster, i * SUBGROUP_SIZE + LANE);
     uint pixel = transform_vertices(cluster);
     subgroup_sync();
-    [[dont_unroll]] do {
-        uint corners = CPU ? load_corners(cluster, number) : loaded[0];
-        [[unroll]] for (uint i = 1; i < TOGETHER; i++)
-            loaded[i - 1] = loaded[i];
-        uvec2 a = vertices[OWN][corner_of(corners, 0)], b = vertices[OWN][corner_of(corners, 1)], c = vertices[OWN][corner_of(corners, 2)];
-        bool survives = straddle_a_sample(a.x, b.x, c.x);
-        uvec2 lanes = ballot(survives);
-        uint at = waiting_count + lanes_before(lanes), total = waiting_count + lane_count(lanes);
-        // Those that do not fit go in after the others have been sorted.
-        if (any_left(lanes)) do {
-            if (survives && at < SUBGROUP_SIZE) {
-                waiting_positions[OWN][at] = uvec4(a.x, b.x, c.x, cluster.id & ~TRIANGLE_MASK | number);
-                waiting_depths[OWN][at] = uvec4(a.y, b.y, c.y, cluster.placement & PLACEMENT_MASK);
-                waiting_pixels[OWN][at] = pixel;
-            }
-            waiting_count = min(total, SUBGROUP_SIZE);
-            total -= waiting_count;
-            at -= SUBGROUP_SIZE;
-            if (waiting_count == SUBGROUP_SIZE)
-                sort_waiting();
-        } while (total != 0);
-    } while ((number += SUBGROUP_SIZE) - LANE <= (cluster.id & TRIANGLE_MASK));
+
+    uint survivors = 0, first = 0; // bit i is this lane's triangle i
+    do {
+        [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
+            uint corners = LOOPS ? load_corners(cluster, first * SUBGROUP_SIZE + LANE) : loaded[i];
+            survivors |= uint(straddle_a_sample(corner(corners, 0).x, corner(corners, 1).x, corner(corners, 2).x)) << first + i;
+        }
+    } while (LOOPS && ++first * SUBGROUP_SIZE <= (cluster.id & TRIANGLE_MASK));
+
+    uvec2 lanes = ballot(survivors != 0);
+    if (any_left(lanes)) do {
+        if (waiting_count + lane_count(lanes) > SUBGROUP_SIZE)
+            sort_waiting();
+        if (survivors != 0) {
+            uint i = findMSB(survivors), number = i * SUBGROUP_SIZE + LANE, at = waiting_count + lanes_before(lanes);
+            uint corners = LOOPS ? load_corners(cluster, number) : pick(loaded, i);
+            uvec2 a = corner(corners, 0), b = corner(corners, 1), c = corner(corners, 2);
+            waiting_positions[OWN][at] = uvec4(a.x, b.x, c.x, cluster.id & ~TRIANGLE_MASK | number);
+            waiting_depths[OWN][at] = uvec4(a.y, b.y, c.y, cluster.placement & PLACEMENT_MASK);
+            waiting_pixels[OWN][at] = pixel;
+            survivors ^= 1u << i;
+        }
+        waiting_count += lane_count(lanes);
+        lanes = ballot(survivors != 0);
+    } while (any_left(lanes));
     subgroup_sync();
 }
 

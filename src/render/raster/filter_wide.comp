@@ -6,9 +6,8 @@
 
 // For all lanes together, which share the view.
 void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
-    ivec2 begin, end;
-    pixel_box(t, begin, end);
-    exists = exists && has_samples_in_box(t);
+    PixelBox box = pixel_box(t);
+    exists = exists && box.has_samples;
     uvec2 lanes = ballot(exists);
     if (!any_left(lanes))
         return;
@@ -23,7 +22,7 @@ void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
     if (exists && place < frame.raster.huge_capacity) {
         const uvec2 TILE = uvec2(TILE_WIDTH, TILE_HEIGHT);
         WRITABLE(HugeTriangle, frame.raster.huge).at[at] = HugeTriangle(uvec2[](t.a, t.b, t.c), t.depths, id);
-        WRITABLE(uvec2, frame.raster.huge_boxes).at[at] = uvec2(pack_halves(begin / TILE), pack_halves((end - 1) / TILE));
+        WRITABLE(uvec2, frame.raster.huge_boxes).at[at] = uvec2(pack_halves(box.begin / TILE), pack_halves((box.end - 1) / TILE));
     }
 }
 
@@ -31,13 +30,12 @@ void filter_triangles(uint id, uint last_id) {
     Slot slot = slot_of(last_id);
     uint placement = placement_of(slot);
     Triangle triangle = load_triangle(min(id, last_id), slot, placement);
-    ScreenTriangle t;
-    uint size = set_up(triangle, t);
-    size = id <= last_id ? size : COVERS_NOTHING;
+    uint size = id <= last_id ? size_of(triangle) : COVERS_NOTHING;
     queue_triangle(size, id);
     if (!subgroupAny(size == HUGE))
         return;
 
+    ScreenTriangle t = snap_and_orient(triangle);
     vec4 polygon[MAX_POLYGON];
     bool clipped = needs_clipping(triangle);
     uint corner_count = size == HUGE ? 3 : 0, fan = 2;
@@ -62,7 +60,7 @@ void main() {
         uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;
         if (first_id <= last_id) do {
             filter_triangles(first_id + LANE, last_id);
-        } while (CPU && (first_id += SUBGROUP_SIZE) - 1 < last_id);
+        } while (WIDE_PARTS == 1 && (first_id += SUBGROUP_SIZE) - 1 < last_id);
     } while ((i += subgroups_in_dispatch()) < count);
     send_outbox();
 }

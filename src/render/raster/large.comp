@@ -50,19 +50,14 @@ void draw(Piece piece, Mask mask) {
     } while ((first += int(SUBGROUP_SIZE)) < count);
 }
 
-bool set_up_piece(uint id) {
+void set_up_piece(uint id) {
     Triangle triangle = load_triangle(id);
-    ScreenTriangle t;
-    if (set_up(triangle, t) != LARGE)
-        return false;
+    ScreenTriangle t = snap_and_orient(triangle);
     // Whole steps: rows and views are padded to hold them.
-    ivec2 begin, end;
-    pixel_box(t, begin, end);
-    begin &= -STEP;
-    PIECE(LANE) = piece_of(t, begin, end + STEP - 1 & -STEP, PLACEMENT(triangle.placement).view, id);
+    PixelBox box = pixel_box(t);
+    PIECE(LANE) = piece_of(t, box.begin & -STEP, box.end + STEP - 1 & -STEP, PLACEMENT(triangle.placement).view, id);
     if (MASKED)
-        MASK(LANE) = mask_of(triangle, begin);
-    return true;
+        MASK(LANE) = mask_of(triangle, box.begin);
 }
 
 void main() {
@@ -71,7 +66,9 @@ void main() {
     uint stride = subgroups_in_dispatch();
     for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * BATCH) {
         uint id = LANE < BATCH ? id_in(work, first + LANE * stride) : 0;
-        uvec2 lanes = ballot(id != 0 && set_up_piece(id));
+        if (id != 0)
+            set_up_piece(id);
+        uvec2 lanes = ballot(id != 0);
         subgroup_sync();
         if (any_left(lanes)) do {
             uint lane = take_lane(lanes);

@@ -7,7 +7,7 @@
 
 const uint OUTBOX_DEPTH = 4;
 
-uint outbox_ids[OUTBOX_DEPTH];
+uvec4 outbox_ids = uvec4(0);
 uint outbox_sizes = 0; // four bits each: the size plus one
 
 // A count for each size, three to a word.
@@ -55,9 +55,7 @@ void send_outbox() {
 // For all lanes together. A size past LARGE queues nothing.
 void queue_triangle(uint size, uint id) {
     if (size <= LARGE) {
-        [[unroll]] for (uint i = OUTBOX_DEPTH - 1; i > 0; i--)
-            outbox_ids[i] = outbox_ids[i - 1];
-        outbox_ids[0] = id;
+        outbox_ids = uvec4(id, outbox_ids.xyz);
         outbox_sizes = outbox_sizes << 4 | size + 1;
     }
     if (subgroupAny(outbox_sizes >> 4 * (OUTBOX_DEPTH - 1) != 0))

@@ -20,7 +20,10 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     uint64_t triangles = clusters * CLUSTER_TRIANGLES * target->desc.max_views;
     if (target->desc.list_capacity)
         return triangles ? target->desc.list_capacity : 0;
-    return VB_MIN(triangles, 16384 + (target->pixels >> (size ? size + 2 : 0)));
+    // A CPU pays only for the memory that it touches, and a depth map has back faces too.
+    bool roomy = vb_has(target, OPTION_CPU) || vb_has(target, OPTION_NO_FACE_CULLING);
+    uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
+    return VB_MIN(triangles, 16384 + guess);
 }
 
 bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,

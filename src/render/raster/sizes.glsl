@@ -8,28 +8,34 @@ const uint LARGE = SIZE_CLASSES - 1, HUGE = LARGE + 1, COVERS_NOTHING = HUGE + 1
 // The most pixels in the box of a triangle that one thread draws. A mask test waits for a texture in each.
 const int SMALL_PIXELS = MSAA || MASKED ? 32 : 64;
 
-// The size in pixels of the triangle's box, even where that is outside the picture.
-ivec2 span_of(ScreenTriangle t) {
-    ivec2 begin = unclamped_next_cell(lower_corner(t)), end = unclamped_next_cell(upper_corner(t));
-    return (end - 1 >> CELLS_PER_PIXEL_BITS) - (begin >> CELLS_PER_PIXEL_BITS) + 1;
+// Of a triangle no wider than a compact cluster.
+uint size_class(PixelBox box) {
+    return pixels_in(box) > SMALL_PIXELS ? LARGE : findMSB(pixels_in(box) - 1 | 3) - 1;
 }
 
-// Of a triangle that is not huge.
-uint size_class(ivec2 span) {
-    int pixels = span.x * span.y;
-    return pixels > SMALL_PIXELS ? LARGE : findMSB(pixels - 1 | 3) - 1;
+ScreenTriangle snap(Triangle triangle) {
+    return screen_triangle(snap(triangle.clip[0]), snap(triangle.clip[1]), snap(triangle.clip[2]));
 }
 
-// Snaps and orients a triangle, unless it needs clipping, which makes it huge. Its size depends on it alone, so two
-// copies of a triangle are drawn the same way and tie in depth.
-uint set_up(Triangle triangle, out ScreenTriangle t) {
-    t = screen_triangle(snap(triangle.clip[0]), snap(triangle.clip[1]), snap(triangle.clip[2]));
+// One that needs clipping is huge. The size depends on the triangle alone, so two copies of it are drawn the same way
+// and tie in depth.
+uint size_of(Triangle triangle) {
     if (needs_clipping(triangle))
         return HUGE;
-    if (!orient(t, PLACEMENT(triangle.placement).flags) || !has_samples_in_box(t))
+    ScreenTriangle t = snap(triangle);
+    PixelBox box = pixel_box(t);
+    ivec2 extent = upper_corner(t) - lower_corner(t);
+    int side = max(extent.x, extent.y) / SUBPIXELS;
+    if (!orient(t, PLACEMENT(triangle.placement).flags) || !box.has_samples)
         return COVERS_NOTHING;
-    ivec2 span = span_of(t);
-    return span.x * span.y > LARGE_PIXELS || max(span.x, span.y) > LARGE_SIDE ? HUGE : size_class(span);
+    return pixels_in(box) > LARGE_PIXELS || side > LARGE_SIDE ? HUGE : side > COMPACT_SIDE ? LARGE : size_class(box);
+}
+
+// For a triangle that a filter kept.
+ScreenTriangle snap_and_orient(Triangle triangle) {
+    ScreenTriangle t = snap(triangle);
+    orient(t, FLAG_TWO_SIDED);
+    return t;
 }
 
 #define SIZE_QUEUE(size) frame.raster.queues[LIST * SIZE_CLASSES + (size)]
@@ -47,7 +53,7 @@ Work work_of_size(uint size) {
     return Work(size, filled ? clusters * CLUSTER_TRIANGLES : count, filled);
 }
 
-// 0 for none. If the queue filled, the triangle can be of any size.
+// 0 for none.
 uint id_in(Work work, uint number) {
     if (number >= work.count)
         return 0;
@@ -57,7 +63,8 @@ uint id_in(Work work, uint number) {
     uint compact_count = COUNTERS.queues[QUEUE_COMPACT(phase, LIST)].count;
     uint last = cluster < compact_count ? frame.cull.compact.at[cluster_entry(cluster)].id
                                         : frame.cull.wide.at[cluster_entry(cluster - compact_count)];
-    return triangle <= (last & TRIANGLE_MASK) ? last & ~TRIANGLE_MASK | triangle : 0;
+    uint id = last & ~TRIANGLE_MASK | min(triangle, last & TRIANGLE_MASK);
+    return id % CLUSTER_TRIANGLES == triangle && size_of(load_triangle(id)) == work.size ? id : 0;
 }
 
 #endif

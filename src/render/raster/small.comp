@@ -5,16 +5,15 @@
 void main() {
     // The largest go first, and each size starts on the subgroup where the last one ended.
     uint stride = subgroups_in_dispatch() * SUBGROUP_SIZE, first = subgroup_in_dispatch() * SUBGROUP_SIZE;
-    [[dont_unroll]] for (uint size = size_class(ivec2(1, SMALL_PIXELS)) + 1; size-- > 0;) {
+    [[dont_unroll]] for (uint size = size_class(PixelBox(ivec2(0), ivec2(1, SMALL_PIXELS), true)) + 1; size-- > 0;) {
         Work work = work_of_size(size);
         for (; first < work.count; first += stride) {
             uint id = id_in(work, first + LANE);
             if (id == 0)
                 continue;
             Triangle triangle = load_triangle(id);
-            ScreenTriangle t;
-            if (set_up(triangle, t) == size)
-                draw_small(t, PLACEMENT(triangle.placement).view, id, triangle);
+            ScreenTriangle t = snap_and_orient(triangle);
+            draw_small(t, pixel_box(t), PLACEMENT(triangle.placement).view, id, triangle);
         }
         first -= divide_up(work.count, SUBGROUP_SIZE) * SUBGROUP_SIZE;
     }

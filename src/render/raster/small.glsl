@@ -6,9 +6,8 @@
 
 // It walks the pixels of the triangle's box as one loop, so that lanes with boxes of different shapes stay together.
 // `source` is read only for a mask.
-void draw_small(ScreenTriangle t, uint view, uint id, Triangle source) {
-    ivec2 begin, end;
-    pixel_box(t, begin, end);
+void draw_small(ScreenTriangle t, PixelBox box, uint view, uint id, Triangle source) {
+    ivec2 begin = box.begin, end = box.end;
     Mask mask;
     if (MASKED)
         mask = mask_of(source, begin);

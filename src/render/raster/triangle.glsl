@@ -54,17 +54,13 @@ int64_t twice_area(ScreenTriangle t) {
     return int64_t(u.x) * int64_t(v.y) - int64_t(u.y) * int64_t(v.x);
 }
 
-// With y down, a front face has a negative area, unless it is mirrored.
-bool is_drawn(bool negative_area, uint flags) {
-    return (flags & FLAG_TWO_SIDED) != 0 || negative_area != ((flags & FLAG_MIRRORED) != 0);
-}
-
-// False if the triangle is culled. Otherwise its area is now positive.
+// False if the triangle is culled. Otherwise its area is now positive. With y down, a front face's starts negative,
+// unless it is mirrored. This has no branch, since it runs for nearly every triangle.
 bool orient(inout ScreenTriangle t, uint flags) {
     int64_t area = twice_area(t);
-    if (area < 0)
-        t = ScreenTriangle(t.a, t.c, t.b, t.depths.xzy);
-    return area != 0 && is_drawn(area < 0, flags);
+    bool negative = area < 0;
+    t = ScreenTriangle(t.a, mix(t.b, t.c, bvec2(negative)), mix(t.c, t.b, bvec2(negative)), mix(t.depths, t.depths.xzy, bvec3(negative)));
+    return all(bvec2(area != 0, ((negative ? ~flags & FLAG_MIRRORED : flags & FLAG_MIRRORED) | flags & FLAG_TWO_SIDED) != 0));
 }
 
 ivec2 lower_corner(ScreenTriangle t) {
@@ -75,14 +71,19 @@ ivec2 upper_corner(ScreenTriangle t) {
     return max(t.a, max(t.b, t.c));
 }
 
-bool has_samples_in_box(ScreenTriangle t) {
-    return all(lessThan(next_cell(lower_corner(t)), next_cell(upper_corner(t))));
+// The pixels of the picture that hold the samples in a triangle's box.
+struct PixelBox {
+    ivec2 begin, end;
+    bool has_samples;
+};
+
+PixelBox pixel_box(ScreenTriangle t) {
+    ivec2 begin = next_cell(lower_corner(t)), end = next_cell(upper_corner(t));
+    return PixelBox(begin >> CELLS_PER_PIXEL_BITS, (end - 1 >> CELLS_PER_PIXEL_BITS) + 1, all(lessThan(begin, end)));
 }
 
-// The pixels that hold the samples in the triangle's box.
-void pixel_box(ScreenTriangle t, out ivec2 begin, out ivec2 end) {
-    begin = next_cell(lower_corner(t)) >> CELLS_PER_PIXEL_BITS;
-    end = (next_cell(upper_corner(t)) - 1 >> CELLS_PER_PIXEL_BITS) + 1;
+int pixels_in(PixelBox box) {
+    return (box.end.x - box.begin.x) * (box.end.y - box.begin.y);
 }
 
 // In subpixels. Samples are whole cells from here, so an edge value can drop its bits below CELL_BITS and keep its sign.

@@ -93,6 +93,7 @@ static void write_primitive(const upload_batch *batch, const vb_cooked *cooked, 
                            .first_node = (uint32_t)first[VB_ARENA_NODE_BOUNDS],
                            .first_level = (uint32_t)first[VB_ARENA_LEVELS],
                            .level_count = cooked->cluster_count ? cooked->level_count : 0,
+                           .source_clusters = cooked->levels[0].end_cluster,
                            .first_attribute = (uint32_t)first[VB_ARENA_ATTRIBUTES],
                            .material = batch->scene->primitives.items[index].data.material,
                            .flags = batch->geometry->primitives.items[index].flags};

@@ -17,7 +17,8 @@
 SHARED_STRUCT(Primitive) {
     Bounds bounds;
     uint first_cluster, first_node, first_level, level_count;
-    uint first_attribute, material, flags, padding;
+    uint first_attribute, material, flags;
+    uint source_clusters; // those of level 0
 };
 
 #define NO_PRIMITIVE 0xFFFFFFFFu

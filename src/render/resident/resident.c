@@ -29,6 +29,7 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
         return false;
     if (resident->counts_are_stale)
         count_clusters(resident, scene);
+    resident->most_clusters = VB_MAX(resident->most_clusters, resident->clusters);
     resident->counts_are_stale = false;
 
     const vb_buffer *arenas = resident->geometry.arenas;

@@ -118,6 +118,7 @@ typedef struct vb_resident {
     vb_draws draws;
     // The most that one view can draw, by the hardware's streams and in all.
     uint64_t stream_clusters[MAX_STREAMS], clusters, masked_clusters;
+    uint64_t most_clusters; // that `clusters` has ever been
     bool counts_are_stale;
     SceneData data;
 } vb_resident;

@@ -8,7 +8,8 @@ bool vb_resolve_prepare(vb_resolve_stage *resolve, vb_gpu *gpu, const vb_target 
     size_t pixels = wanted && (!forward || deferred) ? target->pixels : 0;
     size_t gbuffer_planes = forward || !vb_has(target, OPTION_GBUFFER) ? 0 : deferred ? target->samples : 1;
     if (!vb_buffer_fit(gpu, &resolve->leaders, "radiance", pixels, error) ||
-        !vb_buffer_fit(gpu, &resolve->radiance, "radiance", pixels * target->samples * sizeof(uvec2), error) ||
+        !vb_buffer_fit(gpu, &resolve->radiance, "radiance",
+                       vb_has(target, OPTION_LIGHT) * pixels * target->samples * sizeof(uvec2), error) ||
         !vb_buffer_fit(gpu, &resolve->gbuffer, "gbuffer", pixels * gbuffer_planes * sizeof(GBufferTexel), error))
         return false;
     resolve->data = (ResolveData){.leaders = resolve->leaders.address,

@@ -21,7 +21,7 @@ void shade(uint id, Slot slot, uint placement, uvec2 pixel, uint samples) {
     if (DEFERRED || GBUFFER && (samples & 1) != 0)
         WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, pixel, findLSB(samples))] =
             pack_surface(surface, fragment, point);
-    if (!DEFERRED)
+    if (LIGHT && !DEFERRED)
         store_radiance(view, pixel, samples, light_surface(surface, point));
 }
 

@@ -17,6 +17,7 @@
 #define OPTION_DEFERRED 0x200u
 #define OPTION_FULL_RANGE 0x800u       // the forward path keeps radiance in 32-bit floats
 #define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
+#define OPTION_LIGHT 0x2000u           // some output needs radiance
 #define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
@@ -38,6 +39,10 @@
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
 
+#define FIRST_PHASE_OCCLUDERS 0 // draws that are large in the picture
+#define FIRST_PHASE_HISTORY 1   // what last frame's depth pyramid does not hide
+#define FIRST_PHASE_ALL 2       // everything; there is no second
+
 // World positions are relative to the view's eye. Clip space has y down, and depth from 1 (near) to 0 (far).
 SHARED_STRUCT(View) {
     mat4 clip_from_world;
@@ -46,7 +51,7 @@ SHARED_STRUCT(View) {
     vec3 eye_high;   // with eye_low, the eye in twice a float's precision
     float lod_scale; // an error is fine enough where error * lod_scale <= w
     vec3 eye_low;
-    uint has_history; // last frame's depth pyramid is a good guess for this one
+    uint first_phase; // what it draws
     vec3 right;       // from the centre of the picture to its right edge, at a w of 1
     uint orthographic;
     vec3 down;
@@ -66,24 +71,25 @@ SHARED_STRUCT(Queue) {
 #define QUEUE_COMPACT(phase, masked) (2 + 2 * (phase) + (masked))
 #define QUEUE_WIDE(phase, masked) (6 + 2 * (phase) + (masked))
 #define QUEUE_TRIANGLES(phase, masked, size) (10 + (2 * (phase) + (masked)) * SIZE_CLASSES + (size))
-#define QUEUE_KINDS QUEUE_TRIANGLES(2, 0, 0)
+#define QUEUE_PLACEMENTS QUEUE_TRIANGLES(2, 0, 0) // these two only count
+#define QUEUE_DEFERRED_DRAWS (QUEUE_PLACEMENTS + 1)
+#define QUEUE_KINDS (QUEUE_PLACEMENTS + 2)
 
 // Triangles by the pixels in their box: up to 4, 8, 16, 32 and 64, and then the large ones.
 #define SIZE_CLASSES 6
 
 SHARED_STRUCT(Counters) {
-    Queue queues[QUEUE_KINDS];
-    uint placements;
-    uint slots; // saturates just past MAX_SLOTS
+    // By phase. These come first and in this order, since culling adds to them as an array.
+    uint tested_clusters[2], drawn_clusters[2], drawn_triangles[2], hardware_clusters[2];
+    uint occluded_clusters[2]; // an estimate of those that would have been drawn
+    uint slots;                // saturates just past MAX_SLOTS
     uint finished_groups;
-    uint deferred_draws;
-    uint tested_clusters;
-    uint drawn_clusters[2]; // by phase
-    uint drawn_triangles[2];
-    uint hardware_clusters;
     uint huge_triangles, longest_full_huge_list;
-    uint padding[2];
-    uint placement_capacity, slot_capacity; // as they were for this frame
+    // What the frame was given.
+    uint placement_capacity, slot_capacity;
+    uint used_history;
+    uint padding[15];
+    Queue queues[QUEUE_KINDS];
 };
 
 DECLARE_POINTER(uint8_t, 1);

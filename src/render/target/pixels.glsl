@@ -22,12 +22,8 @@ vec2 sample_position(uvec2 pixel, uint index) {
 
 // The first row and column of samples at or after a point. A shape from `lower` to `upper` can cover only the cells
 // from next_cell(lower) to just before next_cell(upper).
-ivec2 unclamped_next_cell(ivec2 subpixel) {
-    return subpixel + HALF_CELL - 1 >> CELL_BITS;
-}
-
 ivec2 next_cell(ivec2 subpixel) {
-    return clamp(unclamped_next_cell(subpixel), ivec2(0), ivec2(frame.target.size << CELLS_PER_PIXEL_BITS));
+    return clamp(subpixel + HALF_CELL - 1 >> CELL_BITS, ivec2(0), ivec2(frame.target.size << CELLS_PER_PIXEL_BITS));
 }
 
 bool in_picture(uvec2 pixel) {

@@ -71,9 +71,4 @@ uint take_bit(inout uint mask) {
     return bit;
 }
 
-// As v[index], which some compilers would spill to memory.
-uint pick(uvec4 v, uint index) {
-    return index < 2 ? (index == 0 ? v.x : v.y) : (index == 2 ? v.z : v.w);
-}
-
 #endif

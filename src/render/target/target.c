@@ -12,12 +12,13 @@ bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
     const vb_target_desc *own = &target->desc;
     return target->data.group_limit && own->width == desc->width && own->height == desc->height &&
            own->max_views == desc->max_views && own->options == desc->options && own->lod_error == desc->lod_error &&
-           own->list_capacity == desc->list_capacity;
+           own->list_capacity == desc->list_capacity && own->occlusion_may_rest == desc->occlusion_may_rest;
 }
 
 bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *desc, vb_error *error) {
-    vb_target_free(target);
-    *target = (vb_target){.desc = *desc, .views = target->views, .counters = target->counters};
+    vb_target before = *target;
+    *target = (vb_target){.desc = *desc, .views = before.views, .counters = before.counters};
+    target->two_phases = vb_has(target, OPTION_OCCLUSION); // so that a rehearsal meets every pass
     target->samples = vb_has(target, OPTION_MSAA) ? 4 : 1;
 
     // A CPU runs a workgroup of one subgroup with no switching, and is kept busy by few.
@@ -32,6 +33,11 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     target->cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
     target->previous_cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
     target->view_data = vb_alloc(desc->max_views, sizeof(View), error);
+    if (target->cameras && before.view_count && before.desc.max_views == desc->max_views) {
+        target->view_count = before.view_count;
+        memcpy(target->cameras, before.cameras, before.view_count * sizeof *before.cameras);
+    }
+    vb_target_free(&before);
     if (!target->cameras || !target->previous_cameras || !target->view_data ||
         !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
         !vb_buffer_fit(gpu, &target->counters, "uniforms", desc->max_views ? sizeof(Counters) : 0, error))
@@ -65,14 +71,22 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
     memcpy(target->cameras, cameras, count * sizeof *cameras);
     target->previous_count = target->view_count;
     target->view_count = count;
+    bool has_pyramid = target->has_pyramid;
+    target->two_phases = vb_has(target, OPTION_OCCLUSION) && target->resting_frames == 0;
+    target->has_pyramid = target->two_phases;
+    target->resting_frames -= target->resting_frames > 0;
     for (uint32_t i = 0; i < count; i++) {
         const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
         target->view_data[i] = vb_make_view(&target->desc, &cameras[i], before ? before : &cameras[i]);
-        target->view_data[i].has_history = before && !is_cut(&cameras[i], before, cut_distance);
+        bool has_history = has_pyramid && before && !is_cut(&cameras[i], before, cut_distance);
+        target->view_data[i].first_phase = !target->two_phases ? FIRST_PHASE_ALL
+                                           : has_history       ? FIRST_PHASE_HISTORY
+                                                               : FIRST_PHASE_OCCLUDERS;
     }
 }
 
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
+    counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
     for (int i = 0; i < QUEUE_KINDS; i++)
         counters.queues[i] = (Queue){.groups = {0, 1, 1}};
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);

@@ -9,9 +9,10 @@
 typedef struct vb_target_desc {
     uint32_t width, height;
     uint32_t max_views;
-    uint32_t options;       // OPTION_ bits
-    float lod_error;        // pixels
-    uint32_t list_capacity; // as in vb_settings
+    uint32_t options;        // OPTION_ bits
+    float lod_error;         // pixels
+    uint32_t list_capacity;  // as in vb_settings
+    bool occlusion_may_rest; // where it gains little
 } vb_target_desc;
 
 typedef struct vb_target {
@@ -19,6 +20,10 @@ typedef struct vb_target {
     uint32_t samples;
     size_t pixels;       // in a per-pixel buffer, for all views and with padding
     uint32_t group_size; // of the passes that consume queues
+
+    uint32_t resting_frames; // to come, with no second phase
+    bool has_pyramid;
+    bool two_phases; // in this frame
 
     uint32_t view_count, previous_count;
     vb_camera_frame *cameras, *previous_cameras;
@@ -28,7 +33,7 @@ typedef struct vb_target {
 } vb_target;
 
 bool vb_target_matches(const vb_target *target, const vb_target_desc *desc);
-// Forgets the previous frame.
+// Forgets the previous frame's depth, but keeps its cameras, for velocity, if there are as many views.
 bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *desc, vb_error *error);
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
