@@ -37,21 +37,20 @@ static bool read_lights(vb_light_stage *light, vb_gpu *gpu, const vb_light_input
     vb_sun_set(&light->sun, sun, sun == extracted ? inputs->environment->data.sun_radius : 0);
     light->light_count = count;
     light->environment_sun = *extracted;
-    light->version++;
+    light->lights_version++;
     return true;
 }
 
 static void read_geometry(vb_light_stage *light, const vb_scene *scene) {
     uint64_t changes = scene->first_change + scene->changes.count;
-    if (changes == light->changes)
+    if (changes == light->geometry_version)
         return;
     light->triangles = 0;
     for (size_t i = 0; i < scene->primitives.count; i++) {
         const vb_scene_primitive *primitive = &scene->primitives.items[i];
         light->triangles += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
     }
-    light->changes = changes;
-    light->version++;
+    light->geometry_version = changes;
 }
 
 static uint32_t possible_classes(const LightData *data) {
@@ -72,7 +71,8 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .resident = inputs->resident,
                                 .camera = inputs->camera,
                                 .triangles = light->triangles,
-                                .version = light->version,
+                                .geometry_version = light->geometry_version,
+                                .lights_version = light->lights_version,
                                 .map_side = map_side_for(&inputs->camera->desc),
                                 .shadows = has_casters && inputs->settings->shadows != VB_OFF,
                                 .ambient_occlusion = has_casters && inputs->settings->ambient_occlusion != VB_OFF,
@@ -144,13 +144,16 @@ void vb_light_record(vb_commands *commands, const vb_light_stage *light, const v
 }
 
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset) {
+    uint64_t versions[VB_MAP_KINDS];
+    size_t counters = offset + offsetof(vb_light_report, counters);
     for (size_t kind = 0; kind < VB_MAP_KINDS; kind++)
-        vb_maps_read_back(commands, &light->maps[kind], report, offset + kind * sizeof(vb_maps_report));
+        versions[kind] = vb_maps_read_back(commands, &light->maps[kind], report, counters + kind * sizeof(Counters));
+    vb_write(commands, report, offset + offsetof(vb_light_report, versions), versions, sizeof versions);
 }
 
 bool vb_light_review(vb_light_stage *light, const vb_light_report *report, vb_stats *stats, vb_error *error) {
     for (size_t kind = 0; kind < VB_MAP_KINDS; kind++)
-        if (!vb_maps_review(&light->maps[kind], &report->maps[kind], stats, error))
+        if (!vb_maps_review(&light->maps[kind], report->versions[kind], &report->counters[kind], stats, error))
             return false;
     return true;
 }

@@ -14,7 +14,7 @@ typedef struct vb_light_stage {
     LightData data;
 
     // What was last read from the scene and the environment.
-    uint64_t version, changes, triangles;
+    uint64_t geometry_version, lights_version, triangles;
     size_t light_count;
     vb_light environment_sun;
 
@@ -37,7 +37,8 @@ typedef struct vb_light_inputs {
 
 // What a frame leaves in host memory.
 typedef struct vb_light_report {
-    vb_maps_report maps[VB_MAP_KINDS];
+    uint64_t versions[VB_MAP_KINDS]; // 0 for maps that it did not draw
+    Counters counters[VB_MAP_KINDS];
 } vb_light_report;
 
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error);

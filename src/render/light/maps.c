@@ -6,7 +6,7 @@ _Static_assert(MAP_SIDE_STEP % TILE_WIDTH == 0 && MAP_SIDE_STEP % TILE_HEIGHT ==
 enum { OCCLUSION_CLUSTERS = 1 << 16 };
 
 bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_desc desc, vb_error *error) {
-    bool occlusion = desc.follow_camera && context->resident->clusters >= OCCLUSION_CLUSTERS;
+    bool occlusion = desc.version == VB_EVERY_FRAME && context->resident->clusters >= OCCLUSION_CLUSTERS;
     uint32_t inherited = context->camera->desc.options & (OPTION_CPU | OPTION_LOD);
     uint32_t options = inherited | OPTION_COMPUTE_RASTER | OPTION_NO_FACE_CULLING | (occlusion ? OPTION_OCCLUSION : 0);
     vb_target_desc target = {.width = desc.side,
@@ -20,7 +20,6 @@ bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_des
     if (!vb_target_matches(&maps->visibility.target, &target))
         maps->drawn_version = 0;
     maps->desc = desc;
-    maps->version = context->version;
     if (!vb_visibility_prepare(&maps->visibility, context->gpu, &target, context->resident, error))
         return vb_fail_in(error, "%s", desc.name);
     maps->data = (DepthMaps){.depths = maps->visibility.raster.samples.address,
@@ -31,7 +30,8 @@ bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_des
 }
 
 bool vb_maps_are_stale(const vb_maps *maps) {
-    return maps->desc.capacity > 0 && (maps->desc.follow_camera || maps->drawn_version != maps->version);
+    return maps->desc.capacity > 0 &&
+           (maps->desc.version == VB_EVERY_FRAME || maps->drawn_version != maps->desc.version);
 }
 
 void vb_maps_aim(vb_maps *maps, const vb_camera_frame *views, uint32_t count) {
@@ -54,25 +54,23 @@ void vb_maps_record(vb_commands *commands, const vb_maps *maps, const vb_geometr
     commands->pass_name = NULL;
 }
 
-void vb_maps_read_back(vb_commands *commands, const vb_maps *maps, const vb_buffer *report, size_t offset) {
-    uint64_t version = vb_maps_are_stale(maps) ? maps->version : 0;
-    if (maps->desc.capacity > 0)
-        vb_write(commands, report, offset + offsetof(vb_maps_report, version), &version, sizeof version);
-    if (version)
-        vb_copy_buffer(commands, report, offset + offsetof(vb_maps_report, counters), &maps->visibility.target.counters,
-                       sizeof(Counters));
+uint64_t vb_maps_read_back(vb_commands *commands, const vb_maps *maps, const vb_buffer *report, size_t offset) {
+    if (!vb_maps_are_stale(maps))
+        return 0;
+    vb_copy_buffer(commands, report, offset, &maps->visibility.target.counters, sizeof(Counters));
+    return maps->desc.version;
 }
 
-bool vb_maps_review(vb_maps *maps, const vb_maps_report *report, vb_stats *stats, vb_error *error) {
-    if (maps->desc.capacity == 0 || report->version == 0)
+bool vb_maps_review(vb_maps *maps, uint64_t version, const Counters *counters, vb_stats *stats, vb_error *error) {
+    if (maps->desc.capacity == 0 || version == 0)
         return true;
-    const Counters *counters = &report->counters;
     bool incomplete = false;
     if (!vb_visibility_review(&maps->visibility, counters, &incomplete, error))
         return vb_fail_in(error, "%s", maps->desc.name);
-    maps->drawn_version = incomplete ? 0 : report->version;
+    maps->drawn_version = incomplete ? 0 : version;
     stats->incomplete |= incomplete;
-    vb_stat_add(&stats->counts, maps->desc.name, (double)counters->drawn_triangles[0] + counters->drawn_triangles[1]);
+    vb_stat_add(&stats->counts, maps->desc.count_name,
+                (double)counters->drawn_triangles[0] + counters->drawn_triangles[1]);
     return true;
 }
 

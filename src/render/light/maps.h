@@ -10,32 +10,28 @@ typedef struct vb_light_context {
     const vb_scene *scene;
     const vb_resident *resident;
     const vb_target *camera;
-    uint64_t triangles; // in the scene's instances
-    uint64_t version;   // changes whenever the scene's geometry or lights do
-    uint32_t map_side;  // of a sun's map, which follows the picture's size
+    uint64_t triangles;                        // in the scene's instances
+    uint64_t geometry_version, lights_version; // each grows with every change
+    uint32_t map_side;                         // of a sun's map, which follows the picture's size
     bool shadows, ambient_occlusion;
     bool built_in_environment;
 } vb_light_context;
 
+// As a version, for maps that follow a camera.
+#define VB_EVERY_FRAME UINT64_MAX
+
 typedef struct vb_maps_desc {
-    const char *name; // of their passes
+    const char *name, *count_name; // in the statistics: of their passes, and of their triangles
     uint32_t side, capacity;
-    bool follow_camera; // drawn every frame, rather than when the scene changes
+    uint64_t version; // of what they show: they are drawn when it changes
 } vb_maps_desc;
 
 typedef struct vb_maps {
     vb_maps_desc desc;
     vb_visibility visibility;
-    uint64_t version;       // of the scene
-    uint64_t drawn_version; // of the last that is known to be in the maps, whole
+    uint64_t drawn_version; // the last that is known to be in the maps, whole
     DepthMaps data;
 } vb_maps;
-
-// What a frame leaves in host memory.
-typedef struct vb_maps_report {
-    uint64_t version; // 0 if it did not draw them
-    Counters counters;
-} vb_maps_report;
 
 // With a capacity of 0, they hold no memory and record nothing.
 bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_desc desc, vb_error *error);
@@ -45,8 +41,9 @@ void vb_maps_begin(vb_commands *commands, const vb_maps *maps, uint32_t block, c
 // Draws them if they are stale.
 void vb_maps_record(vb_commands *commands, const vb_maps *maps, const vb_geometry *geometry, uint32_t block,
                     uint32_t camera_block);
-void vb_maps_read_back(vb_commands *commands, const vb_maps *maps, const vb_buffer *report, size_t offset);
-bool vb_maps_review(vb_maps *maps, const vb_maps_report *report, vb_stats *stats, vb_error *error);
+// Copies their counters, and returns the version that this frame draws, or 0.
+uint64_t vb_maps_read_back(vb_commands *commands, const vb_maps *maps, const vb_buffer *report, size_t offset);
+bool vb_maps_review(vb_maps *maps, uint64_t version, const Counters *counters, vb_stats *stats, vb_error *error);
 void vb_maps_free(vb_maps *maps);
 
 // Half of the box's width along a unit axis.

@@ -38,7 +38,7 @@ float near_visibility(TexelGrid grid, Origin origin, vec3 direction, float jitte
         float length_squared = dot(offset, offset), inverse_length = inversesqrt(max(length_squared, 1e-12));
         float over_ray = (dot(offset, origin.to_eye) * inverse_length - cosine) * sharpness + 0.5;
         float over_plane = dot(offset, origin.normal) * inverse_length * 8 - 0.5;
-        if (length_squared < 1)
+        if (length_squared < 1 && texel != origin.texel)
             blocked = max(blocked, clamp(min(over_ray, over_plane), 0, 1) * min(2 - 2 * length_squared, 1));
     }
     return 1 - blocked;

@@ -2,8 +2,8 @@
 // is one of a fixed series and its texels are fixed in the world, so moving does not make shadows crawl.
 #include "render/light/sun/sun.h"
 
-// How many times further a cascade reaches than the one before.
-static const double usual_ratio = 4, greatest_ratio = 5;
+// A cascade reaches at most this many times further than the one before, but for the last, which takes what is left.
+static const double greatest_ratio = 3.5;
 
 typedef struct {
     double nearest, farthest;
@@ -39,9 +39,9 @@ static interval crossing_of(vb_box box, const vb_camera_frame *camera, double as
 
 // A scene has no unit, so its scale is judged by the eye's height over its floor, and by how much detail it holds.
 static double first_reach(const vb_sun_scene *scene, vb_vec3 eye, interval seen) {
-    double by_detail = seen.farthest / clamp(sqrt((double)scene->triangles) / 128, usual_ratio, 256);
+    double by_detail = seen.farthest / clamp(sqrt((double)scene->triangles) / 128, greatest_ratio, 256);
     double by_height = 3 * fabs(eye.y - scene->bounds.lower.y);
-    return fmax(clamp(by_height, seen.farthest / 4096, by_detail), (usual_ratio - 1) * seen.nearest);
+    return fmax(clamp(by_height, seen.farthest / 4096, by_detail), (greatest_ratio - 1) * seen.nearest);
 }
 
 // The sun's view of a ball, or of the whole scene if that is little larger.
@@ -88,7 +88,7 @@ uint32_t vb_fit_cascades(const vb_sun_scene *scene, const vb_camera_frame *camer
     seen.farthest = fmin(seen.farthest, camera->far_plane);
     seen.nearest = fmin(fmax(seen.nearest, camera->near_plane), seen.farthest);
     double spread = camera->tan_half_fov * diagonal, reach = first_reach(scene, camera->eye, seen);
-    double steps = clamp(ceil(log(seen.farthest / reach) / log(usual_ratio) - 1e-6), 0, MAX_CASCADES - 1);
+    double steps = clamp(ceil(log(seen.farthest / reach) / log(greatest_ratio) - 1e-6), 0, MAX_CASCADES - 1);
     double ratio = fmin(pow(seen.farthest / reach, 1 / fmax(steps, 1)), greatest_ratio);
     for (uint32_t count = 0;; reach *= ratio) {
         bool last = count == (uint32_t)steps;

@@ -3,7 +3,7 @@
 
 #include "render/light/maps_layout.h"
 
-#define MAX_CASCADES 4
+#define MAX_CASCADES 5
 
 // Places a point, given on the sun's axes and relative to a camera's eye, in a map. All three of its coordinates
 // there are in texels, and z is its height towards the sun.

@@ -25,9 +25,10 @@ bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context,
     SunData *data = &sun->data;
     bool shadows = context->shadows && data->exists;
     vb_maps_desc desc = {.name = "sun_shadow_maps",
+                         .count_name = "triangles_sun_maps",
                          .side = context->map_side,
                          .capacity = shadows ? MAX_CASCADES * camera->desc.max_views : 0,
-                         .follow_camera = true};
+                         .version = VB_EVERY_FRAME};
     if (!vb_maps_prepare(maps, context, desc, error))
         return false;
     data->map_cells = 0;
