@@ -8,7 +8,7 @@
 // widens between those two and keeps its energy.
 vec3 daylight(vec3 direction, float blur) {
     const vec3 ZENITH = vec3(0.27, 0.42, 0.72), HAZE = vec3(0.82, 0.86, 0.9), GROUND = vec3(0.28, 0.265, 0.245);
-    const vec3 GLOW = vec3(0.075, 0.062, 0.04); // its mean over the sphere
+    const vec3 GLOW = vec3(0.05, 0.042, 0.028); // its mean over the sphere
     float up = direction.y, low = 1 - max(up, 0);
     vec3 sky = mix(ZENITH, HAZE, mix(low * low * low, 0.34 - 0.22 * up, blur));
     float above = up * inversesqrt(mix(up * up + 2e-4, 1, blur * blur));

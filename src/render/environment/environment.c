@@ -2,9 +2,9 @@
 
 #include <float.h>
 
-// The built-in sun: high, and over the right shoulder of a camera that looks along -Z. Its radius is twice the real
-// one's, as on a slightly hazy day.
-static const vb_vec3 daylight_to_sun = {0.45, 0.75, 0.5}, daylight_illuminance = {2.2, 2.05, 1.8};
+// The built-in sun: high, in front and to the left, so that the three sides of a box differ. Its radius is twice the
+// real one's, as on a slightly hazy day.
+static const vb_vec3 daylight_to_sun = {-0.22, 0.8, 0.56}, daylight_illuminance = {2.2, 2.05, 1.8};
 static const float daylight_sun_radius = 0.0093f;
 
 static bool sync_map(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene_environment *source, bool wanted,

@@ -17,15 +17,15 @@ struct RoundLobe {
 // `edge` is from edge_share.
 RoundLobe round_lobe(vec3 n, vec3 v, float roughness, float edge) {
     float n_v = cosine_of(n, v), alpha = roughness * roughness;
-    float reach = mix(1 + roughness * (0.86 * n_v - 0.47 * roughness - 0.21), 0.58 + 0.53 * edge, alpha);
-    return RoundLobe(unit(mix(n, 2 * n_v * n - v, reach)), roughness * sqrt(0.25 + 0.75 * n_v),
-                     clamp(alpha * (1.08 - 0.9 * n_v + 0.31 * alpha - 1.34 * edge), 0, 1));
+    float reach = mix(1 + roughness * (0.93 * n_v + 0.45 * roughness - 0.38), 0.76 * edge, alpha);
+    return RoundLobe(unit(mix(n, 2 * n_v * n - v, reach)), roughness * sqrt(0.26 + 0.74 * n_v),
+                     clamp(alpha * (1.2 - 1.03 * n_v + 0.2 * alpha - 0.96 * edge), 0, 1));
 }
 
-// How much of the reflection is due to Fresnel's rise, which favours light from low on the far side.
+// The root of the share of the reflection that is due to Fresnel's rise, which favours light from low on the far side.
 float edge_share(float f0, float f90, vec2 albedo) {
     float rise = max(f90 - f0, 0) * albedo.y;
-    return rise / max(f0 * albedo.x + rise, 1e-9);
+    return sqrt(rise / max(f0 * albedo.x + rise, 1e-9));
 }
 
 // A stretched lobe is a row of round ones, on facets that tilt along the tangent.
@@ -77,12 +77,11 @@ vec3 scatter_environment(Surface surface, Bsdf bsdf, Ambient open) {
     if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
         body += bsdf.body.back * diffuse_radiance(-surface.normal);
 
-    vec3 dielectric = total_reflectance(bsdf.dielectric, bsdf.albedo);
-    vec3 specular = mix(dielectric, total_reflectance(bsdf.metal, bsdf.albedo), surface.metallic);
-    float to_body = max(1 - max3(dielectric), 0);
-    vec3 albedo = specular + (bsdf.body.front + bsdf.body.back) * to_body;
+    vec3 specular = mix(single_scattering(bsdf.dielectric, bsdf.albedo), single_scattering(bsdf.metal, bsdf.albedo), surface.metallic);
+    float to_body = max(1 - max3(total_reflectance(bsdf.dielectric, bsdf.albedo)), 0);
+    vec3 albedo = specular + bsdf.rescattered + (bsdf.body.front + bsdf.body.back) * to_body;
     vec3 diffuse_share = unoccluded_share(surface, open.visibility, albedo);
-    vec3 radiance = body * to_body * diffuse_share +
+    vec3 radiance = (body * to_body + bsdf.rescattered * diffuse_light) * diffuse_share +
                     specular * mix(reflected, diffuse_light, lobe.tail) * unoccluded_share(surface, lobe_visibility(lobe, open), albedo);
 
     // Sheen is broad, and scatters back towards the light.

@@ -18,6 +18,7 @@ struct Bsdf {
     vec2 alpha;  // along the anisotropy's tangent, and across it
     vec2 albedo; // from lobe_albedo
     Fresnel dielectric, metal;
+    vec3 rescattered; // by both, as a diffuse colour
     Body body;
 };
 
@@ -47,6 +48,7 @@ Bsdf bsdf_of(Surface surface, vec3 v) {
         bsdf.dielectric = under_film(bsdf.dielectric, surface.iridescence, bsdf.n_v);
         bsdf.metal = under_film(bsdf.metal, surface.iridescence, bsdf.n_v);
     }
+    bsdf.rescattered = mix(multiple_scattering(bsdf.dielectric, bsdf.albedo), multiple_scattering(bsdf.metal, bsdf.albedo), surface.metallic);
     bsdf.body = body_of(surface);
     return bsdf;
 }
@@ -81,12 +83,8 @@ float base_lobe(Surface surface, Bsdf bsdf, Source source, vec3 h, float n_l) {
 vec3 scatter_from_front(Surface surface, Bsdf bsdf, Source source, vec3 h, float n_l) {
     float v_h = cosine_of(bsdf.v, h);
     vec3 dielectric = reflectance_at(bsdf.dielectric, v_h), metal = reflectance_at(bsdf.metal, v_h);
-    vec3 diffuse = bsdf.body.front * (max(1 - max3(dielectric), 0) / PI);
-    if (source.is_of_environment) {
-        dielectric *= multiple_scattering(bsdf.dielectric, bsdf.albedo);
-        metal *= multiple_scattering(bsdf.metal, bsdf.albedo);
-    }
-    vec3 scattered = diffuse + mix(dielectric, metal, surface.metallic) * base_lobe(surface, bsdf, source, h, n_l);
+    vec3 diffuse = bsdf.body.front * max(1 - max3(dielectric), 0) + (source.is_of_environment ? bsdf.rescattered : vec3(0));
+    vec3 scattered = diffuse / PI + mix(dielectric, metal, surface.metallic) * base_lobe(surface, bsdf, source, h, n_l);
     if (has_layer(surface, FEATURE_SHEEN))
         scattered = scattered * min(under_sheen(surface.sheen, bsdf.n_v), under_sheen(surface.sheen, n_l)) +
                     surface.sheen.color * sheen_lobe(surface.sheen.roughness, cosine_of(surface.normal, h), n_l, bsdf.n_v);

@@ -9,10 +9,6 @@ vec4 base_color_of(Fragment fragment) {
     return MATERIAL(fragment).base_color * clamp(fragment.at.color, 0, 1) * sample_texture(fragment, TEXTURE_BASE_COLOR);
 }
 
-bool passes_mask(Fragment fragment) {
-    return base_color_of(fragment).a >= MATERIAL(fragment).alpha_cutoff;
-}
-
 Surface evaluate_material(Fragment fragment) {
     Surface surface = bare_surface(base_color_of(fragment).rgb, shading_normal(fragment, TEXTURE_NORMAL, vec2(0)));
     uint features = MATERIAL(fragment).features & FEATURES;

@@ -50,16 +50,20 @@ vec2 lobe_albedo(float alpha, float n_v) {
     return vec2(all, clamp(dot(x, EDGE_ABOVE * y) / dot(x, EDGE_BELOW * y), 0, all));
 }
 
-// The factor by which further bounces between microfacets brighten the lobe. They are a geometric series, so that a
-// white metal loses nothing: Turquin 2019.
-vec3 multiple_scattering(Fresnel fresnel, vec2 albedo) {
-    vec3 mean = mix(fresnel.f0, fresnel.f90, 1.0 / 21);
-    return 1 / (1 - min(mean, 1) * (1 - albedo.x));
+// These three are shares of uniform light.
+vec3 single_scattering(Fresnel fresnel, vec2 albedo) {
+    return fresnel.f0 * (albedo.x - albedo.y) + fresnel.f90 * albedo.y;
 }
 
-// Of uniform light, in any number of bounces.
+// Further bounces between microfacets are a geometric series, so that a white metal loses nothing. They leave in all
+// directions, as diffuse light does. Fdez-Agüera 2019.
+vec3 multiple_scattering(Fresnel fresnel, vec2 albedo) {
+    vec3 ratio = min(mix(fresnel.f0, fresnel.f90, 1.0 / 21), 1) * (1 - albedo.x);
+    return single_scattering(fresnel, albedo) * ratio / (1 - ratio);
+}
+
 vec3 total_reflectance(Fresnel fresnel, vec2 albedo) {
-    return (fresnel.f0 * (albedo.x - albedo.y) + fresnel.f90 * albedo.y) * multiple_scattering(fresnel, albedo);
+    return single_scattering(fresnel, albedo) + multiple_scattering(fresnel, albedo);
 }
 
 #endif
