@@ -64,6 +64,15 @@ typedef enum vb_switch { VB_AUTO, VB_ON, VB_OFF } vb_switch;
 typedef enum vb_tonemap { VB_TONEMAP_NEUTRAL, VB_TONEMAP_ACES, VB_TONEMAP_NONE } vb_tonemap;
 typedef enum vb_background { VB_BACKGROUND_ENVIRONMENT, VB_BACKGROUND_TRANSPARENT, VB_BACKGROUND_COLOR } vb_background;
 
+// What runs on a second queue, on a device that has one. Every choice gives the same picture.
+typedef enum vb_async {
+    VB_ASYNC_AUTO,
+    VB_ASYNC_0, // nothing
+    VB_ASYNC_1, // vertex and material work, after the forward route
+    VB_ASYNC_2, // classification too, beside shadows and the forward route
+    VB_ASYNC_3, // all of that, after the forward route
+} vb_async;
+
 // How samples reach their shaders. Every choice gives the same picture.
 typedef enum vb_resolve {
     VB_RESOLVE_AUTO,
@@ -101,11 +110,15 @@ typedef struct vb_settings {
     vb_switch occlusion;                  // occlusion culling, which never changes the picture
     float lod_error;                      // in pixels; 0 draws the source triangles
     vb_switch shadows, ambient_occlusion; // both are on unless turned off
+    // If positive, a draw takes the forward route while it uses a LOD level below this one; 0 is the source triangles.
+    uint32_t forward_below_lod;
+    vb_async async;
     vb_tonemap tonemap;
     float exposure; // in stops
     vb_background background;
     uint8_t background_color[3]; // sRGB, shown as it is given
     vb_debug_view debug;
+    bool count_lanes; // measure how full the shaders' subgroups are, which takes a pass
     bool time_passes; // time each pass as well as the spans, which slows a frame a little
     // The entries that each work list starts with. Lists grow as needed; the default suits the scene.
     uint32_t list_capacity;

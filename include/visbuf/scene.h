@@ -68,7 +68,15 @@ typedef enum vb_texture_slot {
     VB_TEXTURE_SLOT_COUNT
 } vb_texture_slot;
 
-typedef enum vb_alpha_mode { VB_ALPHA_OPAQUE, VB_ALPHA_MASK, VB_ALPHA_BLEND } vb_alpha_mode;
+typedef enum vb_alpha_mode {
+    VB_ALPHA_OPAQUE,
+    VB_ALPHA_MASK,
+    VB_ALPHA_BLEND,
+    VB_ALPHA_DITHER, // a share of the pixels is opaque and the rest are holes: for fades, and foliage authored as
+                     // blended
+} vb_alpha_mode;
+
+enum { VB_MATERIAL_PARAMETERS = 16 };
 
 // glTF's material and its extensions. Start from vb_material_default().
 typedef struct vb_material {
@@ -90,6 +98,9 @@ typedef struct vb_material {
     float diffuse_transmission, diffuse_transmission_color[3];
     float transmission, thickness, attenuation_distance, attenuation_color[3];
     vb_texture textures[VB_TEXTURE_SLOT_COUNT];
+    bool forward;                             // shade it while rasterising, where the device can
+    uint32_t shader;                          // from vb_scene_add_shader, or VB_NONE
+    float parameters[VB_MATERIAL_PARAMETERS]; // for that shader
 } vb_material;
 
 VB_API vb_material vb_material_default(void);
@@ -130,6 +141,8 @@ typedef struct vb_instance_desc {
     const char *name;
     uint32_t mesh;
     const vb_transform *transform; // NULL: the identity
+    bool forward;                  // as in vb_material
+    uint32_t label;                // the user's own, such as a class for segmentation
 } vb_instance_desc;
 
 // Stays invalid once its instance is removed. All zeros is never valid.
@@ -148,6 +161,7 @@ VB_API bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_e
 typedef struct vb_draw_info {
     vb_instance instance;
     vb_transform transform;
+    uint32_t label;
     uint32_t mesh, primitive, material;                    // `primitive` counts within the mesh
     const char *instance_name, *mesh_name, *material_name; // never NULL; valid until the scene changes
 } vb_draw_info;
@@ -192,6 +206,8 @@ typedef struct vb_camera {
     double ortho_height; // if positive, the camera is orthographic and sees this many units from top to bottom
     double near_plane;   // small against the scene and the eye's distance from it
     double far_plane;    // nothing is too far
+    double shift[2];     // of the view axis from the picture's centre, right and down, in picture sizes
+    double pixel_aspect; // a pixel's width over its height; 1
 } vb_camera;
 
 VB_API uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error);

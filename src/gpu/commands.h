@@ -33,11 +33,6 @@ typedef struct vb_commands {
     vb_error *error;
 } vb_commands;
 
-static inline uint32_t vb_x(const char *n, uint32_t d) {
-    const char *v = getenv(n);
-    return v ? (uint32_t)atoi(v) : d;
-} // EXPERIMENT
-
 typedef void vb_recorder(vb_commands *commands, const void *context);
 
 // ---- submission.c

@@ -33,8 +33,8 @@ const bool IDS = (OPTIONS & OPTION_IDS) != 0;
 const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
 const bool LIGHT = (OPTIONS & OPTION_LIGHT) != 0;
+const bool DEFORM = (OPTIONS & OPTION_DEFORM) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
-#define X(bit) ((OPTIONS >> 20 + bit & 1) != 0)
 const uint SAMPLES = MSAA ? 4 : 1;
 
 layout(set = 0, binding = 0, scalar) uniform FrameBlock {

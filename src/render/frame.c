@@ -3,14 +3,15 @@
 
 #include "render/stats.h"
 
-enum { CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS };
+enum { CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS, FIRST_DEBUG_UNIFORMS = VB_UNIFORM_BLOCKS - 4 };
 
 // A camera that moves by more than this share of the scene between frames has cut.
 static const double cut_share = 0.05;
 
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
                       vb_error *error) {
-    if (!vb_resident_sync(&frame->scene, gpu, scene, vb_plan_geometry(settings), vb_plan_has_gbuffer(settings), error))
+    if (!vb_resident_sync(&frame->scene, gpu, scene, vb_plan_geometry(settings, &gpu->device->info, scene),
+                          vb_plan_has_gbuffer(settings), error))
         return false;
     vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, &frame->scene);
     const vb_target *target = &frame->camera.target;
@@ -20,7 +21,8 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_classify_prepare(&frame->classify, gpu, target, &frame->camera.cull, plan.lists, error) &&
            vb_resolve_prepare(&frame->resolve, gpu, target, plan.shade, error) &&
-           vb_post_prepare(&frame->post, gpu, target, settings, error);
+           vb_post_prepare(&frame->post, gpu, target, settings, error) &&
+           vb_debug_prepare(&frame->debug, gpu, frame, settings, error);
 }
 
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count) {
@@ -28,6 +30,7 @@ void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame 
     frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
     vb_target_aim(&frame->camera.target, cameras, count, cut_share * scene_size);
     vb_light_aim(&frame->light, scene, &frame->camera.target);
+    vb_debug_aim(&frame->debug, &frame->camera.target);
 }
 
 static void upload(vb_commands *commands, const vb_frame *frame) {
@@ -36,9 +39,11 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
                       .light = frame->light.data,
                       .classify = frame->classify.data,
                       .resolve = frame->resolve.data,
-                      .post = frame->post.data};
+                      .post = frame->post.data,
+                      .debug = frame->debug.data};
     vb_visibility_begin(commands, &frame->camera, CAMERA_UNIFORMS, &uniforms);
     vb_light_begin(commands, &frame->light, FIRST_LIGHT_UNIFORMS, &uniforms);
+    vb_debug_begin(commands, &frame->debug, FIRST_DEBUG_UNIFORMS, &uniforms);
     vb_resident_stage(commands, &frame->scene);
     vb_classify_clear(commands, &frame->classify);
     vb_use_uniforms(commands, CAMERA_UNIFORMS);
@@ -73,6 +78,7 @@ static void read_back(vb_commands *commands, const vb_frame_recording *recording
                    sizeof(Counters));
     vb_copy_buffer(commands, report, offsetof(vb_frame_report, lists), lists, lists->size);
     vb_light_read_back(commands, &frame->light, report, offsetof(vb_frame_report, light));
+    vb_debug_read_back(commands, &frame->debug, report, offsetof(vb_frame_report, debug));
 }
 
 void vb_frame_record(vb_commands *commands, const void *context) {
@@ -87,19 +93,22 @@ void vb_frame_record(vb_commands *commands, const void *context) {
     vb_visibility_record(commands, &frame->camera, geometry);
     vb_end_span(commands, first_cull, "visibility");
 
+    vb_deform_for_shading(commands, &frame->camera.deform, target);
     vb_light_record(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
     shade(commands, frame);
     vb_end_span(commands, first_cull, "gate");
 
     vb_post_outputs(commands, &frame->post, target);
     vb_end_span(commands, start, "gpu_frame");
+    vb_debug_record(commands, frame, CAMERA_UNIFORMS, FIRST_DEBUG_UNIFORMS);
     read_back(commands, context);
 }
 
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error) {
     vb_stats_count(&stats->counts, report, frame);
     return vb_visibility_review(&frame->camera, &report->counters, &stats->incomplete, error) &&
-           vb_light_review(&frame->light, &report->light, stats, error);
+           vb_light_review(&frame->light, &report->light, stats, error) &&
+           vb_debug_review(&frame->debug, &report->debug, stats, error);
 }
 
 void vb_frame_free(vb_frame *frame) {
@@ -107,4 +116,5 @@ void vb_frame_free(vb_frame *frame) {
     vb_visibility_free(&frame->camera);
     vb_environment_free(&frame->environment);
     vb_light_free(&frame->light);
+    vb_debug_free(&frame->debug);
 }

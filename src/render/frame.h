@@ -2,6 +2,7 @@
 #ifndef VB_RENDER_FRAME_H
 #define VB_RENDER_FRAME_H
 
+#include "render/debug/debug.h"
 #include "render/environment/environment.h"
 #include "render/light/light.h"
 #include "render/plan.h"
@@ -18,6 +19,7 @@ typedef struct vb_frame {
     vb_classify classify;
     vb_resolve_stage resolve;
     vb_post post;
+    vb_debug_stage debug;
 } vb_frame;
 
 // What a frame leaves in host memory for its review.
@@ -25,6 +27,7 @@ typedef struct vb_frame_report {
     Counters counters;
     PixelLists lists;
     vb_light_report light;
+    vb_debug_report debug;
 } vb_frame_report;
 
 typedef struct vb_frame_recording {

@@ -10,6 +10,8 @@
 
 #include "render/classify/layout.h"
 #include "render/cull/layout.h"
+#include "render/debug/layout.h"
+#include "render/deform/layout.h"
 #include "render/environment/layout.h"
 #include "render/forward/layout.h"
 #include "render/light/layout.h"
@@ -24,6 +26,7 @@ SHARED_STRUCT(Frame) {
     TargetData target;
     PyramidData pyramid;
     CullData cull;
+    DeformData deform;
     RasterData raster;
     HardwareData hardware;
     ClassifyData classify;
@@ -32,6 +35,7 @@ SHARED_STRUCT(Frame) {
     EnvironmentData environment;
     LightData light;
     PostData post;
+    DebugData debug;
 };
 
 #ifdef __GNUC__

@@ -85,13 +85,15 @@ bool vb_plan_has_gbuffer(const vb_settings *settings) {
 
 static bool keeps_ids(const vb_settings *settings) {
     return settings->path == VB_PATH_VISIBILITY || settings->lighting == VB_LIGHTING_DEFERRED ||
-           (settings->outputs & ~VB_COLOR_OUTPUTS);
+           (settings->outputs & ~VB_COLOR_OUTPUTS) || settings->debug || settings->count_lanes;
 }
 
-uint32_t vb_plan_geometry(const vb_settings *settings) {
+uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene) {
+    bool hardware = settings->raster != VB_RASTER_COMPUTE ||
+                    (device->graphics && (settings->debug == VB_DEBUG_VALIDATE || scene->forward_materials));
     uint32_t indices = VB_GEOMETRY_INDICES | (keeps_ids(settings) ? VB_GEOMETRY_TRIANGLE_INDICES : 0);
-    return (settings->lod_error > 0 ? VB_GEOMETRY_LOD : 0) | (settings->raster != VB_RASTER_COMPUTE ? indices : 0) |
-           (settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS) ? VB_GEOMETRY_SOURCE_TRIANGLES : 0);
+    return (settings->lod_error > 0 ? VB_GEOMETRY_LOD : 0) | (hardware ? indices : 0) |
+           ((settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS)) || settings->debug ? VB_GEOMETRY_SOURCE_TRIANGLES : 0);
 }
 
 static uint32_t choose_resolve(const vb_settings *settings) {
@@ -125,7 +127,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
         .light = s->outputs & VB_COLOR_OUTPUTS,
         .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
         // On a CPU, compiling the variants takes longer than they save.
-        .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
-                    device->kind != VB_DEVICE_CPU && vb_x("XL", 1),
+        .by_light =
+            (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED && device->kind != VB_DEVICE_CPU,
         .resolve = resolve};
 }

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/jobs.h"
+#include "scene/check.h"
 
 static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
     if (!vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
@@ -17,7 +18,8 @@ static vb_frame_recording recording_of(const vb_renderer *renderer, const vb_fli
 
 bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, vb_error *error) {
     vb_settings complete;
-    if (!vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error))
+    if (!vb_check_given(renderer, "renderer", error) ||
+        !vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error))
         return false;
     vb_camera_frame *cameras = vb_alloc(complete.views, sizeof *cameras, error);
     if (!cameras)
@@ -28,7 +30,10 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     renderer->configured = false;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
-    renderer->gpu->queue = complete.raster == VB_RASTER_COMPUTE ? VB_QUEUE_COMPUTE : VB_QUEUE_GRAPHICS;
+    renderer->gpu->queue =
+        !(vb_plan_geometry(&complete, &renderer->gpu->device->info, renderer->scene) & VB_GEOMETRY_INDICES)
+            ? VB_QUEUE_COMPUTE
+            : VB_QUEUE_GRAPHICS;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
         vb_commands_destroy(&renderer->flights[i].commands);
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
@@ -44,6 +49,8 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
 
 vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
                                 vb_error *error) {
+    if (!vb_check_given(device, "device", error) || !vb_check_given(scene, "scene", error))
+        return NULL;
     vb_renderer *renderer = vb_alloc(1, sizeof *renderer, error);
     if (!renderer)
         return NULL;
@@ -99,6 +106,8 @@ static bool submit(vb_renderer *renderer, uint32_t count, vb_error *error) {
 }
 
 bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    if (!vb_check_given(renderer, "renderer", error))
+        return false;
     if (!renderer->configured)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the renderer's last configuration failed; configure it again");
     if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
@@ -116,6 +125,8 @@ static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *err
 }
 
 bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
+    if (!vb_check_given(renderer, "renderer", error))
+        return false;
     if (renderer->in_flight == 0)
         return vb_fail(error, VB_ERROR_ARGUMENT, "no frame is in flight");
     vb_flight *flight = &renderer->flights[renderer->oldest];
@@ -127,7 +138,7 @@ bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
 }
 
 bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
-    if (renderer->in_flight)
+    if (renderer && renderer->in_flight)
         return vb_fail(error, VB_ERROR_ARGUMENT, "a frame is in flight; wait for it first");
     bool ok = vb_renderer_submit(renderer, cameras, count, error) && vb_renderer_wait(renderer, error);
     while (ok && renderer->stats.incomplete)
@@ -137,6 +148,8 @@ bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, 
 
 bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t view, vb_image *image,
                         vb_error *error) {
+    if (!vb_check_given(renderer, "renderer", error) || !vb_check_given(image, "image", error))
+        return false;
     const vb_flight *flight = renderer->finished;
     if (!flight)
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no finished frame to read");

@@ -4,6 +4,9 @@ _Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit"
 
 bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
                            vb_error *error) {
+    vb_target_desc whole = *desc;
+    whole.options |= scene->options;
+    desc = &whole;
     if (!vb_target_matches(&v->target, desc)) {
         v->cull.data = (CullData){0};
         v->raster.data = (RasterData){0};
@@ -12,6 +15,7 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
     }
     return vb_cull_prepare(&v->cull, gpu, &v->target, scene, error) &&
            vb_pyramid_prepare(&v->pyramid, gpu, &v->target, error) &&
+           vb_deform_prepare(&v->deform, gpu, &v->target, scene, &v->cull, error) &&
            vb_raster_prepare(&v->raster, gpu, &v->target, scene, error) &&
            vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
@@ -30,7 +34,8 @@ static void review_occlusion(vb_target *target, const Counters *counters) {
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
     review_occlusion(&v->target, counters);
     return vb_raster_review(&v->raster, counters, incomplete, error) &&
-           vb_cull_review(&v->cull, counters, incomplete, error);
+           vb_cull_review(&v->cull, counters, incomplete, error) &&
+           vb_deform_review(&v->deform, counters, incomplete, error);
 }
 
 void vb_visibility_free(vb_visibility *v) {
@@ -42,10 +47,12 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
     uniforms.target = v->target.data;
     uniforms.pyramid = v->pyramid.data;
     uniforms.cull = v->cull.data;
+    uniforms.deform = v->deform.data;
     uniforms.raster = v->raster.data;
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;
     vb_fill(commands, &v->raster.huge_counts, 0, VK_WHOLE_SIZE, 0);
+    vb_deform_begin(commands, &v->deform);
     vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
     vb_target_begin(
         commands, &v->target,
@@ -54,6 +61,7 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
 
 static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry, uint32_t phase) {
     const vb_target *target = &v->target;
+    vb_deform_positions(commands, &v->deform, target, phase);
     if (vb_has(target, OPTION_COMPUTE_RASTER))
         vb_raster_compute(commands, target, geometry, phase);
     if (vb_has(target, OPTION_FORWARD))

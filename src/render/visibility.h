@@ -2,12 +2,14 @@
 #ifndef VB_RENDER_VISIBILITY_H
 #define VB_RENDER_VISIBILITY_H
 
+#include "render/deform/deform.h"
 #include "render/forward/forward.h"
 
 typedef struct vb_visibility {
     vb_target target;
     vb_cull cull;
     vb_pyramid pyramid;
+    vb_deform deform;
     vb_raster_stage raster;
     vb_hardware hardware;
     vb_forward forward;

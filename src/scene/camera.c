@@ -20,6 +20,11 @@ static bool check_camera(const vb_camera *camera, vb_error *error) {
     if (camera->near_plane < 0 || !vb_fit_floats(&camera->near_plane, 1))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's near plane is at %g; it must be positive and finite",
                        camera->near_plane);
+    if (!(fabs(camera->shift[0]) <= 100 && fabs(camera->shift[1]) <= 100))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's shift must be within 100 picture sizes");
+    if (camera->pixel_aspect != 0 && !(camera->pixel_aspect >= 0.001 && camera->pixel_aspect <= 1000))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's pixel aspect is %g; it must be from 0.001 to 1000",
+                       camera->pixel_aspect);
     if (camera->far_plane != 0 && !(camera->far_plane > camera->near_plane))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's far plane, at %g, must lie past its near plane, at %g",
                        camera->far_plane, camera->near_plane);
@@ -67,6 +72,9 @@ bool vb_camera_resolve(const vb_camera *camera, vb_box scene_bounds, vb_camera_f
         return false;
     frame->tan_half_fov = tan((camera->fov > 0 ? camera->fov : DEFAULT_FOV) * VB_PI / 360);
     frame->ortho_height = camera->ortho_height;
+    frame->shift[0] = camera->shift[0];
+    frame->shift[1] = camera->shift[1];
+    frame->stretch = camera->pixel_aspect > 0 ? camera->pixel_aspect - 1 : 0;
     resolve_planes(camera, scene_bounds, frame);
     return true;
 }

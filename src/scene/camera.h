@@ -10,6 +10,7 @@ typedef struct vb_camera_frame {
     double tan_half_fov;          // vertical
     double ortho_height;          // 0 for a perspective camera
     double near_plane, far_plane; // only a perspective camera's far plane can be INFINITY
+    double shift[2], stretch;     // as in vb_camera; `stretch` is its pixel aspect less one
 } vb_camera_frame;
 
 // Checks the camera and fills in its defaults. `scene_bounds` may be empty.

@@ -109,6 +109,9 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
     vb_scene_instance *entry = &scene->instances.items[index];
     entry->name = name;
     entry->mesh = desc->mesh;
+    entry->forward = desc->forward;
+    entry->label = desc->label;
+    scene->forward_instances |= desc->forward;
     entry->first_draw = create_draws(scene, index, mesh);
     place_instance(scene, entry, desc->transform);
     if (instance)
@@ -159,6 +162,7 @@ bool vb_scene_draw_info(const vb_scene *scene, uint32_t draw, vb_draw_info *info
     uint32_t material = scene->primitives.items[entry->primitive].data.material;
     *info = (vb_draw_info){.instance = {entry->instance, instance->generation},
                            .transform = instance->transform,
+                           .label = instance->label,
                            .mesh = instance->mesh,
                            .primitive = entry->primitive - mesh->first_primitive,
                            .material = material,

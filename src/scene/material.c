@@ -38,6 +38,7 @@ vb_material vb_material_default(void) {
                             .normal_scale = 1,
                             .occlusion_strength = 1,
                             .alpha_cutoff = 0.5f,
+                            .shader = VB_NONE,
                             .ior = 1.5f,
                             .specular = 1,
                             .specular_color = {1, 1, 1},
@@ -143,7 +144,7 @@ static bool check_texture(const vb_scene *scene, const vb_texture *texture, vb_e
 }
 
 static bool check_material(const vb_scene *scene, vb_material *material, vb_error *error) {
-    if ((unsigned)material->alpha_mode > VB_ALPHA_BLEND)
+    if ((unsigned)material->alpha_mode > VB_ALPHA_DITHER)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the material's alpha_mode is unknown");
     for (size_t i = 0; i < VB_COUNT_OF(factor_ranges); i++)
         if (!check_factor(material, &factor_ranges[i], error))
@@ -163,6 +164,7 @@ uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_
     copy.name = vb_copy_name(copy.name, error);
     if (!copy.name)
         return VB_NONE;
+    scene->forward_materials |= copy.forward;
     scene->materials.items[scene->materials.count] = copy;
     return (uint32_t)scene->materials.count++;
 }

@@ -26,6 +26,9 @@ void vb_scene_destroy(vb_scene *scene) {
         free(scene->instances.items[i].name);
     for (size_t i = 0; i < scene->cameras.count; i++)
         free(scene->cameras.items[i].name);
+    for (size_t i = 0; i < scene->shaders.count; i++)
+        free(scene->shaders.items[i].code);
+    free(scene->shaders.items);
     free(scene->environment.map.pixels);
     free(scene->images.items);
     free(scene->materials.items);

@@ -28,6 +28,8 @@ typedef struct vb_scene_instance {
     uint32_t mesh;       // VB_NONE while the entry is free
     uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
+    uint32_t label;
+    bool forward;
 } vb_scene_instance;
 
 typedef struct vb_scene_draw {
@@ -47,9 +49,17 @@ typedef struct vb_scene_environment {
     float intensity, rotation;
 } vb_scene_environment;
 
-// Images, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their counts.
+typedef struct vb_scene_shader {
+    uint32_t *code; // checked SPIR-V
+    size_t word_count;
+    uint32_t traits; // what it does
+} vb_scene_shader;
+
+// Images, shaders, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their
+// counts.
 struct vb_scene {
     VB_ARRAY(vb_image) images;
+    VB_ARRAY(vb_scene_shader) shaders;
     VB_ARRAY(vb_material) materials;
     VB_ARRAY(vb_scene_primitive) primitives;
     VB_ARRAY(vb_scene_mesh) meshes;
@@ -66,7 +76,8 @@ struct vb_scene {
     VB_ARRAY(uint32_t) changes;
     uint64_t first_change;
 
-    uint32_t free_instance, free_draw; // the heads of the free lists, or VB_NONE
+    uint32_t free_instance, free_draw;         // the heads of the free lists, or VB_NONE
+    bool forward_materials, forward_instances; // whether any has ever asked for the forward route
     uint32_t live_instances, live_draws;
     uint32_t default_material; // VB_NONE until a primitive needs it
 };

@@ -2,6 +2,7 @@
 #ifndef CULL_BOUNDS_GLSL
 #define CULL_BOUNDS_GLSL
 
+#include "render/deform/culling.glsl"
 #include "render/target/pixels.glsl"
 
 // A box in clip space: its centre, and half of each edge.
@@ -79,6 +80,7 @@ bool faces_away(Bounds bounds, vec4 eye) {
 }
 
 bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footprint footprint) {
+    bounds = deformed_bounds(bounds, placement);
     if ((placement.flags & FLAG_TWO_SIDED) == 0 && faces_away(bounds, placement.eye))
         return false;
     box = clip_box(placement.clip_from_object, bounds);

@@ -89,41 +89,40 @@ void list_cluster(uint list, CompactCluster cluster) {
 }
 
 void cull_cluster(bool exists, uint placement_index, uint number) {
-    uint verdict = CULLED, list = ~0u;
-    CompactCluster visible;
+    uint verdict = CULLED, slot, flags;
+    Cluster cluster;
+    Footprint footprint;
     if (exists) {
         Placement placement = PLACEMENT(placement_index);
         Bounds bounds = frame.scene.cluster_bounds.at[placement.first_cluster + number];
-        Cluster cluster = frame.scene.clusters.at[placement.first_cluster + number];
-        uint slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
-        Footprint footprint;
+        cluster = frame.scene.clusters.at[placement.first_cluster + number];
+        slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
+        flags = placement.flags;
         if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))
             verdict = judge(bounds, placement, footprint);
         tested_clusters++;
         occluded_clusters += uint(verdict == OCCLUDED);
-
-        if (verdict == VISIBLE) {
-            uint triangle_count = byte_of(cluster.counts, 1);
-            vec2 size = pixels_across(footprint);
-            bool hardware =
-                HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count);
-            WRITABLE(Slot, frame.cull.slots).at[slot] =
-                Slot(placement_index | placement.flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
-                     cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0));
-            if (hardware)
-                WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(placement.flags));
-            else
-                list = uint((placement.flags & FLAG_MASKED) != 0) + (footprint.compact ? 0 : 2);
-            visible = CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24,
-                                     cluster.first_vertex, cluster.first_triangle);
-            drawn_clusters++;
-            drawn_triangles += triangle_count;
-            hardware_clusters += uint(hardware);
-        }
     }
     defer(verdict, uvec2(placement_index | CANDIDATE_IS_CLUSTER, number));
+
+    uint list = ~0u, triangle_count = byte_of(cluster.counts, 1);
+    if (reserve_deformed(verdict == VISIBLE, PHASE, placement_index, slot, cluster)) {
+        vec2 size = pixels_across(footprint);
+        bool hardware = HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count);
+        WRITABLE(Slot, frame.cull.slots).at[slot] =
+            Slot(placement_index | flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
+                 cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0));
+        if (hardware)
+            WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(flags));
+        else
+            list = uint((flags & FLAG_MASKED) != 0) + (footprint.compact ? 0 : 2);
+        drawn_clusters++;
+        drawn_triangles += triangle_count;
+        hardware_clusters += uint(hardware);
+    }
     if (COMPUTE_RASTER)
-        list_cluster(list, visible);
+        list_cluster(list, CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24,
+                                          cluster.first_vertex, cluster.first_triangle));
 }
 
 // The last lane whose run starts at or before `item`.

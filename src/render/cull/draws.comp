@@ -44,7 +44,7 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     Draw draw = frame.scene.draws.at[index];
     if (draw.primitive == NO_PRIMITIVE)
         return false;
-    Primitive primitive = frame.scene.primitives.at[draw.primitive];
+    Primitive primitive = frame.scene.primitives.at[draw.primitive & ~DRAW_GOES_FORWARD];
     if (primitive.level_count == 0)
         return false;
 
@@ -55,11 +55,6 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0);
     if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0)
         placement.flags |= FLAG_TWO_SIDED;
-    ClipBox box;
-    Footprint footprint;
-    if (!can_be_seen(primitive.bounds, placement, box, footprint))
-        return false;
-
     placement.draw = index;
     placement.view = view;
     placement.material = primitive.material;
@@ -67,6 +62,10 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     placement.first_cluster = primitive.first_cluster;
     placement.first_node = primitive.first_node;
     placement.lod_scale = VIEW(view).lod_scale * greatest_scale(draw.linear);
+    ClipBox box;
+    Footprint footprint;
+    if (!can_be_seen(primitive.bounds, placement, box, footprint))
+        return false;
     choose_levels(primitive, placement);
 
     deferred = false;

@@ -64,7 +64,7 @@ uint transform_vertices(CompactCluster cluster) {
         [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
             uint number = first + i * SUBGROUP_SIZE + LANE;
             if (i == 0 || i + 1 < TOGETHER || number <= last) {
-                vec3 position = frame.scene.vertices.at[WITHIN_BUFFER(cluster.first_vertex + min(number, last), 16)].position;
+                vec3 position = cluster_vertex(cluster.first_vertex, min(number, last)).position;
                 ScreenVertex vertex = snap(clip_position(clip_from_object, position));
                 uvec2 shifted = vertex.position + HALF_CELL - 1;
                 vertices[OWN][number] = uvec2(bitfieldInsert(shifted.x, shifted.y, 16, 16), floatBitsToUint(vertex.depth));

@@ -23,7 +23,7 @@ uint own_sample(uint view, ivec2 pixel) {
 }
 
 // The triangles that a subgroup sets up at once. More would take shared memory that other subgroups could have had.
-const uint BATCH = SUBGROUP_SIZE < 16 ? SUBGROUP_SIZE : X(1) ? 8 : X(2) ? 32 : 16;
+const uint BATCH = SUBGROUP_SIZE < 16 ? SUBGROUP_SIZE : MASKED ? 8 : 16;
 
 // A triangle over a box of pixels, with edge values that count cells and fit in 32 bits.
 struct Piece {

@@ -126,16 +126,10 @@ void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_
     for (int masked = geometry->any_masked; masked >= 0; masked--) {
         if (masked || !clearing)
             dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, masked));
-        if (vb_x("XS", 0) && !phase)
-            vb_end_pass(commands, masked ? "m_tiles" : "o_tiles");
         vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, masked),
                           QUEUE_TRIANGLES(phase, masked, SIZE_CLASSES - 1));
-        if (vb_x("XS", 0) && !phase)
-            vb_end_pass(commands, masked ? "m_large" : "o_large");
         vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, masked),
                           QUEUE_TRIANGLES(phase, masked, 0));
-        if (vb_x("XS", 0) && !phase && masked)
-            vb_end_pass(commands, "m_small");
     }
     vb_end_pass(commands, phase ? "raster_triangles_2" : "raster_triangles");
 }

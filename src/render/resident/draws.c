@@ -12,7 +12,8 @@ static Draw pack_draw(const vb_scene *scene, size_t index) {
     if (source->instance == VB_NONE)
         return (Draw){.primitive = NO_PRIMITIVE};
     const vb_transform *transform = &scene->instances.items[source->instance].transform;
-    Draw draw = {.primitive = source->primitive};
+    Draw draw = {.primitive =
+                     source->primitive | (scene->instances.items[source->instance].forward ? DRAW_GOES_FORWARD : 0)};
     for (int column = 0; column < 3; column++)
         vb_store3(draw.linear[column], vb_transform_column(transform, column));
     vb_split_position(vb_transform_column(transform, 3), draw.position_high, draw.position_low);

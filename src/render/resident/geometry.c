@@ -52,14 +52,19 @@ static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, con
                          const vb_cooked *cooked) {
     uint32_t features = record->features | (cooked->attribute_mask & ATTRIBUTE_COLOR ? FEATURE_VERTEX_COLOR : 0);
     uint32_t alpha_texture = record->textures[TEXTURE_BASE_COLOR] & TEXTURE_BINDING_MASK;
-    bool masked = vb_material_is_masked(material);
+    uint32_t route = (material->alpha_mode == VB_ALPHA_BLEND ? FLAG_BLENDED : 0) |
+                     (material->transmission > 0 && !material->unlit ? FLAG_TRANSMISSIVE : 0) |
+                     (material->forward ? FLAG_FORWARD : 0);
+    bool masked = vb_material_is_masked(material); // a blended one is, in shadow maps
+    geometry->all_flags |= route;
+    geometry->transparent_features |= route & FLAG_TRANSPARENT ? features : 0;
     geometry->all_features |= features;
     if (masked) {
         geometry->masked_features |= features & (alpha_texture ? MASK_FEATURES : FEATURE_VERTEX_COLOR);
         geometry->any_mask_texture = VB_MAX(geometry->any_mask_texture, alpha_texture);
     }
     geometry->any_masked |= masked;
-    return cooked->attribute_mask | cooked->attribute_stride << 8 | (masked ? FLAG_MASKED : 0) |
+    return cooked->attribute_mask | cooked->attribute_stride << 8 | route | (masked ? FLAG_MASKED : 0) |
            (material->two_sided ? FLAG_TWO_SIDED : 0) | find_shader(geometry, features) << 24;
 }
 

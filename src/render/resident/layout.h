@@ -12,6 +12,11 @@
 // A primitive's flags: its ATTRIBUTE_ bits in byte 0 and their stride in byte 1, then these, then its shader in byte 3.
 #define FLAG_MASKED 0x10000u
 #define FLAG_TWO_SIDED 0x20000u
+#define FLAG_FORWARD 0x80000u // takes the forward route
+#define FLAG_BLENDED 0x100000u
+#define FLAG_TRANSMISSIVE 0x200000u
+#define FLAG_TRANSPARENT (FLAG_BLENDED | FLAG_TRANSMISSIVE)
+#define FLAG_DEFORMED 0x400000u
 #define FLAG_MIRRORED 0x40000u // placements only
 
 SHARED_STRUCT(Primitive) {
@@ -22,6 +27,7 @@ SHARED_STRUCT(Primitive) {
 };
 
 #define NO_PRIMITIVE 0xFFFFFFFFu
+#define DRAW_GOES_FORWARD 0x80000000u // on its primitive
 
 SHARED_STRUCT(Draw) {
     mat3 linear;

@@ -7,15 +7,20 @@ VB_SHADER(resident_update_comp);
 // Any instance may be mirrored, so a one-sided primitive counts in both of its streams.
 static void count_clusters(vb_resident *resident, const vb_scene *scene) {
     memset(resident->stream_clusters, 0, sizeof resident->stream_clusters);
-    resident->clusters = resident->masked_clusters = 0;
+    memset(resident->forward_stream_clusters, 0, sizeof resident->forward_stream_clusters);
+    resident->clusters = resident->masked_clusters = resident->transparent_clusters = 0;
     for (size_t i = 0; i < scene->primitives.count; i++) {
         vb_resident_primitive primitive = resident->geometry.primitives.items[i];
         uint64_t clusters = (uint64_t)primitive.cluster_count * scene->primitives.items[i].draw_count;
         resident->clusters += clusters;
         resident->masked_clusters += primitive.flags & FLAG_MASKED ? clusters : 0;
-        resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags)] += clusters;
-        if (resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED))
-            resident->stream_clusters[STREAM_OF(primitive.flags >> 24, primitive.flags | FLAG_MIRRORED)] += clusters;
+        resident->transparent_clusters += primitive.flags & FLAG_TRANSPARENT ? clusters : 0;
+        bool either_way = resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED);
+        for (int mirrored = 0; mirrored <= either_way; mirrored++) {
+            uint32_t stream = STREAM_OF(primitive.flags >> 24, primitive.flags | (mirrored ? FLAG_MIRRORED : 0));
+            resident->stream_clusters[stream] += clusters;
+            resident->forward_stream_clusters[stream] += primitive.flags & FLAG_FORWARD ? clusters : 0;
+        }
     }
 }
 

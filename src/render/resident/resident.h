@@ -85,6 +85,8 @@ typedef struct vb_geometry {
     VB_ARRAY(vb_resident_primitive) primitives;
     uint32_t shader_count, shader_features[MAX_SHADERS];
     uint32_t all_features, masked_features; // of all primitives together, and of the masked ones
+    uint32_t transparent_features;
+    uint32_t all_flags;
     bool any_masked;
     uint32_t any_mask_texture;
 } vb_geometry;
@@ -118,6 +120,8 @@ typedef struct vb_resident {
     vb_draws draws;
     // The most that one view can draw, by the hardware's streams and in all.
     uint64_t stream_clusters[MAX_STREAMS], clusters, masked_clusters;
+    uint64_t forward_stream_clusters[MAX_STREAMS], transparent_clusters; // among those, by their materials
+    uint32_t options;       // the OPTION_ bits that every target needs for this scene
     uint64_t most_clusters; // that `clusters` has ever been
     bool counts_are_stale;
     SceneData data;

@@ -26,7 +26,7 @@ Triangle load_triangle(uint id, Slot slot, uint placement) {
     Triangle triangle;
     triangle.placement = placement;
     [[unroll]] for (uint i = 0; i < 3; i++) {
-        triangle.corners[i] = frame.scene.vertices.at[slot.first_vertex + corner_of(corners, i)];
+        triangle.corners[i] = cluster_vertex(slot.first_vertex, corner_of(corners, i));
         triangle.clip[i] = clip_position(clip_from_object, triangle.corners[i].position);
     }
     return triangle;

@@ -17,6 +17,11 @@ vec4 clip_position(mat4 clip_from_object, vec3 position) {
     return clip;
 }
 
+// `first_vertex` is a slot's.
+ClusterVertex cluster_vertex(uint first_vertex, uint number) {
+    return frame.scene.vertices.at[WITHIN_BUFFER(first_vertex + number, 16)];
+}
+
 uint corner_of(uint triangle, uint corner) {
     return byte_of(triangle, corner);
 }

@@ -18,6 +18,7 @@
 #define OPTION_FULL_RANGE 0x800u       // the forward path keeps radiance in 32-bit floats
 #define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
 #define OPTION_LIGHT 0x2000u           // some output needs radiance
+#define OPTION_DEFORM 0x4000u          // some draw is deformed
 #define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
@@ -58,6 +59,8 @@ SHARED_STRUCT(View) {
     float depth_scale; // clip z = depth_scale * distance + depth_offset
     vec3 forward;
     float depth_offset;
+    vec2 shift; // where the view axis is, in normalised device coordinates
+    uint padding[2];
 };
 
 // A list's length, behind the arguments of the dispatch that consumes it.
@@ -73,7 +76,8 @@ SHARED_STRUCT(Queue) {
 #define QUEUE_TRIANGLES(phase, masked, size) (10 + (2 * (phase) + (masked)) * SIZE_CLASSES + (size))
 #define QUEUE_PLACEMENTS QUEUE_TRIANGLES(2, 0, 0) // these two only count
 #define QUEUE_DEFERRED_DRAWS (QUEUE_PLACEMENTS + 1)
-#define QUEUE_KINDS (QUEUE_PLACEMENTS + 2)
+#define QUEUE_DEFORM(phase) (QUEUE_PLACEMENTS + 2 + (phase)) // and for shading, as a third phase
+#define QUEUE_KINDS QUEUE_DEFORM(3)
 
 // Triangles by the pixels in their box: up to 4, 8, 16, 32 and 64, and then the large ones.
 #define SIZE_CLASSES 6
@@ -88,7 +92,8 @@ SHARED_STRUCT(Counters) {
     // What the frame was given.
     uint placement_capacity, slot_capacity;
     uint used_history;
-    uint padding[15];
+    uint deformed_vertices, shaded_deformed_vertices;
+    uint padding[13];
     Queue queues[QUEUE_KINDS];
 };
 

@@ -46,7 +46,7 @@ float distance_at_depth(uint view, float depth) {
 
 // The point at that place in the picture, relative to the eye.
 vec3 point_at(uint view, vec2 position, float distance) {
-    vec2 ndc = ndc_of(position);
+    vec2 ndc = ndc_of(position) - VIEW(view).shift;
     vec3 across = VIEW(view).right * ndc.x + VIEW(view).down * ndc.y;
     return across * (VIEW(view).orthographic != 0 ? 1 : distance) + VIEW(view).forward * distance;
 }

@@ -49,7 +49,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
                          .row_pixels = row_pixels,
                          .view_pixels = view_pixels,
                          .group_subgroups = target->group_size / subgroup_size,
-                         .group_limit = cpu ? 256 : vb_x("XG", 2048)};
+                         .group_limit = cpu ? 256 : 4096};
     for (int axis = 0; axis < 2; axis++) {
         uint32_t half_subpixels = data->size[axis] << (SUBPIXEL_BITS - 1);
         data->half_size[axis] = (float)data->size[axis] / 2;
@@ -94,10 +94,9 @@ void vb_target_begin(vb_commands *commands, const vb_target *target, Counters co
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
-    return (vb_pipeline_desc){
-        .compute = kernel.shader,
-        .group_size = kernel.group_size ? kernel.group_size : target->group_size,
-        .constants = {target->desc.options | vb_x("XV", 0) << 20, kernel.variant, kernel.features}};
+    return (vb_pipeline_desc){.compute = kernel.shader,
+                              .group_size = kernel.group_size ? kernel.group_size : target->group_size,
+                              .constants = {target->desc.options, kernel.variant, kernel.features}};
 }
 
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel) {

@@ -9,7 +9,7 @@ typedef struct {
 typedef struct {
     bool orthographic;
     vb_vec3 right, down, forward; // as in View
-    double depth_scale, depth_offset;
+    double depth_scale, depth_offset, shift[2];
 } projection;
 
 static projection project(const vb_target_desc *desc, const vb_camera_frame *camera) {
@@ -17,9 +17,11 @@ static projection project(const vb_target_desc *desc, const vb_camera_frame *cam
     double half_height = orthographic ? camera->ortho_height / 2 : camera->tan_half_fov;
     double near = camera->near_plane, far = camera->far_plane;
     return (projection){.orthographic = orthographic,
-                        .right = vb_scale(camera->right, half_height * desc->width / desc->height),
+                        .right =
+                            vb_scale(camera->right, half_height * (1 + camera->stretch) * desc->width / desc->height),
                         .down = vb_scale(camera->up, -half_height),
                         .forward = vb_scale(camera->back, -1),
+                        .shift = {2 * camera->shift[0], 2 * camera->shift[1]},
                         .depth_scale = (orthographic ? -1 : -near) / (far - near),
                         .depth_offset = (orthographic ? 1 : near) / (1 - near / far)};
 }
@@ -30,6 +32,10 @@ static matrix clip_from_world(const projection *p, vb_vec3 eye) {
                        vb_scale(p->down, 1 / vb_dot(p->down, p->down)), vb_scale(p->forward, p->depth_scale),
                        vb_scale(p->forward, !p->orthographic)};
     double constants[4] = {0, 0, p->depth_offset, p->orthographic};
+    for (int row = 0; row < 2; row++) {
+        rows[row] = vb_add(rows[row], vb_scale(rows[3], p->shift[row]));
+        constants[row] = constants[3] * p->shift[row];
+    }
     matrix result;
     for (int row = 0; row < 4; row++) {
         vb_store3(result.m[row], rows[row]);
@@ -44,6 +50,7 @@ static matrix world_from_clip(const projection *p) {
     double distance_z = p->orthographic ? 1 / scale : 0, distance_w = p->orthographic ? -offset / scale : 1;
     double one_z = p->orthographic ? 0 : 1 / offset, one_w = p->orthographic ? 1 : -scale / offset;
     vb_vec3 x = p->right, y = p->down, z = vb_scale(p->forward, distance_z), w = vb_scale(p->forward, distance_w);
+    w = vb_sub(w, vb_add(vb_scale(x, p->shift[0]), vb_scale(y, p->shift[1])));
     return (matrix){{{x.x, y.x, z.x, w.x}, {x.y, y.y, z.y, w.y}, {x.z, y.z, z.z, w.z}, {0, 0, one_z, one_w}}};
 }
 
@@ -64,8 +71,9 @@ static void store(mat4 out, matrix in) {
 
 // Pixels that a unit of error can span at a w of 1. In perspective that is most in the picture's corners.
 static double pixels_per_unit(const vb_target_desc *desc, const projection *p) {
-    double corner = p->orthographic ? 1 : vb_length(vb_add(p->forward, vb_add(p->right, p->down)));
-    return corner * desc->height / (2 * vb_length(p->down));
+    vb_vec3 to_corner = vb_add(vb_scale(p->right, 1 + fabs(p->shift[0])), vb_scale(p->down, 1 + fabs(p->shift[1])));
+    double corner = p->orthographic ? 1 : vb_length(vb_add(p->forward, to_corner));
+    return corner * fmax(desc->width / vb_length(p->right), desc->height / vb_length(p->down)) / 2;
 }
 
 void vb_split_position(vb_vec3 position, float high[3], float low[3]) {
@@ -76,6 +84,7 @@ void vb_split_position(vb_vec3 position, float high[3], float low[3]) {
 View vb_make_view(const vb_target_desc *desc, const vb_camera_frame *camera, const vb_camera_frame *previous) {
     projection now = project(desc, camera), before = project(desc, previous);
     View view = {.orthographic = now.orthographic,
+                 .shift = {(float)now.shift[0], (float)now.shift[1]},
                  .depth_scale = (float)now.depth_scale,
                  .depth_offset = (float)now.depth_offset,
                  .lod_scale = desc->lod_error > 0 ? (float)(pixels_per_unit(desc, &now) / desc->lod_error) : 0};

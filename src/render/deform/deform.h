@@ -1,0 +1,24 @@
+// Vertices that move: skins, morph targets, wind and users' offsets.
+#ifndef VB_RENDER_DEFORM_DEFORM_H
+#define VB_RENDER_DEFORM_DEFORM_H
+
+#include "render/cull/cull.h"
+
+// One for each set of views.
+typedef struct vb_deform {
+    DeformData data;
+} vb_deform;
+
+bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+                       const vb_cull *cull, vb_error *error);
+// Sets `filled` if the finished frame lost geometry.
+bool vb_deform_review(vb_deform *deform, const Counters *counters, bool *filled, vb_error *error);
+
+// A barrier comes next.
+void vb_deform_begin(vb_commands *commands, const vb_deform *deform);
+// Between a phase's culling and its rasterisers.
+void vb_deform_positions(vb_commands *commands, const vb_deform *deform, const vb_target *target, uint32_t phase);
+// Between the finished samples and any shading.
+void vb_deform_for_shading(vb_commands *commands, const vb_deform *deform, const vb_target *target);
+
+#endif
