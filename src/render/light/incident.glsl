@@ -38,8 +38,10 @@ LightCursor lights_at(ShadingPoint point) {
     LightCursor cursor = LightCursor(0, NO_FROXEL);
     if (SUN_MAY_REACH)
         cursor.sun = sun_visibility(point.view, point.pixel, point.sample_index);
-    if (LOCAL_LIGHTS_MAY_REACH && frame.light.local.count != 0)
-        cursor.local = open_froxel(froxel_at(point.view, point.pixel, load_depth(point.view, point.pixel, point.sample_index)));
+    if (LOCAL_LIGHTS_MAY_REACH && frame.light.local.count != 0) {
+        float depth = load_depth(point.view, point.pixel, point.sample_index);
+        cursor.local = open_froxel(froxel_at(point.view, point.pixel, depth));
+    }
     return cursor;
 }
 

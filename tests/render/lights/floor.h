@@ -98,7 +98,7 @@ static inline double radiance_from(const vb_light *light, vb_vec3 point) {
     if (light->range > 0)
         strength *= fmax(1 - pow(distance / light->range, 4), 0);
     if (light->type == VB_LIGHT_SPOT) {
-        double outer = cos(light->outer_angle), width = fmax(cos(light->inner_angle) - outer, 0.001);
+        double outer = cos((double)light->outer_angle), width = fmax(cos((double)light->inner_angle) - outer, 0.001);
         strength *= pow(fmin(fmax((-vb_dot(to_light, axis) / distance - outer) / width, 0), 1), 2);
     }
     return strength * fmax(to_light.y, 0) / pow(distance, 3);

@@ -1,4 +1,5 @@
-// Sums a whole pattern of texels, so that every result has the same rays and no noise. Texels on other surfaces are left out.
+// Sums a whole pattern of texels, so that every result has the same rays and no noise.
+// Texels on other surfaces are left out.
 #version 460
 #include "render/target/screen.glsl"
 
@@ -22,7 +23,8 @@ uint gather(ivec2 texel, AmbientTrace own) {
         ivec2 at = first + ivec2(i % PATTERN_SIDE, i / PATTERN_SIDE);
         AmbientTrace other = frame.light.ambient.traces.at[texel_index(SCREEN_VIEW, at)];
         float height = dot(plane.xyz, vec3(at, 1)) * (grid.orthographic ? 1 : other.distance) + plane.w * other.distance;
-        float weight = clamp(2 - abs(height - own_height), 0, 1) * clamp(2 * dot(normal, unpackSnorm4x8(other.normal).xyz), 0.125, 1);
+        float facing = clamp(2 * dot(normal, unpackSnorm4x8(other.normal).xyz), 0.125, 1);
+        float weight = clamp(2 - abs(height - own_height), 0, 1) * facing;
         open += unpackSnorm4x8(other.direction).xyz * weight;
         weights += unpackHalf2x16(other.weights) * weight;
     }

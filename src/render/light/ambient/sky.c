@@ -47,7 +47,7 @@ static void record_rays(vb_commands *commands, const void *context) {
 }
 
 static bool fit_rays(vb_ambient *ambient, const vb_light_context *context, vb_error *error) {
-    size_t size = context->ambient_occlusion ? AMBIENT_RAYS * sizeof(AmbientRay) : 0;
+    size_t size = context->ambient_occlusion ? sizeof(AmbientRay[AMBIENT_RAYS]) : 0;
     if (ambient->rays.size == size && ambient->rays_map_count == ambient->data.maps.capacity)
         return true;
     ambient->rays_map_count = VB_NONE;

@@ -27,11 +27,13 @@ struct TexelGrid {
 TexelGrid texel_grid(uint view) {
     vec2 first = ndc_of(sample_position(uvec2(0), 0)), step = 2 / frame.target.half_size;
     vec3 right = VIEW(view).right, down = VIEW(view).down;
-    return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y, VIEW(view).forward, VIEW(view).orthographic != 0);
+    return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y,
+                     VIEW(view).forward, VIEW(view).orthographic != 0);
 }
 
 vec3 point_of(TexelGrid grid, vec2 texel, float distance) {
-    return (grid.origin + grid.right * texel.x + grid.down * texel.y) * (grid.orthographic ? 1 : distance) + grid.forward * distance;
+    vec3 across = grid.origin + grid.right * texel.x + grid.down * texel.y;
+    return across * (grid.orthographic ? 1 : distance) + grid.forward * distance;
 }
 
 // The root keeps dark interiors from banding. Nothing in the way is exactly (0, 0, 0, 1).

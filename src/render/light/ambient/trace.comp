@@ -85,7 +85,8 @@ void main() {
     origin.normal = unit(unpack_direction(frame.light.ambient.normals.at[at]));
     origin.to_eye = grid.orthographic ? -grid.forward : -unit(origin.point);
     float texel_size = 2 * pixel_size_at(SCREEN_VIEW, distance);
-    origin.radius = max(min(MAP_TEXELS_SEARCHED * frame.light.ambient.map_texel / texel_size, PICTURE_SEARCHED * frame.light.ambient.size.y), 3);
+    float unseen_by_maps = MAP_TEXELS_SEARCHED * frame.light.ambient.map_texel / texel_size;
+    origin.radius = max(min(unseen_by_maps, PICTURE_SEARCHED * frame.light.ambient.size.y), 3);
     origin.inverse_reach = 1 / (2 * origin.radius * texel_size);
 
     vec3 open = vec3(0);
@@ -101,5 +102,6 @@ void main() {
         weights += abs(cosine) * vec2(visibility, 1);
     } while (++i % TEXEL_RAYS != 0);
     WRITABLE(AmbientTrace, frame.light.ambient.traces).at[at] =
-        AmbientTrace(distance, packSnorm4x8(vec4(origin.normal, 0)), packSnorm4x8(vec4(open / TEXEL_RAYS, 0)), packHalf2x16(weights));
+        AmbientTrace(distance, packSnorm4x8(vec4(origin.normal, 0)), packSnorm4x8(vec4(open / TEXEL_RAYS, 0)),
+                     packHalf2x16(weights));
 }

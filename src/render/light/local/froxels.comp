@@ -21,7 +21,8 @@ struct Sector {
 Sector sector_of(Light light) {
     vec3 apex = light_position(light, OWN_VIEW);
     float cosine = light.cone_scale > 0 ? -light.cone_offset / light.cone_scale - 1e-5 : -1;
-    return Sector(apex, light.direction, 1 / max(light.inverse_range, 1 / UNLIMITED), cosine, sqrt(max(1 - cosine * cosine, 0)));
+    float radius = 1 / max(light.inverse_range, 1 / UNLIMITED);
+    return Sector(apex, light.direction, radius, cosine, sqrt(max(1 - cosine * cosine, 0)));
 }
 
 // The farthest that it goes along a unit vector, with a margin for rounding.
@@ -47,7 +48,8 @@ Tile tile_at(uvec2 tile) {
     mat4 rows = transpose(VIEW(OWN_VIEW).clip_from_world);
     vec4 ndc = vec4(ndc_of(lower), ndc_of(upper));
     Tile t;
-    t.planes = vec4[](rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3], ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
+    t.planes = vec4[](rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3],
+                      ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
     [[unroll]] for (int i = 0; i < 4; i++)
         t.planes[i] /= length(t.planes[i].xyz);
 

@@ -48,7 +48,8 @@ const FroxelCursor NO_FROXEL = FroxelCursor(uvec2(0), 0, ~0u, 0);
 
 FroxelCursor open_froxel(Froxel froxel) {
     uint slice_mask = frame.light.local.tile_count + froxel.slice;
-    return FroxelCursor(uvec2(first_word(froxel.view, froxel.tile), first_word(froxel.view, slice_mask)), groups_in(froxel), ~0u, 0);
+    uvec2 masks = uvec2(first_word(froxel.view, froxel.tile), first_word(froxel.view, slice_mask));
+    return FroxelCursor(masks, groups_in(froxel), ~0u, 0);
 }
 
 bool next_in_froxel(inout FroxelCursor cursor, out uint light) {

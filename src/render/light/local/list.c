@@ -5,7 +5,7 @@ double vb_light_power(const vb_light *light) {
     double luminous = light->intensity * vb_dot(VB_VEC3(light->color), (vb_vec3){0.2126, 0.7152, 0.0722});
     if (light->type == VB_LIGHT_DIRECTIONAL)
         return luminous;
-    return luminous * 2 * VB_PI * (light->type == VB_LIGHT_SPOT ? 1 - cos(light->outer_angle) : 2);
+    return luminous * 2 * VB_PI * (light->type == VB_LIGHT_SPOT ? 1 - cos((double)light->outer_angle) : 2);
 }
 
 bool vb_light_list_add(vb_light_list *list, const vb_light *light, vb_error *error) {
@@ -23,7 +23,8 @@ static Light pack_light(const vb_light *source) {
     vb_split_position(VB_VEC3(source->position), light.position_high, light.position_low);
     light.inverse_range = source->range > 0 ? 1 / source->range : 0;
     if (source->type == VB_LIGHT_SPOT) {
-        double outer = cos(source->outer_angle), scale = 1 / fmax(cos(source->inner_angle) - outer, 0.001);
+        double outer = cos((double)source->outer_angle),
+               scale = 1 / fmax(cos((double)source->inner_angle) - outer, 0.001);
         light.cone_scale = (float)scale;
         light.cone_offset = (float)(-outer * scale);
     }
@@ -40,7 +41,7 @@ static void measure_reach(vb_local_lights *local, const vb_light_list *list) {
             continue;
         vb_vec3 center = VB_VEC3(light->position), extent = {light->range, light->range, light->range};
         local->reach = vb_box_union(local->reach, (vb_box){vb_sub(center, extent), vb_add(center, extent)});
-        sum += log(light->range);
+        sum += log((double)light->range);
         ranged++;
     }
     local->mean_range = ranged ? exp(sum / (double)ranged) : 0;

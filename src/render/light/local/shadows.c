@@ -45,10 +45,11 @@ static uint32_t views_from(const vb_light *light, vb_box bounds, uint32_t side, 
     uint32_t count = cube ? CUBE_FACES : 1;
     for (uint32_t i = 0; i < count; i++) {
         vb_vec3 forward = cube ? faces[i] : vb_normalize(VB_VEC3(light->direction));
-        views[i] = (vb_camera_frame){.eye = VB_VEC3(light->position),
-                                     .tan_half_fov = (cube ? 1 : tan(light->outer_angle)) * side / (side - 2 * border),
-                                     .near_plane = near,
-                                     .far_plane = light->range > 0 ? 1.25 * light->range : INFINITY};
+        views[i] =
+            (vb_camera_frame){.eye = VB_VEC3(light->position),
+                              .tan_half_fov = (cube ? 1 : tan((double)light->outer_angle)) * side / (side - 2 * border),
+                              .near_plane = near,
+                              .far_plane = light->range > 0 ? 1.25 * light->range : INFINITY};
         vb_face_view(&views[i], vb_scale(forward, -1), fabs(forward.y) < 0.9 ? faces[2] : faces[4]);
     }
     return count;

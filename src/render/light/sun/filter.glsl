@@ -68,7 +68,8 @@ vec2 next_offset(inout Spiral s) {
 float penumbra_radius(Receiver receiver, float search_radius, vec2 blockers) {
     for (Spiral s = spiral(search_radius, min(ceil(search_radius) + 2, 10)); s.pair < s.pairs;) {
         vec2 offset = next_offset(s);
-        vec2 heights = vec2(height_above(receiver, floor(receiver.at.xy + offset)), height_above(receiver, floor(receiver.at.xy - offset)));
+        vec2 heights = vec2(height_above(receiver, floor(receiver.at.xy + offset)),
+                            height_above(receiver, floor(receiver.at.xy - offset)));
         vec2 weights = clamp(heights * frame.light.sun.spread - length(offset) + 1, 0, 1) * clamp(heights, 0, 1);
         blockers += vec2(weights.x + weights.y, dot(weights, heights));
     }
