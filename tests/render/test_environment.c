@@ -197,7 +197,7 @@ static void a_map_is_filtered_once_and_freed_when_it_goes(void **state) {
     vb_scene *scene = ball(0, 1);
     vb_camera camera = facing((vb_vec3){0, 0, 1});
     vb_renderer *renderer = linear_renderer(scene);
-    double daylight = seen(renderer, camera).y;
+    double built_in = seen(renderer, camera).y;
 
     uint8_t srgb[] = {255, 128, 0, 255};
     set_map(scene, &(vb_image){1, 1, 4, VB_UINT8, srgb}, 1, 0);
@@ -209,7 +209,7 @@ static void a_map_is_filtered_once_and_freed_when_it_goes(void **state) {
     assert_int_equal(renderer->gpu->objects_created, objects);
 
     set_map(scene, NULL, 1, 0);
-    assert_near(seen(renderer, camera).y, daylight, 0);
+    assert_near(seen(renderer, camera).y, built_in, 0);
     assert_true(vb_stat_value(&vb_renderer_stats(renderer)->memory, "environment") == 0);
 }
 
@@ -232,7 +232,7 @@ static void bad_environments_are_refused(void **state) {
 static void daylight_lights_as_the_sky_that_it_shows(void **state) {
     (void)state;
     vb_scene *sky = new_scene(), *lit = ball(0, 1);
-    vb_light dark_sun = {.direction = {-0.5, -0.7f, 0.5}};
+    vb_light dark_sun = {.direction = {-0.5f, -0.7f, 0.5f}};
     add_light(sky, &dark_sun);
     add_light(lit, &dark_sun);
     vb_renderer *renderer = linear_renderer(sky);

@@ -24,20 +24,22 @@ vec3 shading_normal(Fragment fragment, uint slot, vec2 pixels) {
 // Specular antialiasing: widens the lobe by the normal's variance over the pixel, as a mean over both axes.
 // Tokuyoshi and Kaplanyan 2021.
 float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 normal) {
-    vec3 dx, dy;
+    // A rough surface does not sparkle, and so can save two lookups of its normal map.
+    float need = clamp((0.7 - roughness) / 0.2, 0, 1);
+    vec3 dx = vec3(0), dy = vec3(0);
 #ifdef HARDWARE_DERIVATIVES
     if (HARDWARE_DERIVATIVES) {
         dx = dFdx(normal);
         dy = dFdy(normal);
     } else
 #endif
-    {
+    if (need > 0) {
         dx = shading_normal(fragment, slot, vec2(1, 0)) - normal;
         dy = shading_normal(fragment, slot, vec2(0, 1)) - normal;
     }
     const float PIXEL_VARIANCE = 1 / (2 * PI), WIDEST = 0.18;
     float alpha = roughness * roughness;
-    float widening = min(PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), WIDEST);
+    float widening = need * min(PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), WIDEST);
     return sqrt(sqrt(min(alpha * alpha + widening, 1)));
 }
 
