@@ -98,6 +98,8 @@ typedef struct vb_material {
     float diffuse_transmission, diffuse_transmission_color[3];
     float transmission, thickness, attenuation_distance, attenuation_color[3];
     vb_texture textures[VB_TEXTURE_SLOT_COUNT];
+    // How far wind of strength 1 can carry a mesh's highest point, as a share of its height over the mesh's origin.
+    float sway;
     bool forward;                             // shade it while rasterising, where the device can
     uint32_t shader;                          // from vb_scene_add_shader, or VB_NONE
     float parameters[VB_MATERIAL_PARAMETERS]; // for that shader
@@ -110,16 +112,35 @@ VB_API uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *materi
 
 // ---- Meshes
 
-// A list of triangles with one material. Arrays are tightly packed; all but `positions` may be NULL.
+// Lines and points are one pixel wide, and unlit if they have no normals.
+typedef enum vb_topology { VB_TRIANGLES, VB_LINES, VB_POINTS } vb_topology;
+
+// What a weight of 1 adds to each vertex. Any array may be NULL.
+typedef struct vb_morph_target {
+    const float *positions, *normals, *tangents; // xyz
+    const float *uvs[2];                         // uv
+    const float *colors;                         // rgba
+} vb_morph_target;
+
+// A list of triangles, lines or points with one material. Arrays are tightly packed; all but `positions` may be NULL.
 typedef struct vb_primitive {
-    uint32_t vertex_count, triangle_count;
+    uint32_t vertex_count;
+    uint32_t triangle_count; // or of lines, or of points
     const float *positions;  // xyz
     const float *normals;    // xyz; without them, faces are flat
     const float *tangents;   // xyzw; made when a material needs them
     const float *uvs[2];     // uv
     const float *colors;     // linear rgba
-    const uint32_t *indices; // three a triangle; without them, vertices are taken in order
+    const uint32_t *indices; // three a triangle, two a line, one a point; without them, vertices are taken in order
     uint32_t material;       // VB_NONE: the default material
+    vb_topology topology;
+    // A skin has this many joints and weights for each vertex. Only the weights' ratios matter, and a vertex that has
+    // no weight moves with the instance. See animation.h for poses.
+    uint32_t influence_count;
+    const uint16_t *joints;
+    const float *weights;
+    const vb_morph_target *targets;
+    uint32_t target_count;
 } vb_primitive;
 
 typedef struct vb_mesh {
@@ -225,6 +246,9 @@ typedef struct vb_scene_info {
     uint64_t unique_triangles; // in the meshes
     uint64_t triangles;        // in the instances
     double lower[3], upper[3]; // holds every instance; all zeros if there is none
+    uint64_t lines, points;    // in the instances
+    uint32_t animations;
+    double duration; // of the chosen animation, in seconds
 } vb_scene_info;
 
 VB_API vb_scene_info vb_scene_get_info(const vb_scene *scene);

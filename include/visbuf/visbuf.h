@@ -2,6 +2,7 @@
 #ifndef VISBUF_H
 #define VISBUF_H
 
+#include "animation.h"
 #include "base.h"
 #include "image.h"
 #include "render.h"

@@ -1,1 +1,1 @@
-visbuf_module(scene SOURCES camera.c check.c environment.c framing.c instance.c light.c material.c mesh.c scene.c USES base)
+visbuf_module(scene SOURCES animation.c camera.c check.c environment.c framing.c instance.c light.c material.c mesh.c scene.c USES base)

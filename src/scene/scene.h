@@ -5,7 +5,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-#include <visbuf/scene.h>
+#include <visbuf/animation.h>
 
 // The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
 enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384 };
@@ -55,6 +55,11 @@ typedef struct vb_scene_shader {
     uint32_t traits; // what it does
 } vb_scene_shader;
 
+typedef struct vb_animation {
+    char *name;
+    double duration;
+} vb_animation;
+
 // Images, shaders, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their
 // counts.
 struct vb_scene {
@@ -69,6 +74,8 @@ struct vb_scene {
     VB_ARRAY(vb_scene_camera) cameras;
     VB_ARRAY(vb_camera) flight;
     vb_scene_environment environment;
+    VB_ARRAY(vb_animation) animations;
+    double time;
     vb_box bounds; // holds every instance; it grows with changes and does not shrink
 
     // The draws that were added, moved or removed, oldest first; entry i is change number first_change + i.
