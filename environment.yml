@@ -20,6 +20,7 @@ dependencies:
   - meshoptimizer >=1.0,<2
   - draco >=1.5,<2
   - jansson >=2.14,<3
+  - assimp >=6,<7
   # Images and the cook cache
   - libpng >=1.6,<2
   - libjpeg-turbo >=3,<4
@@ -28,7 +29,18 @@ dependencies:
   - libdeflate >=1.22,<2
   - zlib
   - xxhash >=0.8,<1
+  # The viewer
+  - glfw >=3.4,<4
+  - imgui >=1.92,<2
+  # The Python package
+  - python 3.12.*
+  - numpy >=2,<3
+  - pip
+  - scikit-build-core >=0.10
   # Tests and lint
+  - pytest >=8
+  - ruff 0.16.*
+  - mypy >=1.15
   - cmocka >=1.1
   - clang-format 21.* # one version, since each formats a little differently
   - clang-tools 21.*

@@ -1,3 +1,13 @@
+# visbuf_add_folders(PARENT)
+# Adds each folder in PARENT that has a CMakeLists.txt.
+function(visbuf_add_folders parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 # visbuf_module(NAME SOURCES ... [USES modules ...] [LIBRARIES ...])
 # One folder of src/, as the static library vb_NAME. It links only to the modules below it.
 function(visbuf_module name)
@@ -14,7 +24,6 @@ endfunction()
 # A cmocka program. Those labelled cpu also run under the sanitizers.
 function(visbuf_test name)
   cmake_parse_arguments(ARG "" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
-  pkg_check_modules(cmocka REQUIRED QUIET IMPORTED_TARGET GLOBAL cmocka)
   add_executable(test_${name} ${ARG_SOURCES})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE PkgConfig::cmocka ${ARG_LIBRARIES})

@@ -5,6 +5,3 @@ add_executable(visbuf_cli
   parse.c paths.c render.c report.c series.c session.c suggest.c values.c workload.c writer.c)
 set_target_properties(visbuf_cli PROPERTIES OUTPUT_NAME visbuf)
 target_link_libraries(visbuf_cli PRIVATE visbuf PkgConfig::cli_json Threads::Threads m)
-
-include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)
-include(${PROJECT_SOURCE_DIR}/cmake/Dist.cmake)

@@ -26,7 +26,7 @@ static bool check(const vb_options *options, vb_error *error) {
 static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_error *error) {
     benchmark *bench = user;
     *views = vb_cli_workload_views(&bench->workload, frame);
-    if (!bench->workload.mover_count)
+    if (!bench->workload.mover_count && !bench->workload.timed)
         return true;
     double start = vb_cli_seconds();
     if (!vb_cli_workload_move(&bench->workload, frame, error))

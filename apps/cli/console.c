@@ -43,16 +43,20 @@ static void erase_bar(void) {
     console.bar_shown = false;
 }
 
+void vb_cli_put_text(const char *text, FILE *stream) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        bool two_byte_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
+        fputc(two_byte_control || *c < ' ' || *c == 0x7F ? '?' : *c, stream);
+        c += two_byte_control;
+    }
+}
+
 void vb_cli_log(vb_log_level level, const char *message) {
     flockfile(stderr);
     erase_bar();
     console.error_logged |= level == VB_LOG_ERROR;
     fputs(level == VB_LOG_WARNING ? "visbuf: warning: " : "visbuf: ", stderr);
-    for (const unsigned char *c = (const unsigned char *)message; *c; c++) {
-        bool two_byte_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
-        fputc(two_byte_control || *c < ' ' || *c == 0x7F ? '?' : *c, stderr);
-        c += two_byte_control;
-    }
+    vb_cli_put_text(message, stderr);
     fputc('\n', stderr);
     fflush(stderr);
     funlockfile(stderr);

@@ -2,6 +2,7 @@
 #ifndef VB_CLI_CONSOLE_H
 #define VB_CLI_CONSOLE_H
 
+#include <stdio.h>
 #include <visbuf/visbuf.h>
 
 #define VB_CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -16,7 +17,10 @@ void *vb_cli_alloc(size_t count, size_t size, vb_error *error);
 // Seconds on a steady clock.
 double vb_cli_seconds(void);
 
-// Any thread may call these. Control characters are printed as '?'.
+// Control characters are printed as '?'.
+void vb_cli_put_text(const char *text, FILE *stream);
+
+// Any thread may call these.
 void vb_cli_log(vb_log_level level, const char *message);
 // Draws only on a terminal, and is erased when `done` reaches `total`.
 void vb_cli_progress(const char *task, uint64_t done, uint64_t total);

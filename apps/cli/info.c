@@ -30,10 +30,17 @@ static bool print_devices(bool as_json, vb_error *error) {
         return false;
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++)
-        json_array_append_new(list, describe_device(&devices[i], i));
-    json_t *report = json_array_size(list) == count ? json_pack("{sO}", "devices", list) : NULL;
-    json_decref(list);
-    return vb_cli_print_report(report, as_json, error);
+        vb_cli_json_append(&list, describe_device(&devices[i], i));
+    return vb_cli_print_report(json_pack("{so}", "devices", list), as_json, error);
+}
+
+static json_t *describe_animations(const vb_scene *scene) {
+    json_t *list = json_array();
+    vb_animation_info info;
+    for (uint32_t i = 0; vb_scene_animation_info(scene, i, &info); i++)
+        vb_cli_json_append(&list, json_pack("{si so sf}", "index", (int)i, "name", vb_cli_json_text(info.name),
+                                            "seconds", info.duration));
+    return list;
 }
 
 static json_t *describe_scene(const vb_scene *scene) {
@@ -43,6 +50,8 @@ static json_t *describe_scene(const vb_scene *scene) {
     const vb_stat counts[] = {
         {"triangles", (double)info.triangles},
         {"unique_triangles", (double)info.unique_triangles},
+        {"lines", (double)info.lines},
+        {"points", (double)info.points},
         {"instances", info.instances},
         {"draws", info.draws},
         {"meshes", info.meshes},
@@ -56,6 +65,7 @@ static json_t *describe_scene(const vb_scene *scene) {
     json_t *report = vb_cli_json_figures(counts, VB_CLI_COUNT(counts));
     vb_cli_json_set(&report, "lower", json_pack("[fff]", info.lower[0], info.lower[1], info.lower[2]));
     vb_cli_json_set(&report, "upper", json_pack("[fff]", info.upper[0], info.upper[1], info.upper[2]));
+    vb_cli_json_set(&report, "animations", describe_animations(scene));
     return report;
 }
 

@@ -17,12 +17,6 @@ enum {
 #define SETS(field, kind) .parse = vb_cli_parse_##kind, .offset = offsetof(vb_options, field)
 #define SETS_WITHIN(field, kind, low, high) SETS(field, kind), .least = (low), .most = (high)
 
-static bool parse_intensity(const vb_option *option, const char *text, void *field, vb_error *error) {
-    vb_environment_options *environment = field;
-    environment->has_intensity = true;
-    return vb_cli_parse_float(option, text, &environment->intensity, error);
-}
-
 // A choice lists its words in the order of its enum.
 const vb_option vb_option_table[] = {
     HEADING("Output"),
@@ -79,8 +73,8 @@ const vb_option vb_option_table[] = {
     HEADING("Light"),
     {"--env", "FILE", "an equirectangular .hdr or .exr map [default: built-in daylight]", DRAW,
      SETS(environment.file, text)},
-    {"--env-intensity", "FACTOR", "multiplies the environment's light [default: 1]", DRAW, .parse = parse_intensity,
-     .offset = offsetof(vb_options, environment), .most = 1e9},
+    {"--env-intensity", "FACTOR", "multiplies the environment's light [default: 1]", DRAW,
+     SETS_WITHIN(environment.intensity, optional, 0, 1e9)},
     {"--env-rotation", "DEGREES", "turns the environment counter-clockwise about Y [default: 0]", DRAW,
      SETS_WITHIN(environment.rotation, float, -360, 360)},
     {"--shadows", "auto|on|off", "shadows from the sun and the lights [default: on]", DRAW,
@@ -101,10 +95,17 @@ const vb_option vb_option_table[] = {
      SETS(settings.derivatives, choice)},
     {"--occlusion", "auto|on|off", "occlusion culling, which never changes the picture", DRAW,
      SETS(settings.occlusion, choice)},
+    {"--async", "auto|0|1|2|3", "how much runs on a second queue, which never changes the picture", DRAW,
+     SETS(settings.async, choice)},
+    {"--forward-below-lod", "N", "shade a draw forward while it uses a LOD level below N [default: 0]", DRAW,
+     SETS_WITHIN(settings.forward_below_lod, count, 0, 255)},
 
     HEADING("Scene"),
     {"--root", "FOLDER", "the scene may read files under this [default: its own folder]", LOAD, SETS(load.root, text)},
     {"--variant", "NAME", "one of the scene's material variants", LOAD, SETS(load.variant, text)},
+    {"--time", "SECONDS", "poses the animation, and drives the wind [default: the rest pose]", DRAW,
+     SETS_WITHIN(time, optional, 0, 1e9)},
+    {"--animation", "NAME|INDEX|all", "which animation plays [default: the first]", DRAW, SETS(animation, text)},
 
     HEADING("Device"),
     {"--device", "NAME|INDEX", "part of a name, or an index from `visbuf info` [default: the best one]", DRAW,

@@ -9,6 +9,11 @@ typedef struct vb_point_option {
     double xyz[3];
 } vb_point_option;
 
+typedef struct vb_number_option {
+    bool given;
+    double value;
+} vb_number_option;
+
 typedef struct vb_camera_options {
     const char *name, *file;
     uint32_t frame; // VB_NONE if not given
@@ -18,8 +23,7 @@ typedef struct vb_camera_options {
 
 typedef struct vb_environment_options {
     const char *file;
-    bool has_intensity;
-    float intensity;
+    vb_number_option intensity;
     float rotation; // degrees
 } vb_environment_options;
 
@@ -45,12 +49,19 @@ typedef struct vb_options {
     uint32_t shard[2]; // this one, and how many there are
     uint32_t frames, views;
     double moving;
+    vb_number_option time;
+    const char *animation;
     vb_camera_options camera;
     vb_environment_options environment;
     vb_load_options load;
     vb_device_desc device;
     vb_settings settings;
 } vb_options;
+
+// Naming an animation poses it at its start.
+static inline bool vb_cli_has_time(const vb_options *options) {
+    return options->time.given || options->animation;
+}
 
 // ---- Commands
 

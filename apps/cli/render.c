@@ -106,7 +106,7 @@ static bool start_renderer(batch *work, vb_error *error) {
     const vb_options *options = work->options;
     vb_settings *settings = &work->settings;
     *settings = options->settings;
-    settings->time_passes = options->stats || options->json;
+    settings->time_passes = settings->count_lanes = options->stats || options->json;
     for (size_t i = 0; i < work->files.count; i++)
         settings->outputs |= VB_OUTPUT_BIT(work->files.items[i].output);
     uint32_t room = wants_velocity(work) ? 0 : FRAME_PIXELS / (settings->width * settings->height);

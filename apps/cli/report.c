@@ -1,7 +1,8 @@
 #include "report.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { VALUE_COLUMN = 28, INDENT = 2, JSON_DIGITS = 10 };
 
@@ -18,6 +19,26 @@ void vb_cli_json_set(json_t **object, const char *key, json_t *value) {
     }
 }
 
+void vb_cli_json_append(json_t **list, json_t *value) {
+    if (json_array_append_new(*list, value) != 0) {
+        json_decref(*list);
+        *list = NULL;
+    }
+}
+
+json_t *vb_cli_json_text(const char *text) {
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii)
+        return string;
+    for (char *c = ascii; *c; c++)
+        if (*c & 0x80)
+            *c = '?';
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
 json_t *vb_cli_json_figures(const vb_stat *figures, size_t count) {
     json_t *object = json_object();
     for (size_t i = 0; i < count; i++)
@@ -31,7 +52,7 @@ static void print_value(const json_t *value) {
         print_value(json_array_get(value, i));
     }
     if (json_is_string(value))
-        fputs(json_string_value(value), stdout);
+        vb_cli_put_text(json_string_value(value), stdout);
     else if (json_is_number(value))
         printf(json_is_integer(value) ? "%.0f" : "%.6g", json_number_value(value));
     else if (json_is_boolean(value))
@@ -48,9 +69,10 @@ static void print_object(json_t *object, int indent) {
             printf("%*s%s\n", indent, "", key);
             print_object(value, indent + INDENT);
         } else if (json_is_object(json_array_get(value, 0))) {
+            printf("%*s%s\n", indent, "", key);
             for (size_t i = 0; i < json_array_size(value); i++) {
                 fputs(i ? "\n" : "", stdout);
-                print_object(json_array_get(value, i), indent);
+                print_object(json_array_get(value, i), indent + INDENT);
             }
         } else {
             printf("%*s%-*s ", indent, "", VALUE_COLUMN - indent - 1, key);

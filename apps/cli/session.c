@@ -14,13 +14,18 @@ static void *start_device(void *argument) {
 
 static bool set_environment(vb_scene *scene, const vb_environment_options *options, vb_error *error) {
     const float radians_per_degree = 0.017453292f;
+    float intensity = options->intensity.given ? (float)options->intensity.value : 1;
     vb_image map = {0};
-    bool ok =
-        (!options->file || vb_image_load(options->file, &map, error)) &&
-        vb_scene_set_environment(scene, options->file ? &map : NULL, options->has_intensity ? options->intensity : 1,
-                                 options->rotation * radians_per_degree, error);
+    bool ok = (!options->file || vb_image_load(options->file, &map, error)) &&
+              vb_scene_set_environment(scene, options->file ? &map : NULL, intensity,
+                                       options->rotation * radians_per_degree, error);
     vb_image_free(&map);
     return ok;
+}
+
+static bool pose(vb_scene *scene, const vb_options *options, vb_error *error) {
+    return (!options->animation || vb_scene_choose_animation(scene, options->animation, error)) &&
+           (!vb_cli_has_time(options) || vb_scene_set_time(scene, options->time.value, error));
 }
 
 bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_error *error) {
@@ -30,7 +35,8 @@ bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_erro
     if (pthread_create(&thread, NULL, start_device, &start) != 0)
         return vb_cli_fail(error, "cannot start a thread");
     session->scene = vb_scene_load(options->arguments[0], &options->load, error);
-    bool loaded = session->scene && set_environment(session->scene, &options->environment, error);
+    bool loaded = session->scene && set_environment(session->scene, &options->environment, error) &&
+                  pose(session->scene, options, error);
     void *device;
     pthread_join(thread, &device);
     session->device = device;

@@ -90,6 +90,12 @@ bool vb_cli_parse_float(const vb_option *option, const char *text, void *field, 
     return true;
 }
 
+bool vb_cli_parse_optional(const vb_option *option, const char *text, void *field, vb_error *error) {
+    vb_number_option *number = field;
+    number->given = true;
+    return vb_cli_parse_double(option, text, &number->value, error);
+}
+
 bool vb_cli_parse_positive(const vb_option *option, const char *text, void *field, vb_error *error) {
     double *number = field;
     return (read_numbers(text, "", number, 1) && *number > 0) ||

@@ -17,6 +17,7 @@ vb_value_parser vb_cli_parse_listed_count; // uint32_t: one of the numbers in th
 vb_value_parser vb_cli_parse_count;        // uint32_t, from `least` to `most`
 vb_value_parser vb_cli_parse_float;        // from `least` to `most`
 vb_value_parser vb_cli_parse_double;       // from `least` to `most`
+vb_value_parser vb_cli_parse_optional;     // vb_number_option, from `least` to `most`
 vb_value_parser vb_cli_parse_positive;     // double
 vb_value_parser vb_cli_parse_point;        // vb_point_option
 vb_value_parser vb_cli_parse_size;         // vb_settings

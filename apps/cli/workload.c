@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEFAULT_FRAMES = 200 };
+enum { DEFAULT_FRAMES = 200, FRAMES_A_SECOND = 60 };
 #define SWAY_RADIANS (3 * M_PI / 180)
 #define HOP_SHARE_OF_HEIGHT 0.002
 #define HOP_RADIANS_A_FRAME 0.2
@@ -34,6 +34,7 @@ static bool choose_movers(vb_workload *workload, vb_error *error) {
 
 bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error) {
     *workload = (vb_workload){.options = options, .scene = scene, .view_count = options->views ? options->views : 1};
+    workload->timed = vb_cli_has_time(options) || vb_scene_flight(scene, NULL);
     if (!vb_cli_camera_is_placed(&options->camera))
         workload->flight = vb_scene_flight(scene, &workload->flight_length);
     workload->frame_count = options->frames    ? options->frames
@@ -49,16 +50,19 @@ void vb_cli_free_workload(vb_workload *workload) {
     free(workload->views);
 }
 
+// A short run still covers the whole flight.
+static uint32_t moment_of(const vb_workload *workload, uint32_t frame) {
+    return workload->flight ? (uint32_t)((uint64_t)frame * workload->flight_length / workload->frame_count) : frame;
+}
+
 vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
     const vb_options *options = workload->options;
     double phase = 2 * M_PI * frame / workload->frame_count;
     vb_camera camera = workload->camera;
-    if (workload->flight) {
-        uint64_t index = (uint64_t)frame * workload->flight_length / workload->frame_count;
-        camera = vb_cli_adjust_camera(workload->flight[index], &options->camera);
-    } else if (!options->views) {
+    if (workload->flight)
+        camera = vb_cli_adjust_camera(workload->flight[moment_of(workload, frame)], &options->camera);
+    else if (!options->views)
         camera = vb_cli_sway_camera(camera, SWAY_RADIANS * sin(phase));
-    }
     workload->views[0] = camera;
     for (uint32_t view = 0; view < options->views; view++) // a ring, which turns once in the run
         workload->views[view] = vb_cli_turn_camera(camera, phase + 2 * M_PI * view / options->views);
@@ -66,6 +70,9 @@ vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
 }
 
 bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error *error) {
+    double time = workload->options->time.value + (double)moment_of(workload, frame) / FRAMES_A_SECOND;
+    if (workload->timed && !vb_scene_set_time(workload->scene, time, error))
+        return false;
     double rise = workload->hop * sin(HOP_RADIANS_A_FRAME * (frame + 1));
     for (uint32_t i = 0; i < workload->mover_count; i++) {
         vb_transform transform = workload->movers[i].rest;

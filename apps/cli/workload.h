@@ -15,6 +15,7 @@ typedef struct vb_workload {
     struct vb_mover *movers;
     uint32_t mover_count;
     double hop; // how far they rise and fall
+    bool timed; // the scene's time advances
 } vb_workload;
 
 // Release the workload even after a failure.
@@ -23,6 +24,7 @@ void vb_cli_free_workload(vb_workload *workload);
 
 // The cameras last until the next call.
 vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame);
+// Advances the scene's time, and moves the instances of --moving.
 bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error *error);
 
 #endif
