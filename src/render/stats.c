@@ -1,5 +1,7 @@
 #include "render/stats.h"
 
+#include <string.h>
+
 static double both(const uint32_t phases[2]) {
     return (double)phases[0] + phases[1];
 }
@@ -24,8 +26,104 @@ static void count_geometry(vb_stat_list *counts, const Counters *counters) {
     }
 }
 
-void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
+static void count_routes(vb_stat_list *counts, const Counters *counters, const vb_target *target) {
+    if (vb_has(target, OPTION_DEFORM)) {
+        vb_stat_add(counts, "vertices_deformed", counters->deformed_vertices);
+        vb_stat_add(counts, "vertices_deformed_shaded", counters->shaded_deformed_vertices);
+    }
+}
+
+// ---- Bins
+
+static void append(vb_bin_name *name, const char *word) {
+    strncat(name->text, word, sizeof name->text - 1 - strlen(name->text));
+}
+
+static const char *name_bin(vb_bin_name *name, uint32_t features, uint32_t light_class) {
+    static const struct {
+        uint32_t features;
+        const char *word;
+    } words[] = {
+        {~ALL_FEATURES, "_custom"},
+        {FEATURE_TEXTURES, "_textures"},
+        {FEATURE_NORMAL_MAP, "_tangents"},
+        {FEATURE_UV_MAPPING, "_uvs"},
+        {FEATURE_VERTEX_COLOR, "_colors"},
+        {FEATURE_SPECULAR, "_specular"},
+        {FEATURE_SPECULAR_GLOSSINESS, "_gloss"},
+        {FEATURE_CLEARCOAT, "_coat"},
+        {FEATURE_SHEEN, "_sheen"},
+        {FEATURE_ANISOTROPY, "_anisotropy"},
+        {FEATURE_IRIDESCENCE, "_film"},
+        {FEATURE_DIFFUSE_TRANSMISSION, "_translucent"},
+    };
+    name->text[0] = 0;
+    append(name, features & FEATURE_LIT ? "shaded_lit" : "shaded_unlit");
+    for (size_t i = 0; i < VB_COUNT_OF(words); i++)
+        if (features & words[i].features)
+            append(name, words[i].word);
+    if (light_class & CLASS_NO_SUN)
+        append(name, "_no_sun");
+    if (light_class & CLASS_NO_LOCAL_LIGHTS)
+        append(name, "_no_local");
+    return name->text;
+}
+
+// Empty bins are named too, so that every frame of a scene has the same names. If there are too many, a shader's
+// light classes become one, and then the last shaders do.
+static void count_bins(vb_stat_list *counts, const PixelLists *lists, vb_frame *frame) {
+    const vb_geometry *geometry = &frame->scene.geometry;
+    uint32_t possible = frame->plan.by_light ? frame->light.classes : 0, class_count = 0, shared = ~0u;
+    for (uint32_t light_class = 0; light_class < LIGHT_CLASSES; light_class++) {
+        class_count += possible >> light_class & 1;
+        shared &= possible >> light_class & 1 ? light_class : ~0u;
+    }
+    bool by_light = class_count > 1 && class_count * geometry->shader_count <= VB_NAMED_BINS;
+
+    double total = 0;
+    for (uint32_t list = 0; list < MAX_LISTS; list++)
+        total += lists->lists[list].count;
+    vb_stat_add(counts, "shaded", total);
+
+    const char *name = NULL;
+    for (uint32_t list = 0, bins = 0; list < LIST_OF(geometry->shader_count, 0); list++) {
+        uint32_t light_class = list % LIGHT_CLASSES, features = geometry->shader_features[list / LIGHT_CLASSES];
+        if (by_light && !(possible >> light_class & 1))
+            continue;
+        if (by_light || light_class == 0)
+            name = bins < VB_NAMED_BINS ? name_bin(&frame->debug.bin_names[bins++], features, light_class & ~shared)
+                                        : "shaded_other";
+        vb_stat_add(counts, name, lists->lists[list].count);
+    }
+}
+
+// ---- Lanes
+
+static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
+static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, const vb_target *target) {
+    const Tallies *tallies = &report->debug.tallies;
+    uint32_t subgroup_size = target->group_size / target->data.group_subgroups;
+    double fragments = tallies->fragments, in_quads = fragments + tallies->forward_helper_lanes;
+    double lanes = tallies->forward_lanes + (double)tallies->resolve_rounds * subgroup_size;
+    vb_stat_add(counts, "pixels_covered", tallies->covered_pixels);
+    vb_stat_add(counts, "fragments", fragments);
+    vb_stat_add(counts, "triangles_per_pixel", ratio(both(report->counters.drawn_triangles), tallies->covered_pixels));
+    vb_stat_add(counts, "helper_lanes", tallies->helper_lanes);
+    vb_stat_add(counts, "lane_utilization", ratio(fragments, lanes));
+    vb_stat_add(counts, "invocations_per_pixel", ratio(fragments + tallies->helper_lanes, tallies->covered_pixels));
+    vb_stat_add(counts, "forward_helper_lanes", tallies->forward_helper_lanes);
+    vb_stat_add(counts, "forward_lane_utilization", ratio(fragments, in_quads));
+    vb_stat_add(counts, "forward_invocations_per_pixel", ratio(in_quads, tallies->covered_pixels));
+}
+
+void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, vb_frame *frame) {
     count_geometry(counts, &report->counters);
-    for (uint32_t list = 0; frame->plan.lists && list < MAX_LISTS; list++)
-        vb_stat_add(counts, "shaded", report->lists.lists[list].count);
+    count_routes(counts, &report->counters, &frame->camera.target);
+    if (frame->plan.lists)
+        count_bins(counts, &report->lists, frame);
+    if (frame->debug.count_lanes)
+        count_lanes(counts, report, &frame->camera.target);
 }

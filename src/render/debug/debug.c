@@ -1,32 +1,98 @@
-#include "render/debug/debug.h"
+#include "render/frame.h"
 
-bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const struct vb_frame *frame, const vb_settings *settings,
+VB_SHADER(debug_view_comp);
+VB_SHADER(debug_validate_comp);
+VB_SHADER(debug_lanes_comp);
+VB_SHADER(debug_list_lanes_comp);
+
+_Static_assert(DEBUG_MATERIAL == VB_DEBUG_MATERIAL && DEBUG_QUADS == VB_DEBUG_QUADS, "debug views differ");
+
+static bool validates(const vb_debug_stage *debug) {
+    return debug->view == VB_DEBUG_VALIDATE;
+}
+
+bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_frame *frame, const vb_settings *settings,
                       vb_error *error) {
-    (void)debug, (void)gpu, (void)frame, (void)settings, (void)error;
+    debug->view = settings->outputs & VB_COLOR_OUTPUTS ? settings->debug : VB_DEBUG_NONE;
+    debug->count_lanes = settings->count_lanes;
+    size_t draws = debug->view == VB_DEBUG_INSTANCE ? frame->scene.data.draw_count : 0;
+    bool tallied = debug->count_lanes || validates(debug);
+    if (!vb_buffer_fit(gpu, &debug->tallies, "debug", tallied * sizeof(Tallies), error) ||
+        !vb_buffer_fit(gpu, &debug->instances, "debug", draws * sizeof(uint32_t), error) ||
+        !vb_reference_prepare(&debug->reference, gpu, frame, settings, validates(debug), error))
+        return false;
+    debug->data = (DebugData){.tallies = debug->tallies.address,
+                              .instances = debug->instances.address,
+                              .reference_triangles = debug->reference.triangles.address,
+                              .reference_colors = debug->reference.colors.address,
+                              .view = debug->view};
     return true;
 }
 
 void vb_debug_aim(vb_debug_stage *debug, const vb_target *camera) {
-    (void)debug, (void)camera;
+    if (validates(debug))
+        vb_target_aim(&debug->reference.visibility.target, camera->cameras, camera->view_count, INFINITY);
 }
 
 void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t first_block, const Frame *others) {
-    (void)commands, (void)debug, (void)first_block, (void)others;
+    vb_fill(commands, &debug->tallies, 0, VK_WHOLE_SIZE, 0);
+    if (validates(debug))
+        vb_reference_begin(commands, &debug->reference, first_block, others);
 }
 
-void vb_debug_record(vb_commands *commands, const struct vb_frame *frame, uint32_t camera_block, uint32_t first_block) {
-    (void)commands, (void)frame, (void)camera_block, (void)first_block;
+static void count_lanes(vb_commands *commands, const vb_frame *frame) {
+    const vb_target *target = &frame->camera.target;
+    bool on_screen = frame->plan.shade && !frame->plan.lists && !vb_has(target, OPTION_FORWARD);
+    vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_debug_lanes_comp, .variant = on_screen});
+    if (frame->plan.lists) {
+        vb_pipeline_desc pipeline =
+            vb_kernel_pipeline(target, (vb_kernel){&vb_shader_debug_list_lanes_comp, .variant = frame->plan.resolve});
+        vb_dispatch(commands, &pipeline, target->data.group_limit / 16, 1, 1);
+    }
+    vb_end_pass(commands, "count_lanes");
+}
+
+static void upload_instances(vb_commands *commands, const vb_buffer *table, const vb_draws *draws) {
+    uint32_t *staged = vb_stage(commands, table, 0, table->size);
+    for (size_t i = 0; staged && i < table->size / sizeof *staged; i++)
+        staged[i] = draws->states.items[i].owner.index;
+    vb_barrier(commands);
+}
+
+void vb_debug_record(vb_commands *commands, const vb_frame *frame, uint32_t camera_block, uint32_t first_block) {
+    const vb_debug_stage *debug = &frame->debug;
+    if (debug->count_lanes)
+        count_lanes(commands, frame);
+    if (debug->view == VB_DEBUG_NONE)
+        return;
+    if (debug->view == VB_DEBUG_INSTANCE)
+        upload_instances(commands, &debug->instances, &frame->scene.draws);
+    if (validates(debug)) {
+        vb_reference_record(commands, &debug->reference, frame, first_block);
+        vb_use_uniforms(commands, camera_block);
+    }
+    vb_dispatch_screen(commands, &frame->camera.target,
+                       (vb_kernel){validates(debug) ? &vb_shader_debug_validate_comp : &vb_shader_debug_view_comp,
+                                   .variant = frame->post.wanted & VB_COLOR_OUTPUTS});
+    vb_end_pass(commands, "debug_view");
 }
 
 void vb_debug_read_back(vb_commands *commands, const vb_debug_stage *debug, const vb_buffer *report, size_t offset) {
-    (void)commands, (void)debug, (void)report, (void)offset;
+    const vb_buffer *counters = &debug->reference.visibility.target.counters;
+    vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, tallies), &debug->tallies, debug->tallies.size);
+    vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, reference), counters, counters->size);
 }
 
 bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_stats *stats, vb_error *error) {
-    (void)debug, (void)report, (void)stats, (void)error;
-    return true;
+    if (!validates(debug))
+        return true;
+    vb_stat_add(&stats->counts, "disagreements", report->tallies.different_colors);
+    vb_stat_add(&stats->counts, "disagreements_largest", report->tallies.largest_step);
+    vb_stat_add(&stats->counts, "disagreements_triangle", report->tallies.different_triangles);
+    return vb_visibility_review(&debug->reference.visibility, &report->reference, &stats->incomplete, error) ||
+           vb_fail_in(error, "the validating view's forward frame");
 }
 
 void vb_debug_free(vb_debug_stage *debug) {
-    (void)debug;
+    vb_visibility_free(&debug->reference.visibility);
 }

@@ -2,20 +2,29 @@
 #ifndef VB_RENDER_DEBUG_DEBUG_H
 #define VB_RENDER_DEBUG_DEBUG_H
 
-#include "render/target/target.h"
+#include "render/debug/reference.h"
 
-// Unlike other stages, this one looks at the whole frame.
-struct vb_frame;
+enum { VB_NAMED_BINS = 20 };
+
+typedef struct vb_bin_name {
+    char text[64];
+} vb_bin_name;
 
 typedef struct vb_debug_stage {
+    vb_debug_view view; // none, if there is no colour output to show it in
+    bool count_lanes;
+    vb_buffer tallies, instances;
+    vb_reference reference;
+    vb_bin_name bin_names[VB_NAMED_BINS]; // what the statistics point to
     DebugData data;
 } vb_debug_stage;
 
 typedef struct vb_debug_report {
-    uint32_t disagreements;
+    Tallies tallies;
+    Counters reference;
 } vb_debug_report;
 
-// After every other stage's.
+// After every other stage's. Unlike them, this one looks at the whole frame.
 bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const struct vb_frame *frame, const vb_settings *settings,
                       vb_error *error);
 void vb_debug_aim(vb_debug_stage *debug, const vb_target *camera);

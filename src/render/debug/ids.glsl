@@ -1,0 +1,54 @@
+// What an ID tells of its triangle, and of how it is shaded. Only triangle_key takes the background's.
+#ifndef DEBUG_IDS_GLSL
+#define DEBUG_IDS_GLSL
+
+#include "render/shading/triangle.glsl"
+#include "render/target/samples.glsl"
+
+#define PLACEMENT_OF_ID(id) PLACEMENT(placement_of(slot_of(id)))
+#define TALLIES WRITABLE(Tallies, frame.debug.tallies).at[0]
+
+#ifndef FEATURE_QUADS
+#define FEATURE_QUADS 0x1000u
+#endif
+
+// Unlike the ID, this is the same in any frame and on either path.
+uvec2 triangle_key(uint id) {
+    return id == 0 ? uvec2(~0u) : uvec2(PLACEMENT_OF_ID(id).draw, slot_of(id).first_triangle + (id & TRIANGLE_MASK));
+}
+
+bool is_in_visibility_route(uint id) {
+    return (PLACEMENT_OF_ID(id).flags & (FLAG_FORWARD | FLAG_TRANSPARENT)) == 0;
+}
+
+bool is_shaded_forward(uint id) {
+    return FORWARD || (PLACEMENT_OF_ID(id).flags & FLAG_FORWARD) != 0;
+}
+
+bool is_shaded_in_quads(uint id) {
+    return is_shaded_forward(id) || (frame.scene.materials.at[PLACEMENT_OF_ID(id).material].features & FEATURE_QUADS) != 0;
+}
+
+// The IDs of the 2 x 2 quad that holds a pixel.
+struct Quad {
+    uvec4 pixels[4];
+};
+
+Quad load_quad(uint view, uvec2 pixel) {
+    Quad quad;
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        uvec2 other = pixel & ~1u | uvec2(i % 2, i / 2);
+        quad.pixels[i] = in_picture(other) ? load_ids(view, other) : uvec4(0);
+    }
+    return quad;
+}
+
+// A mask of the quad's pixels. A fragment shader runs on the others too, as helper lanes.
+uint pixels_showing(Quad quad, uint id) {
+    uint pixels = 0;
+    [[unroll]] for (uint i = 0; i < 4; i++)
+        pixels |= uint(samples_showing(quad.pixels[i], id) != 0) << i;
+    return pixels;
+}
+
+#endif

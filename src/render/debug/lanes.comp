@@ -1,0 +1,37 @@
+// Counts fragments, and the helper lanes of their quads. VARIANT is 1 if the resolve had this dispatch's shape, and so
+// went round as often as each subgroup's busiest pixel.
+#version 460
+#include "render/target/screen.glsl"
+
+#include "render/debug/ids.glsl"
+
+void main() {
+    uvec2 pixel = screen_pixel();
+    if (!in_picture(pixel))
+        return;
+    Quad quad = load_quad(SCREEN_VIEW, pixel);
+    uvec4 ids = load_ids(SCREEN_VIEW, pixel);
+    uint leaders = leaders_of(ids), fragments = bitCount(leaders), resolved = 0;
+    uint helpers = 0, forward_helpers = 0, forward_lanes = 0;
+    if (leaders != 0) [[dont_unroll]] do {
+        uint id = pick(ids, take_bit(leaders)), pixels = pixels_showing(quad, id);
+        // A triangle's first pixel in the quad answers for its helpers.
+        uint idle = findLSB(pixels) == pixel.y % 2 * 2 + pixel.x % 2 ? 4 - bitCount(pixels) : 0;
+        forward_helpers += idle;
+        helpers += is_shaded_in_quads(id) ? idle : 0;
+        forward_lanes += is_shaded_forward(id) ? 1 + idle : 0;
+        resolved += uint(!is_shaded_forward(id));
+    } while (MSAA && leaders != 0);
+
+    uvec2 covered = subgroupAdd(uvec2(fragments != 0, fragments));
+    uvec3 lanes = subgroupAdd(uvec3(helpers, forward_helpers, forward_lanes));
+    uint rounds = subgroupMax(resolved) * VARIANT;
+    if (subgroupElect() && covered.x != 0) {
+        atomicAdd(TALLIES.covered_pixels, covered.x);
+        atomicAdd(TALLIES.fragments, covered.y);
+        atomicAdd(TALLIES.helper_lanes, lanes.x);
+        atomicAdd(TALLIES.forward_helper_lanes, lanes.y);
+        atomicAdd(TALLIES.forward_lanes, lanes.z);
+        atomicAdd(TALLIES.resolve_rounds, rounds);
+    }
+}
