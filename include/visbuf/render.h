@@ -124,6 +124,17 @@ typedef struct vb_settings {
     uint32_t list_capacity;
 } vb_settings;
 
+typedef enum vb_route {
+    VB_ROUTE_NONE, // there is no such draw
+    VB_ROUTE_VISIBILITY,
+    VB_ROUTE_FORWARD,
+    VB_ROUTE_TRANSPARENT,
+} vb_route;
+
+// The route that a draw takes in the visibility path, leaving aside vb_settings.forward_below_lod. `reason`, unless
+// NULL, is set to a lasting phrase that says why that is not the visibility route, or to "".
+VB_API vb_route vb_scene_route(const vb_scene *scene, uint32_t draw, const char **reason);
+
 // ---- Rendering
 
 typedef struct vb_renderer vb_renderer;

@@ -34,6 +34,8 @@ const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
 const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
 const bool LIGHT = (OPTIONS & OPTION_LIGHT) != 0;
 const bool DEFORM = (OPTIONS & OPTION_DEFORM) != 0;
+const bool TRANSPARENCY = (OPTIONS & OPTION_TRANSPARENCY) != 0;
+const bool FORWARD_ROUTE = (OPTIONS & OPTION_FORWARD_ROUTE) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
 const uint SAMPLES = MSAA ? 4 : 1;
 

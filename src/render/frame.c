@@ -13,7 +13,7 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
     if (!vb_resident_sync(&frame->scene, gpu, scene, vb_plan_geometry(settings, &gpu->device->info, scene),
                           vb_plan_has_gbuffer(settings), error))
         return false;
-    vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, &frame->scene);
+    vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, scene, &frame->scene);
     const vb_target *target = &frame->camera.target;
     vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
     return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
@@ -21,6 +21,7 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_classify_prepare(&frame->classify, gpu, target, &frame->camera.cull, plan.lists, error) &&
            vb_resolve_prepare(&frame->resolve, gpu, target, plan.shade, error) &&
+           vb_transparent_prepare(&frame->transparent, gpu, target, &frame->scene.geometry, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error) &&
            vb_debug_prepare(&frame->debug, gpu, frame, settings, error);
 }
@@ -39,6 +40,7 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
                       .light = frame->light.data,
                       .classify = frame->classify.data,
                       .resolve = frame->resolve.data,
+                      .transparent = frame->transparent.data,
                       .post = frame->post.data,
                       .debug = frame->debug.data};
     vb_visibility_begin(commands, &frame->camera, CAMERA_UNIFORMS, &uniforms);
@@ -46,6 +48,7 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
     vb_debug_begin(commands, &frame->debug, FIRST_DEBUG_UNIFORMS, &uniforms);
     vb_resident_stage(commands, &frame->scene);
     vb_classify_clear(commands, &frame->classify);
+    vb_transparent_clear(commands, &frame->transparent);
     vb_use_uniforms(commands, CAMERA_UNIFORMS);
     vb_end_pass(commands, "upload");
     vb_resident_update(commands, &frame->scene, &frame->camera.target);
@@ -66,6 +69,8 @@ static void shade(vb_commands *commands, const vb_frame *frame) {
     } else if (frame->plan.shade) {
         vb_resolve_screen(commands, target, shaders);
     }
+    if (vb_has(target, OPTION_FORWARD_ROUTE) && frame->plan.shade)
+        vb_forward_route(commands, &camera->hardware, target, geometry);
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);
 }
@@ -98,6 +103,10 @@ void vb_frame_record(vb_commands *commands, const void *context) {
     shade(commands, frame);
     vb_end_span(commands, first_cull, "gate");
 
+    if (vb_has(target, OPTION_TRANSPARENCY)) {
+        vb_raster_transparent(commands, target, geometry);
+        vb_transparent_composite(commands, &frame->transparent, target, geometry);
+    }
     vb_post_outputs(commands, &frame->post, target);
     vb_end_span(commands, start, "gpu_frame");
     vb_debug_record(commands, frame, CAMERA_UNIFORMS, FIRST_DEBUG_UNIFORMS);
@@ -107,6 +116,7 @@ void vb_frame_record(vb_commands *commands, const void *context) {
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error) {
     vb_stats_count(&stats->counts, report, frame);
     return vb_visibility_review(&frame->camera, &report->counters, &stats->incomplete, error) &&
+           vb_transparent_review(&frame->transparent, &report->counters, &stats->incomplete, error) &&
            vb_light_review(&frame->light, &report->light, stats, error) &&
            vb_debug_review(&frame->debug, &report->debug, stats, error);
 }
@@ -114,7 +124,6 @@ bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *s
 void vb_frame_free(vb_frame *frame) {
     vb_resident_free(&frame->scene);
     vb_visibility_free(&frame->camera);
-    vb_environment_free(&frame->environment);
     vb_light_free(&frame->light);
     vb_debug_free(&frame->debug);
 }

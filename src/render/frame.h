@@ -8,6 +8,7 @@
 #include "render/plan.h"
 #include "render/post/post.h"
 #include "render/resolve/resolve.h"
+#include "render/transparent/transparent.h"
 #include "render/visibility.h"
 
 typedef struct vb_frame {
@@ -18,6 +19,7 @@ typedef struct vb_frame {
     vb_light_stage light;
     vb_classify classify;
     vb_resolve_stage resolve;
+    vb_transparent transparent;
     vb_post post;
     vb_debug_stage debug;
 } vb_frame;

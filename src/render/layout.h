@@ -20,6 +20,7 @@
 #include "render/resident/layout.h"
 #include "render/resolve/layout.h"
 #include "render/target/layout.h"
+#include "render/transparent/layout.h"
 
 SHARED_STRUCT(Frame) {
     SceneData scene;
@@ -34,6 +35,7 @@ SHARED_STRUCT(Frame) {
     ForwardData forward;
     EnvironmentData environment;
     LightData light;
+    TransparentData transparent;
     PostData post;
     DebugData debug;
 };

@@ -40,6 +40,7 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
         {"occlusion", s->occlusion, VB_OFF},
         {"shadows", s->shadows, VB_OFF},
         {"ambient_occlusion", s->ambient_occlusion, VB_OFF},
+        {"async", s->async, VB_ASYNC_3},
         {"tonemap", s->tonemap, VB_TONEMAP_NONE},
         {"background", s->background, VB_BACKGROUND_COLOR},
         {"debug", s->debug, VB_DEBUG_VALIDATE},
@@ -88,9 +89,19 @@ static bool keeps_ids(const vb_settings *settings) {
            (settings->outputs & ~VB_COLOR_OUTPUTS) || settings->debug || settings->count_lanes;
 }
 
+static bool any_draw_may_go_forward(const vb_settings *settings, const vb_scene *scene) {
+    return scene->forward_instances || settings->forward_below_lod;
+}
+
+// A device with no hardware rasteriser keeps every draw in the visibility route, which gives the same picture.
+static bool has_forward_route(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene) {
+    return settings->path == VB_PATH_VISIBILITY && device->graphics &&
+           (scene->forward_materials || any_draw_may_go_forward(settings, scene));
+}
+
 uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene) {
-    bool hardware = settings->raster != VB_RASTER_COMPUTE ||
-                    (device->graphics && (settings->debug == VB_DEBUG_VALIDATE || scene->forward_materials));
+    bool hardware = settings->raster != VB_RASTER_COMPUTE || has_forward_route(settings, device, scene) ||
+                    (device->graphics && settings->debug == VB_DEBUG_VALIDATE);
     uint32_t indices = VB_GEOMETRY_INDICES | (keeps_ids(settings) ? VB_GEOMETRY_TRIANGLE_INDICES : 0);
     return (settings->lod_error > 0 ? VB_GEOMETRY_LOD : 0) | (hardware ? indices : 0) |
            ((settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS)) || settings->debug ? VB_GEOMETRY_SOURCE_TRIANGLES : 0);
@@ -107,27 +118,51 @@ static uint32_t choose_resolve(const vb_settings *settings) {
     }
 }
 
-vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_resident *scene) {
+vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_scene *scene,
+                      const vb_resident *resident) {
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
-    bool occlusion = s->occlusion == VB_AUTO ? scene->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
-    uint32_t options =
-        (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
-        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
-        (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
-        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
-        (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
-        (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
-        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
-        (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
-        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) | (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
+    bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
+    uint32_t options = (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) |
+                       (occlusion ? OPTION_OCCLUSION : 0) |
+                       (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
+                       (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
+                       (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
+                       (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
+                       (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
+                       ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
+                       (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
+                       (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) |
+                       (has_forward_route(s, device, scene) ? OPTION_FORWARD_ROUTE : 0) |
+                       (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
+                       (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
     uint32_t resolve = choose_resolve(s);
-    return (vb_plan){
-        .target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity, s->occlusion == VB_AUTO},
-        .shade = shade,
-        .light = s->outputs & VB_COLOR_OUTPUTS,
-        .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
-        // On a CPU, compiling the variants takes longer than they save.
-        .by_light =
-            (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED && device->kind != VB_DEVICE_CPU,
-        .resolve = resolve};
+    return (vb_plan){.target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity,
+                                s->forward_below_lod, any_draw_may_go_forward(s, scene), s->occlusion == VB_AUTO},
+                     .shade = shade,
+                     .light = s->outputs & VB_COLOR_OUTPUTS,
+                     .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
+                     // On a CPU, compiling the variants takes longer than they save.
+                     .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
+                                 device->kind != VB_DEVICE_CPU,
+                     .resolve = resolve};
+}
+
+vb_route vb_scene_route(const vb_scene *scene, uint32_t draw, const char **reason) {
+    vb_draw_info info;
+    const char *ignored;
+    reason = reason ? reason : &ignored;
+    *reason = "";
+    if (!vb_scene_draw_info(scene, draw, &info))
+        return VB_ROUTE_NONE;
+    const vb_material *material = &scene->materials.items[info.material];
+    if (material->alpha_mode == VB_ALPHA_BLEND || (material->transmission > 0 && !material->unlit)) {
+        *reason = material->alpha_mode == VB_ALPHA_BLEND ? "its material is blended" : "its material transmits light";
+        return VB_ROUTE_TRANSPARENT;
+    }
+    if (material->forward)
+        *reason = material->shader != VB_NONE ? "its material asks for it, or its shader writes depth"
+                                              : "its material asks for it";
+    else if (scene->instances.items[info.instance.index].forward)
+        *reason = "its instance asks for it";
+    return **reason ? VB_ROUTE_FORWARD : VB_ROUTE_VISIBILITY;
 }

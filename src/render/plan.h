@@ -20,6 +20,7 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
 // The VB_GEOMETRY_ contents that these settings need.
 uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene);
 bool vb_plan_has_gbuffer(const vb_settings *settings);
-vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_resident *scene);
+vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene,
+                      const vb_resident *resident);
 
 #endif

@@ -3,8 +3,24 @@
 #include "base/jobs.h"
 #include "scene/check.h"
 
+// Work on one queue is in order by itself. Before a change of queue, what is in flight has to finish.
+static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
+    vb_gpu *gpu = renderer->gpu;
+    bool draws = vb_plan_geometry(&renderer->settings, &gpu->device->info, renderer->scene) & VB_GEOMETRY_INDICES;
+    vb_queue_kind queue = draws ? VB_QUEUE_GRAPHICS : VB_QUEUE_COMPUTE;
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT && queue != gpu->queue; i++)
+        if (!vb_commands_wait(&renderer->flights[i].commands, error))
+            return false;
+    gpu->queue = queue;
+    if (flight->commands.own_handle && flight->commands.queue == queue)
+        return true;
+    vb_commands_destroy(&flight->commands);
+    return vb_commands_create(&flight->commands, gpu, error);
+}
+
 static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
-    if (!vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
+    if (!choose_queue(renderer, flight, error) ||
+        !vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
         return false;
     size_t output_bytes = renderer->settings.keep_on_device ? 0 : renderer->frame.post.offsets[VB_OUTPUT_COUNT];
     flight->commands.time_passes = renderer->settings.time_passes;
@@ -30,14 +46,8 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     renderer->configured = false;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
-    renderer->gpu->queue =
-        !(vb_plan_geometry(&complete, &renderer->gpu->device->info, renderer->scene) & VB_GEOMETRY_INDICES)
-            ? VB_QUEUE_COMPUTE
-            : VB_QUEUE_GRAPHICS;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
-        vb_commands_destroy(&renderer->flights[i].commands);
-    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
-        if (!vb_commands_create(&renderer->flights[i].commands, renderer->gpu, error))
+        if (!vb_commands_wait(&renderer->flights[i].commands, error))
             return false;
 
     vb_flight *flight = &renderer->flights[0];

@@ -54,9 +54,10 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
     vb_fill(commands, &v->raster.huge_counts, 0, VK_WHOLE_SIZE, 0);
     vb_deform_begin(commands, &v->deform);
     vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
-    vb_target_begin(
-        commands, &v->target,
-        (Counters){.placement_capacity = v->cull.data.placement_capacity, .slot_capacity = v->cull.data.slot_capacity});
+    vb_target_begin(commands, &v->target,
+                    (Counters){.placement_capacity = v->cull.data.placement_capacity,
+                               .slot_capacity = v->cull.data.slot_capacity,
+                               .layer_capacity = others->transparent.layer_capacity});
 }
 
 static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry, uint32_t phase) {
@@ -66,7 +67,7 @@ static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_g
         vb_raster_compute(commands, target, geometry, phase);
     if (vb_has(target, OPTION_FORWARD))
         vb_forward_depth(commands, &v->forward, &v->hardware, target, geometry, phase);
-    else if (vb_has(target, OPTION_HARDWARE_RASTER))
+    else if (vb_uses_hardware(target))
         vb_raster_hardware(commands, &v->hardware, target, geometry, phase);
 }
 

@@ -6,7 +6,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer Coh
     PixelLists all;
 };
 
-#define LISTS CoherentLists(frame.classify.lists).all
+#define PIXEL_LISTS CoherentLists(frame.classify.lists).all
 
 void allocate(uint key, bool exists) {
     uint count = exists ? WRITABLE(uint, frame.classify.cursors).at[key] : 0;
@@ -17,7 +17,7 @@ void allocate(uint key, bool exists) {
         bool same = index == subgroupBroadcast(index, leader);
         uint before = subgroupExclusiveAdd(same ? count : 0), total = subgroupAdd(same ? count : 0);
         if (LANE == leader)
-            start = atomicAdd(LISTS.lists[index].count, total);
+            start = atomicAdd(PIXEL_LISTS.lists[index].count, total);
         start = subgroupBroadcast(start, leader);
         if (same)
             WRITABLE(uint, frame.classify.cursors).at[key] = start + before;
@@ -28,12 +28,12 @@ void allocate(uint key, bool exists) {
 void lay_out_lists() {
     uint first = 0;
     for (uint index = LANE; index - LANE < MAX_LISTS; index += SUBGROUP_SIZE) {
-        uint count = index < MAX_LISTS ? LISTS.lists[index].count : 0;
+        uint count = index < MAX_LISTS ? PIXEL_LISTS.lists[index].count : 0;
         // A dispatch is sure of only 65535 workgroups in a row.
         uint groups = divide_up(count, RESOLVE_GROUP_SIZE), rows = max(divide_up(groups, 65535), 1);
         PixelList list = PixelList(uint[](divide_up(groups, rows), rows, 1), count, first + subgroupExclusiveAdd(count));
         if (index < MAX_LISTS)
-            LISTS.lists[index] = list;
+            PIXEL_LISTS.lists[index] = list;
         first += subgroupAdd(count);
     }
 }
@@ -48,7 +48,7 @@ void main() {
 
     memoryBarrierBuffer();
     subgroupBarrier();
-    bool is_last = subgroupElect() && atomicAdd(LISTS.finished_groups, 1) == working - 1;
+    bool is_last = subgroupElect() && atomicAdd(PIXEL_LISTS.finished_groups, 1) == working - 1;
     if (subgroupAny(is_last)) {
         memoryBarrierBuffer();
         lay_out_lists();

@@ -75,7 +75,7 @@ void main() {
         ids = mix(uvec4(0), ids, lessThan(pixel.x + uvec4(0, 1, 2, 3), frame.target.size.xxxx));
     uint leaders = MSAA ? leaders_of(ids) : mask_of(notEqual(ids, uvec4(0)));
     [[unroll]] for (uint i = 0; i < 4; i++) {
-        if ((leaders & 1u << i) != 0) {
+        if ((leaders & 1u << i) != 0 && is_resolved(ids[i])) {
             uint placement = frame.cull.slots.at[ids[i] >> TRIANGLE_BITS].placement;
             uint class_of_light = BY_LIGHT ? light_class(view, pixel + uvec2(MSAA ? 0 : i, 0), MSAA ? i : 0, depths[i]) : 0;
             keys[i] = (placement & PLACEMENT_MASK) * LIGHT_CLASSES + class_of_light;

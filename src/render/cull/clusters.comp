@@ -12,6 +12,7 @@ const float HARDWARE_TRIANGLE_PIXELS = 32;
 const uint CULLED = 0, OCCLUDED = 3, DEFERRED_TO_SECOND_PHASE = 1, VISIBLE = 2;
 
 uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0, occluded_clusters = 0;
+uint forward_clusters = 0, transparent_clusters = 0;
 
 uint judge(Bounds bounds, Placement placement, out Footprint footprint) {
     ClipBox box;
@@ -62,9 +63,8 @@ uint open_candidate(uvec2 candidate, out uvec2 run) {
     return verdict;
 }
 
-// Only the forward path has a pipeline for each shader.
 uint stream_of(uint flags) {
-    return STREAM_OF(FORWARD ? byte_of(flags, 3) : 0, flags);
+    return STREAM_OF(FORWARD || (flags & FLAG_FORWARD) != 0 ? 1 + byte_of(flags, 3) : 0, flags);
 }
 
 // `list` is 1 for masked, plus 2 for wide; or none. Lane i takes the places in list i, so the atomics go together.
@@ -105,20 +105,30 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
     }
     defer(verdict, uvec2(placement_index | CANDIDATE_IS_CLUSTER, number));
 
+    bool transparent = false;
     uint list = ~0u, triangle_count = byte_of(cluster.counts, 1);
     if (reserve_deformed(verdict == VISIBLE, PHASE, placement_index, slot, cluster)) {
         vec2 size = pixels_across(footprint);
-        bool hardware = HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count);
+        transparent = TRANSPARENCY && (flags & FLAG_TRANSPARENT) != 0;
+        bool forward = FORWARD_ROUTE && (flags & FLAG_FORWARD) != 0;
+        bool hardware = !transparent && (forward || HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count));
         WRITABLE(Slot, frame.cull.slots).at[slot] =
             Slot(placement_index | flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
-                 cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0));
+                 cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0) | (forward ? SLOT_FORWARD_ROUTE : 0));
         if (hardware)
             WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(flags));
-        else
+        else if (!transparent)
             list = uint((flags & FLAG_MASKED) != 0) + (footprint.compact ? 0 : 2);
         drawn_clusters++;
         drawn_triangles += triangle_count;
         hardware_clusters += uint(hardware);
+        forward_clusters += uint(forward);
+        transparent_clusters += uint(transparent);
+    }
+    if (TRANSPARENCY) {
+        uint at = append(QUEUE_WIDE(0, LIST_TRANSPARENT), transparent);
+        if (transparent)
+            WRITABLE(uint, frame.cull.transparent).at[at] = slot << TRIANGLE_BITS | triangle_count - 1;
     }
     if (COMPUTE_RASTER)
         list_cluster(list, CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24,
@@ -155,7 +165,8 @@ void main() {
 
     // A lane a tally, so that they go as one atomic.
     uvec4 sums = subgroupAdd(uvec4(tested_clusters, drawn_clusters, drawn_triangles, hardware_clusters));
-    uint occluded = subgroupAdd(occluded_clusters), tally = LANE == 4 ? occluded : pick(sums, LANE);
-    if (LANE <= 4 && tally != 0)
+    uvec4 more = subgroupAdd(uvec4(occluded_clusters, forward_clusters, transparent_clusters, 0));
+    uint tally = LANE < 4 ? pick(sums, LANE) : pick(more, LANE - 4);
+    if (LANE < 8 && tally != 0)
         atomicAdd(WRITABLE(uint, frame.target.counters).at[2 * LANE + PHASE], tally);
 }

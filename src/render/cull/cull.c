@@ -35,7 +35,9 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
         !vb_buffer_fit(gpu, &cull->candidates, name, phases * slots * sizeof(uvec2), error) ||
         !vb_buffer_fit(gpu, &cull->compact, name, computed * sizeof(CompactCluster), error) ||
         !vb_buffer_fit(gpu, &cull->wide, name, computed * sizeof(uint32_t), error) ||
-        !vb_buffer_fit(gpu, &cull->marks, name, vb_has(target, OPTION_HARDWARE_RASTER) * VB_ROUND_UP(slots, 4), error))
+        !vb_buffer_fit(gpu, &cull->transparent, name, vb_has(target, OPTION_TRANSPARENCY) * slots * sizeof(uint32_t),
+                       error) ||
+        !vb_buffer_fit(gpu, &cull->marks, name, vb_uses_hardware(target) * VB_ROUND_UP(slots, 4), error))
         return false;
     cull->data = (CullData){.placements = cull->placements.address,
                             .group_slots = cull->group_slots.address,
@@ -43,6 +45,8 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
                             .candidates = cull->candidates.address,
                             .compact = cull->compact.address,
                             .wide = cull->wide.address,
+                            .transparent = cull->transparent.address,
+                            .forward_below_lod = target->desc.forward_below_lod,
                             .marks = cull->marks.address,
                             .placement_capacity = (uint32_t)placements,
                             .slot_capacity = (uint32_t)slots};

@@ -5,7 +5,7 @@
 #include "render/resident/resident.h"
 
 typedef struct vb_cull {
-    vb_buffer placements, group_slots, slots, candidates, compact, wide, marks;
+    vb_buffer placements, group_slots, slots, candidates, compact, wide, transparent, marks;
     uint32_t draw_groups;
     CullData data;
 } vb_cull;

@@ -20,21 +20,31 @@ float greatest_scale(mat3 linear) {
     return sqrt(max3(abs(products[0]) + abs(products[1]) + abs(products[2])));
 }
 
-void choose_levels(Primitive primitive, inout Placement placement) {
+// Returns the finest.
+uint choose_levels(Primitive primitive, inout Placement placement) {
     placement.begin = 0;
     placement.end = primitive.source_clusters;
     if (!LOD)
-        return;
+        return 0;
     vec2 allowance = widened(lod_allowance(placement, primitive.bounds.self));
     for (uint i = primitive.level_count; i-- > 0;) {
         LodLevel level = frame.scene.levels.at[primitive.first_level + i];
         if (level.greatest_parent_error < allowance.x) {
             placement.begin = level.end_cluster;
-            break;
+            return i + 1;
         }
         if (level.least_error <= allowance.y)
             placement.end = max(placement.end, level.end_cluster);
     }
+    return 0;
+}
+
+// Leaves a draw with the flags of one route: transparent, forward, or neither for the visibility route.
+uint routed(uint flags, bool asks_for_forward) {
+    if (TRANSPARENCY && (flags & FLAG_TRANSPARENT) != 0)
+        return flags & ~FLAG_FORWARD;
+    bool forward = FORWARD_ROUTE && (asks_for_forward || (flags & FLAG_FORWARD) != 0);
+    return flags & ~(FLAG_TRANSPARENT | FLAG_FORWARD) | (forward ? FLAG_FORWARD : 0);
 }
 
 // False if nothing of the draw can be seen.
@@ -45,16 +55,15 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (draw.primitive == NO_PRIMITIVE)
         return false;
     Primitive primitive = frame.scene.primitives.at[draw.primitive & ~DRAW_GOES_FORWARD];
-    if (primitive.level_count == 0)
+    if (primitive.level_count == 0 || !TRANSPARENCY && (primitive.flags & FLAG_TRANSMISSIVE) != 0)
         return false;
 
     vec3 origin = origin_of(draw, view);
     placement.clip_from_object = VIEW(view).clip_from_world * mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin));
     bool orthographic = VIEW(view).orthographic != 0;
     placement.eye = vec4(inverse(draw.linear) * -(orthographic ? VIEW(view).forward : origin), !orthographic);
-    placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0);
-    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0)
-        placement.flags |= FLAG_TWO_SIDED;
+    placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) |
+                      ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 ? FLAG_TWO_SIDED : 0);
     placement.draw = index;
     placement.view = view;
     placement.material = primitive.material;
@@ -66,7 +75,8 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     Footprint footprint;
     if (!can_be_seen(primitive.bounds, placement, box, footprint))
         return false;
-    choose_levels(primitive, placement);
+    uint finest_level = choose_levels(primitive, placement);
+    placement.flags = routed(placement.flags, (draw.primitive & DRAW_GOES_FORWARD) != 0 || finest_level < frame.cull.forward_below_lod);
 
     deferred = false;
     if (OCCLUSION && VIEW(view).first_phase == FIRST_PHASE_HISTORY)

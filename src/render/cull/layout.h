@@ -31,6 +31,7 @@ SHARED_STRUCT(Slot) {
 
 #define SLOT_SECOND_PHASE 0x1000000u
 #define SLOT_HARDWARE 0x2000000u
+#define SLOT_FORWARD_ROUTE 0x4000000u
 
 // A triangle whose box has more pixels than this, or more along a side, is huge.
 #define LARGE_PIXELS 4096
@@ -58,11 +59,14 @@ SHARED_STRUCT(CullData) {
     POINTER(uvec2) candidates;       // slot_capacity for each phase
     POINTER(CompactCluster) compact; // opaque from the front, masked from the back
     POINTER(uint) wide;              // the same, as IDs of last triangles
+    POINTER(uint) transparent;       // IDs of last triangles
     POINTER(uint8_t) marks;          // for the hardware rasteriser: each slot's MARK, or 0
     uint placement_capacity, slot_capacity;
+    uint forward_below_lod, padding;
 };
 
-// A mark is 1 + its stream, which is a kind of pipeline and its state.
+// A mark is 1 + its stream, which is a kind of pipeline and its state. Clusters that are only drawn into the visibility
+// buffer use shader 0's streams; those that the hardware also shades, their shader's plus 1.
 #define FACING_CLOCKWISE 1
 #define FACING_BOTH 2
 #define FACINGS 3
@@ -72,7 +76,7 @@ SHARED_STRUCT(CullData) {
            ((flags) & FLAG_TWO_SIDED) != 0  ? FACING_BOTH      \
            : ((flags) & FLAG_MIRRORED) != 0 ? FACING_CLOCKWISE \
                                             : 0)
-#define MAX_STREAMS STREAM(MAX_SHADERS, 0, 0)
+#define MAX_STREAMS STREAM(MAX_SHADERS + 1, 0, 0)
 
 // A texel of level 0 is a square block of pixels. Each holds the farthest depth under it.
 #define BLOCK_SIDE 4u

@@ -97,8 +97,3 @@ bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, cons
         use_daylight(environment, scene);
     return true;
 }
-
-// The device frees the images, and the stage holds no host memory.
-void vb_environment_free(vb_environment_stage *environment) {
-    (void)environment;
-}

@@ -19,6 +19,5 @@ typedef struct vb_environment_stage {
 // Filters the scene's map if it is new, and waits for that. `wanted` is false if nothing is lit.
 bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene *scene,
                             const vb_settings *settings, bool wanted, vb_error *error);
-void vb_environment_free(vb_environment_stage *environment);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 VB_SHADER(forward_depth_frag);
+VB_SHADER(forward_route_frag);
 VB_SHADER(forward_shade_frag);
 
 static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format, vb_gpu_image *image,
@@ -84,9 +85,27 @@ void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb
         vb_hardware_order(commands, hardware, target, 3);
     vb_hardware_pass pass = {.name = "forward_shade",
                              .attachments = {.depth = &forward->depth, .depth_use = VB_DEPTH_READ_ONLY},
+                             .shades = true,
                              .choose = choose_shading,
                              .context = forward};
     for (int i = 0; i < COLOR_ATTACHMENTS; i++)
         pass.attachments.colors[i] = forward->colors[i].handle ? &forward->colors[i] : NULL;
     vb_hardware_draw(commands, hardware, target, geometry, pass);
+}
+
+static void choose_route(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry, uint32_t shader,
+                         bool masked) {
+    (void)context;
+    (void)masked;
+    pipeline->fragment = &vb_shader_forward_route_frag;
+    pipeline->constants[1] = READS_ALL;
+    pipeline->constants[2] = geometry->shader_features[shader];
+}
+
+void vb_forward_route(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,
+                      const vb_geometry *geometry) {
+    if (target->two_phases)
+        vb_hardware_order(commands, hardware, target, 3);
+    vb_hardware_draw(commands, hardware, target, geometry,
+                     (vb_hardware_pass){"forward_route", .shades = true, .choose = choose_route});
 }

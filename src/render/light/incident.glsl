@@ -8,6 +8,11 @@
 #include "render/light/sun/mask.glsl"
 #include "render/target/samples.glsl"
 
+// A transparent point is not in the depth buffer, so what was worked out for its pixel does not hold for it.
+#ifdef POINTS_ARE_TRANSPARENT
+#include "render/light/sun/shadow.glsl"
+#endif
+
 const bool SUN_MAY_REACH = (FEATURES >> LIGHT_CLASS_SHIFT & CLASS_NO_SUN) == 0;
 const bool LOCAL_LIGHTS_MAY_REACH = (FEATURES >> LIGHT_CLASS_SHIFT & CLASS_NO_LOCAL_LIGHTS) == 0;
 
@@ -36,12 +41,21 @@ struct LightCursor {
 // The froxel is the sample's, as it is for the light class.
 LightCursor lights_at(ShadingPoint point) {
     LightCursor cursor = LightCursor(0, NO_FROXEL);
+#ifdef POINTS_ARE_TRANSPARENT
+    cursor.sun = frame.light.sun.exists;
+    if (frame.light.sun.maps.capacity != 0)
+        cursor.sun = 1 - shadow_at(point.view, point.pixel, point.sample_index, 0, point.position, point.normal);
+    vec4 clip = VIEW(point.view).clip_from_world * vec4(point.position, 1);
+    if (frame.light.local.count != 0)
+        cursor.local = open_froxel(froxel_at(point.view, point.pixel, clip.z / clip.w));
+#else
     if (SUN_MAY_REACH)
         cursor.sun = sun_visibility(point.view, point.pixel, point.sample_index);
     if (LOCAL_LIGHTS_MAY_REACH && frame.light.local.count != 0) {
         float depth = load_depth(point.view, point.pixel, point.sample_index);
         cursor.local = open_froxel(froxel_at(point.view, point.pixel, depth));
     }
+#endif
     return cursor;
 }
 
@@ -83,6 +97,9 @@ struct Ambient {
 };
 
 Ambient ambient_at(ShadingPoint point) {
+#ifdef POINTS_ARE_TRANSPARENT
+    return Ambient(1, point.normal);
+#endif
     if (frame.light.ambient.size.x == 0)
         return Ambient(1, point.normal);
     vec4 open = upsample_openness(point.view, point.pixel, dot(point.position, VIEW(point.view).forward));

@@ -1,7 +1,7 @@
 // The outputs that describe one surface: that of each pixel's sample 0. Nothing here is blended.
 #version 460
 #include "render/post/outputs.glsl"
-#include "render/resolve/results.glsl"
+#include "render/transparent/nearest.glsl"
 #include "render/shading/triangle.glsl"
 
 void export_geometry(uint id, uvec2 pixel) {
@@ -31,7 +31,7 @@ void export_geometry(uint id, uvec2 pixel) {
 void export_surface(uint id, uvec2 pixel) {
     GBufferTexel texel = GBufferTexel(0, 0, 0, 0, uvec2(0), vec2(0));
     if (id != 0)
-        texel = load_gbuffer(SCREEN_VIEW, pixel, 0);
+        texel = nearest_gbuffer(SCREEN_VIEW, pixel);
     write_floats(OUTPUT_NORMAL, 3, id != 0 ? unit(unpack_direction(texel.normal)).xyzz : vec4(0));
     write_words(OUTPUT_ALBEDO, 1, uvec4(texel.albedo));
     write_floats(OUTPUT_EMISSIVE, 3, unpack_radiance(texel.emissive));
@@ -44,7 +44,7 @@ void main() {
     uvec2 pixel = screen_pixel();
     if (!in_picture(pixel))
         return;
-    uint id = load_id(SCREEN_VIEW, pixel, 0);
+    uint id = nearest_id(SCREEN_VIEW, pixel);
     export_geometry(id, pixel);
     if (GBUFFER)
         export_surface(id, pixel);

@@ -56,7 +56,7 @@ void main() {
     if (i >= count)
         return;
     do {
-        uint last_id = frame.cull.wide.at[cluster_entry(i / WIDE_PARTS)];
+        uint last_id = wide_cluster(i / WIDE_PARTS);
         uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;
         if (first_id <= last_id) do {
             filter_triangles(first_id + LANE, last_id);

@@ -9,13 +9,18 @@ enum { SHADER_STREAMS = STREAM(1, 0, 0) };
 
 bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                          const vb_cull *cull, vb_error *error) {
-    uint32_t shaders = vb_has(target, OPTION_FORWARD) ? scene->geometry.shader_count : 1;
-    uint32_t stream_count = vb_has(target, OPTION_HARDWARE_RASTER) ? shaders * SHADER_STREAMS : 0;
+    bool shades = vb_has(target, OPTION_FORWARD | OPTION_FORWARD_ROUTE);
+    uint32_t stream_count = vb_uses_hardware(target) ? STREAM(1 + shades * scene->geometry.shader_count, 0, 0) : 0;
 
     // A stream has room for every cluster that could be in it, so it never fills.
+    bool any_draw = vb_has(target, OPTION_FORWARD) || target->desc.any_draw_may_go_forward;
+    const uint64_t *shaded = any_draw ? scene->stream_clusters : scene->forward_stream_clusters;
     uint64_t clusters[MAX_STREAMS] = {0}, total = 0;
-    for (uint32_t i = 0; stream_count && i < MAX_STREAMS; i++)
-        clusters[i % stream_count] += scene->stream_clusters[i] * target->desc.max_views;
+    for (uint32_t i = 0; stream_count && i < STREAM(scene->geometry.shader_count, 0, 0); i++) {
+        clusters[SHADER_STREAMS + i] = shaded[i] * target->desc.max_views;
+        if (vb_has(target, OPTION_HARDWARE_RASTER) && !vb_has(target, OPTION_FORWARD))
+            clusters[i % SHADER_STREAMS] += scene->stream_clusters[i] * target->desc.max_views;
+    }
     for (uint32_t i = 0; i < stream_count; i++) {
         hardware->first_commands[i] = (uint32_t)total;
         total += VB_MIN(clusters[i], cull->data.slot_capacity);
@@ -59,7 +64,7 @@ void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const 
     pass.attachments.height = target->desc.height;
     pass.attachments.layers = pass.attachments.depth ? target->view_count : 1;
     vb_begin_rendering(commands, &pass.attachments);
-    for (uint32_t stream = 0; stream < hardware->data.stream_count; stream++) {
+    for (uint32_t stream = pass.shades ? SHADER_STREAMS : 0; stream < hardware->data.stream_count; stream++) {
         uint32_t first = hardware->first_commands[stream], facing = stream % FACINGS;
         vb_indirect_draws draws = {.indices = &geometry->arenas[VB_ARENA_INDICES],
                                    .commands = &hardware->commands,
@@ -71,7 +76,7 @@ void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const 
                                    .cull_back = facing != FACING_BOTH};
         vb_pipeline_desc pipeline = {
             .vertex = &vb_shader_raster_cluster_vert, .constants = {target->desc.options}, .samples = target->samples};
-        pass.choose(&pipeline, pass.context, geometry, stream / SHADER_STREAMS, stream / FACINGS % 2);
+        pass.choose(&pipeline, pass.context, geometry, VB_MAX(stream / SHADER_STREAMS, 1) - 1, stream / FACINGS % 2);
         if (draws.max_count)
             vb_draw_indirect(commands, &pipeline, &draws);
     }

@@ -37,15 +37,18 @@ void draw(Piece piece, Mask mask) {
                 depths[i] = clamp_depth(piece.plane, step_depth + rises[i]);
                 covered[i] = all_inside(inside + changes[i]);
                 if (MASKED && covered[i])
-                    covered[i] = depths[i] >= depth_in(at + own_at[i]);
+                    covered[i] = depths[i] >= drawn_depth(piece.view, min(pixel + patches[i], ivec2(frame.target.size) - 1), LANE % SAMPLES, at + own_at[i]);
             }
             if (MASKED && (covered[0] || covered[1])) {
                 bool passed[2] = {passes(mask, pixel + patches[0]), passes(mask, pixel + patches[1])};
                 covered = bool[](covered[0] && passed[0], covered[1] && passed[1]);
             }
-            [[unroll]] for (int i = 0; i < 2; i++)
-                if (covered[i])
+            [[unroll]] for (int i = 0; i < 2; i++) {
+                if (TRANSPARENT)
+                    add_own_layer(piece, pixel + patches[i], covered[i], depths[i]);
+                else if (covered[i])
                     write_sample(at + own_at[i], depths[i], piece.id);
+            }
         } while (any_left(lanes));
     } while ((first += int(SUBGROUP_SIZE)) < count);
 }

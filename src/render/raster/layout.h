@@ -13,21 +13,22 @@ SHARED_STRUCT(HugeTriangle) {
 DECLARE_POINTER(HugeTriangle, 8);
 
 // In the variant of tiles.comp.
-#define TILES_CLEAR 2u
+#define TILES_CLEAR 4u
 
 SHARED_STRUCT(TriangleQueue) {
     uint first, capacity;
 };
 
-// Each queue is there twice: for opaque triangles, and then for masked ones.
+// Each list has its own queues.
 SHARED_STRUCT(RasterData) {
     POINTER(uint64_t) samples;  // depth above ID; without OPTION_IDS, a word of depth each
     POINTER(uint) triangles;    // IDs
-    POINTER(HugeTriangle) huge; // list_count lists for each view
+    POINTER(HugeTriangle) huge; // for each list in use, and view
     POINTER(uvec2) huge_boxes;  // the first and last tile of each, with x and y in 16 bits
     POINTER(uint) huge_counts;  // for each list and phase
-    TriangleQueue queues[2 * SIZE_CLASSES];
-    uint huge_capacity, list_count;
+    TriangleQueue queues[LISTS * SIZE_CLASSES];
+    uint first_huge_lists[LISTS]; // that of view 0
+    uint huge_capacity;
 };
 
 // The hardware rasteriser draws a cluster a command. Its index buffer names vertices within the cluster; where IDs are

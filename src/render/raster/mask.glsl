@@ -12,6 +12,7 @@ struct Mask {
     Lookup lookup;
     vec2 size;
     float alpha, cutoff;
+    uint draw;
 };
 
 Mask mask_of(Triangle triangle, ivec2 origin) {
@@ -28,7 +29,7 @@ Mask mask_of(Triangle triangle, ivec2 origin) {
     mat3x4 values = mat3x4(0, 0, a.color.a, 1, lookup.dx, b.color.a, 1, lookup.dy, c.color.a, 1);
     EdgeValues edges = edge_values(triangle, vec2(origin) + 0.5);
     return Mask(values * edges.at, values * edges.dx, values * edges.dy, origin, lookup, size_of_texture(lookup), MATERIAL(corners).base_color.a,
-                MATERIAL(corners).alpha_cutoff);
+                cutoff_of(corners), PLACEMENT(triangle.placement).draw);
 }
 
 bool passes(Mask mask, ivec2 pixel) {
@@ -44,7 +45,7 @@ bool passes(Mask mask, ivec2 pixel) {
         lookup.dy = (mask.dy.xy - value.xy * mask.dy.w) / here.w;
     }
     lookup.uv += value.xy;
-    return alpha_passes(lookup, mask.size, value.z, mask.alpha, mask.cutoff);
+    return alpha_passes(lookup, mask.size, value.z, mask.alpha, threshold_at(mask.cutoff, pixel, mask.draw));
 }
 
 #endif

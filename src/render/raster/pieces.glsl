@@ -49,6 +49,14 @@ Piece piece_of(ScreenTriangle t, ivec2 begin, ivec2 end, uint view, uint id) {
     return Piece(edges.normal_x, edges.normal_y, inside, depth_plane(t, float(twice_area(t))), begin, end, view, id);
 }
 
+// For all lanes together: the lanes of a pixel's samples add one layer. `depth` is at this lane's sample.
+void add_own_layer(Piece piece, ivec2 pixel, bool covered, float depth) {
+    uvec2 lanes = ballot(covered);
+    uint index = LANE % SAMPLES, samples = (LANE < 32 ? lanes.x : lanes.y) >> (LANE - index) % 32 & (1u << SAMPLES) - 1;
+    add_layer(piece.view, pixel, findLSB(samples) == index && in_picture(pixel) ? samples : 0,
+              center_depth(piece.plane, depth, sample_cell(index)), piece.id);
+}
+
 ivec3 change_over(Piece piece, ivec2 cells) {
     return piece.normal_x * cells.x + piece.normal_y * cells.y;
 }

@@ -20,8 +20,8 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     uint64_t triangles = clusters * CLUSTER_TRIANGLES * target->desc.max_views;
     if (target->desc.list_capacity)
         return triangles ? target->desc.list_capacity : 0;
-    // A CPU pays only for the memory that it touches, and a depth map has back faces too.
-    bool roomy = vb_has(target, OPTION_CPU) || vb_has(target, OPTION_NO_FACE_CULLING);
+    // A CPU pays only for the memory that it touches.
+    bool roomy = vb_has(target, OPTION_CPU);
     uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
     return VB_MIN(triangles, 16384 + guess);
 }
@@ -29,18 +29,26 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
 bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                        vb_error *error) {
     RasterData *data = &raster->data;
-    size_t lists = vb_has(target, OPTION_COMPUTE_RASTER) && target->pixels ? 1 + scene->geometry.any_masked : 0;
-    uint64_t clusters[2] = {scene->clusters - scene->masked_clusters, scene->masked_clusters};
-    uint32_t triangles = 0;
-    for (size_t i = 0; i < lists * SIZE_CLASSES; i++) {
-        uint64_t first = first_capacity(target, clusters[i / SIZE_CLASSES], (int)(i % SIZE_CLASSES));
-        data->queues[i] = (TriangleQueue){triangles, vb_capacity_for(data->queues[i].capacity, first, MAX_TRIANGLES)};
-        triangles += data->queues[i].capacity;
+    bool compute = vb_has(target, OPTION_COMPUTE_RASTER);
+    bool in_use[LISTS] = {compute, compute && scene->geometry.any_masked, vb_has(target, OPTION_TRANSPARENCY)};
+    uint64_t clusters[LISTS] = {scene->clusters - scene->masked_clusters, scene->masked_clusters,
+                                scene->transparent_clusters};
+    uint32_t triangles = 0, forced = target->desc.list_capacity;
+    size_t huge_lists = 0;
+    for (int list = 0; list < LISTS; list++) {
+        data->first_huge_lists[list] = (uint32_t)huge_lists;
+        huge_lists += in_use[list] ? target->desc.max_views : 0;
+        for (int size = 0; size < SIZE_CLASSES && in_use[list]; size++) {
+            TriangleQueue *queue = &data->queues[list * SIZE_CLASSES + size];
+            *queue = (TriangleQueue){
+                triangles,
+                vb_capacity_for(queue->capacity, first_capacity(target, clusters[list], size), MAX_TRIANGLES)};
+            triangles += queue->capacity;
+        }
     }
-    uint32_t forced = target->desc.list_capacity;
     data->huge_capacity =
         vb_capacity_for(data->huge_capacity, forced ? forced : 1024 + target->data.view_pixels / 64, MAX_HUGE);
-    size_t huge_lists = lists * target->desc.max_views, huge = huge_lists * data->huge_capacity;
+    size_t huge = huge_lists * data->huge_capacity;
     const char *name = "raster_queues";
     if (!vb_buffer_fit(gpu, &raster->samples, "visibility_buffer",
                        target->pixels * target->samples * sample_bytes(target), error) ||
@@ -54,7 +62,6 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
     data->huge = raster->huge.address;
     data->huge_boxes = raster->huge_boxes.address;
     data->huge_counts = raster->huge_counts.address;
-    data->list_count = (uint32_t)lists;
     return true;
 }
 
@@ -62,7 +69,7 @@ bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *f
     RasterData *data = &raster->data;
     // These queues lose nothing when they fill, but the frame is slower.
     for (int phase = 0; phase < 2; phase++) {
-        for (int i = 0; i < 2 * SIZE_CLASSES; i++) {
+        for (int i = 0; i < LISTS * SIZE_CLASSES; i++) {
             uint32_t count = counters->queues[QUEUE_TRIANGLES(phase, i / SIZE_CLASSES, i % SIZE_CLASSES)].count;
             data->queues[i].capacity = vb_capacity_for(data->queues[i].capacity, count, MAX_TRIANGLES);
         }
@@ -95,8 +102,8 @@ void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const
                 1);
 }
 
-static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry, bool masked) {
-    return (vb_kernel){shader, .variant = masked, .features = masked ? geometry->masked_features : 0};
+static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry, uint32_t list) {
+    return (vb_kernel){shader, .variant = list, .features = list == LIST_OPAQUE ? 0 : geometry->masked_features};
 }
 
 static void dispatch_tiles(vb_commands *commands, const vb_target *target, vb_kernel kernel) {
@@ -105,31 +112,50 @@ static void dispatch_tiles(vb_commands *commands, const vb_target *target, vb_ke
                 VB_DIVIDE_UP(target->desc.height, TILE_HEIGHT), target->view_count);
 }
 
+// The filters never test a mask, so they need no features.
+static void filter(vb_commands *commands, const vb_target *target, uint32_t phase, uint32_t list) {
+    vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = list},
+                      QUEUE_WIDE(phase, list));
+    if (list != LIST_TRANSPARENT)
+        vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_compact_comp, .variant = list},
+                          QUEUE_COMPACT(phase, list));
+}
+
+static void draw(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase,
+                 uint32_t list) {
+    if (list != LIST_OPAQUE || phase == 1 || !tiles_clear(target))
+        dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, list));
+    vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, list),
+                      QUEUE_TRIANGLES(phase, list, SIZE_CLASSES - 1));
+    vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, list),
+                      QUEUE_TRIANGLES(phase, list, 0));
+}
+
+// Masked triangles go first: their threads wait for textures, and the others fill the gaps.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase) {
     vb_push_constants(commands, &phase, sizeof phase);
-    for (int masked = geometry->any_masked; masked >= 0; masked--) {
-        // The filters never test a mask, so they need no features.
-        vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = masked},
-                          QUEUE_WIDE(phase, masked));
-        vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_compact_comp, .variant = masked},
-                          QUEUE_COMPACT(phase, masked));
-    }
+    if (geometry->any_masked)
+        filter(commands, target, phase, LIST_MASKED);
+    filter(commands, target, phase, LIST_OPAQUE);
     vb_end_pass(commands, phase ? "raster_filter_2" : "raster_filter");
 
-    bool clearing = phase == 0 && tiles_clear(target);
-    if (clearing) {
-        dispatch_tiles(commands, target, (vb_kernel){&vb_shader_raster_tiles_comp, .variant = TILES_CLEAR});
+    if (phase == 0 && tiles_clear(target)) {
+        dispatch_tiles(commands, target,
+                       (vb_kernel){&vb_shader_raster_tiles_comp, .variant = LIST_OPAQUE | TILES_CLEAR});
         vb_end_pass(commands, "raster_tiles");
     }
 
-    // Masked triangles go first: their threads wait for textures, and the others fill the gaps.
-    for (int masked = geometry->any_masked; masked >= 0; masked--) {
-        if (masked || !clearing)
-            dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, masked));
-        vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, masked),
-                          QUEUE_TRIANGLES(phase, masked, SIZE_CLASSES - 1));
-        vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, masked),
-                          QUEUE_TRIANGLES(phase, masked, 0));
-    }
+    if (geometry->any_masked)
+        draw(commands, target, geometry, phase, LIST_MASKED);
+    draw(commands, target, geometry, phase, LIST_OPAQUE);
     vb_end_pass(commands, phase ? "raster_triangles_2" : "raster_triangles");
+}
+
+void vb_raster_transparent(vb_commands *commands, const vb_target *target, const vb_geometry *geometry) {
+    const uint32_t phase = 0;
+    vb_push_constants(commands, &phase, sizeof phase);
+    filter(commands, target, phase, LIST_TRANSPARENT);
+    vb_end_pass(commands, "raster_transparent");
+    draw(commands, target, geometry, phase, LIST_TRANSPARENT);
+    vb_end_pass(commands, "raster_transparent");
 }

@@ -19,6 +19,9 @@ void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const
 // The first phase may be what clears the visibility buffer, so it goes before the hardware's.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 
+// After both phases, against their depth.
+void vb_raster_transparent(vb_commands *commands, const vb_target *target, const vb_geometry *geometry);
+
 // ---- hardware.c
 
 typedef struct vb_hardware {
@@ -39,6 +42,7 @@ typedef void vb_pipeline_choice(vb_pipeline_desc *pipeline, const void *context,
 typedef struct vb_hardware_pass {
     const char *name;
     vb_render_pass attachments; // its size is the target's
+    bool shades;                // it draws only the streams that the hardware shades
     vb_pipeline_choice *choose;
     const void *context;
 } vb_hardware_pass;

@@ -62,7 +62,7 @@ uint id_in(Work work, uint number) {
     uint cluster = number / CLUSTER_TRIANGLES, triangle = number % CLUSTER_TRIANGLES;
     uint compact_count = COUNTERS.queues[QUEUE_COMPACT(phase, LIST)].count;
     uint last = cluster < compact_count ? frame.cull.compact.at[cluster_entry(cluster)].id
-                                        : frame.cull.wide.at[cluster_entry(cluster - compact_count)];
+                                        : wide_cluster(cluster - compact_count);
     uint id = last & ~TRIANGLE_MASK | min(triangle, last & TRIANGLE_MASK);
     return id % CLUSTER_TRIANGLES == triangle && size_of(load_triangle(id)) == work.size ? id : 0;
 }

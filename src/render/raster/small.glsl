@@ -32,14 +32,18 @@ void draw_small(ScreenTriangle t, PixelBox box, uint view, uint id, Triangle sou
             covered[i] = all_inside(inside + edges.normal_x * sample_cell(i).x + edges.normal_y * sample_cell(i).y);
             depths[i] = clamp_depth(plane, pixel_depth + sample_rise(plane, sample_cell(i)));
             if (MASKED && covered[i])
-                covered[i] = depths[i] >= depth_in(at + i);
+                covered[i] = depths[i] >= drawn_depth(view, begin + ivec2(offset), i, at + i);
             any_covered = any_covered || covered[i];
         }
-        if (!MASKED || any_covered && passes(mask, begin + ivec2(offset))) {
-            [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-                if (covered[i])
-                    write_sample(at + i, depths[i], id);
+        bool shows = !MASKED || any_covered && passes(mask, begin + ivec2(offset));
+        uint samples = 0;
+        [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+            samples |= uint(shows && covered[i]) << i;
+            if (shows && covered[i] && !TRANSPARENT)
+                write_sample(at + i, depths[i], id);
         }
+        if (TRANSPARENT)
+            add_layer(view, begin + ivec2(offset), samples, clamp_depth(plane, center_depth(plane, pixel_depth, ivec2(0))), id);
         bool row_ends = offset.x == last.x;
         offset = row_ends ? vec2(0, offset.y + 1) : vec2(offset.x + 1, offset.y);
         inside += row_ends ? next_row : next_pixel;

@@ -43,14 +43,18 @@ void draw_in_region(Piece own, uint lane, ivec2 region, ivec3 inside, float corn
     piece.plane.farthest = subgroupBroadcast(own.plane.farthest, lane);
     piece.plane.nearest = subgroupBroadcast(own.plane.nearest, lane);
     piece.id = subgroupBroadcast(own.id, lane);
+    piece.view = VIEW_INDEX;
     inside += change_over(piece, own_cell(ivec2(0)));
     [[unroll]] for (int i = 0; i < PATCHES; i++) {
         float depth = clamp_depth(piece.plane, corner_depth + sample_rise(piece.plane, own_cell(patch_offset(i))));
         uint64_t value = sample_value(depth, piece.id);
-        bool wins = all_inside(inside + change_over(piece, patch_offset(i) << CELLS_PER_PIXEL_BITS)) && value > best[i];
+        bool wins = all_inside(inside + change_over(piece, patch_offset(i) << CELLS_PER_PIXEL_BITS)) && value >= best[i] + uint(!TRANSPARENT);
         if (MASKED && wins)
             wins = passes(MASK(lane), region + patch_offset(i) + own_pixel());
-        best[i] = wins ? value : best[i];
+        if (TRANSPARENT)
+            add_own_layer(piece, region + patch_offset(i) + own_pixel(), wins, depth);
+        else
+            best[i] = wins ? value : best[i];
     }
 }
 
@@ -68,8 +72,15 @@ void draw_region(ivec2 region, bool exists, Piece own, bool fresh) {
         return;
 
     uint64_t before[PATCHES];
-    [[unroll]] for (int i = 0; i < PATCHES; i++)
-        best[i] = before[i] = fresh ? 0 : read_sample(at + pixel_index(0, patch_offset(i)) * SAMPLES);
+    [[unroll]] for (int i = 0; i < PATCHES; i++) {
+        uint patch_at = at + pixel_index(0, patch_offset(i)) * SAMPLES;
+        ivec2 pixel = min(region + patch_offset(i) + own_pixel(), ivec2(frame.target.size) - 1);
+        if (TRANSPARENT) // with no ID, so that a decal wins a tie with what it lies on
+            before[i] = sample_value(drawn_depth(VIEW_INDEX, pixel, LANE % SAMPLES, patch_at), 0);
+        else
+            before[i] = fresh ? 0 : read_sample(patch_at);
+        best[i] = before[i];
+    }
     if (next > farthest_in_region()) do {
         uvec2 lanes = ballot(nearest == next);
         uint lane = take_lane(lanes);
@@ -82,7 +93,7 @@ void draw_region(ivec2 region, bool exists, Piece own, bool fresh) {
         uint patch_at = at + pixel_index(0, patch_offset(i)) * SAMPLES;
         if (CLEARS)
             overwrite_sample(patch_at, best[i]);
-        else if (best[i] != before[i])
+        else if (!TRANSPARENT && best[i] != before[i])
             write_sample(patch_at, best[i]);
     }
 }

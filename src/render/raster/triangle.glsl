@@ -1,5 +1,5 @@
 // What the three sizes of triangle share: snapping, facing, edges, depth, and writing a sample.
-// Bit 0 of VARIANT is set for alpha-masked triangles.
+// The low bits of VARIANT are the list.
 #ifndef RASTER_TRIANGLE_GLSL
 #define RASTER_TRIANGLE_GLSL
 
@@ -13,13 +13,15 @@ const bool ONE_MATERIAL_AT_A_TIME = false;
 #include "render/raster/mask.glsl"
 #include "render/raster/write.glsl"
 #include "render/target/samples.glsl"
+#include "render/transparent/layers.glsl"
 
 layout(push_constant) uniform Arguments {
     uint phase;
 };
 
-const uint LIST = VARIANT & 1;
-const bool MASKED = LIST == 1;
+const uint LIST = VARIANT & 3;
+// Transparent triangles are masked too, so that their holes take no layers.
+const bool MASKED = LIST != LIST_OPAQUE, TRANSPARENT = LIST == LIST_TRANSPARENT;
 
 bool needs_clipping(vec4 clip) {
     return !(all(lessThanEqual(abs(clip.xy), frame.target.guard_band * clip.w)) && clip.z >= 0 && clip.z <= clip.w);
@@ -146,12 +148,27 @@ float clamp_depth(DepthPlane plane, float depth) {
 }
 
 uint huge_list(uint view) {
-    return view * frame.raster.list_count + LIST;
+    return frame.raster.first_huge_lists[LIST] + view;
 }
 
 // Where this list's entry is among the compact or the wide clusters.
 uint cluster_entry(uint index) {
     return MASKED ? frame.cull.slot_capacity - 1 - index : index;
+}
+
+// The ID of its last triangle.
+uint wide_cluster(uint index) {
+    return TRANSPARENT ? frame.cull.transparent.at[index] : frame.cull.wide.at[cluster_entry(index)];
+}
+
+// What is drawn at a sample so far. `at` names the same sample.
+float drawn_depth(uint view, ivec2 pixel, uint index, uint at) {
+    return FORWARD ? load_depth(view, pixel, index) : depth_in(at);
+}
+
+// `depth` is at that cell of the pixel.
+float center_depth(DepthPlane plane, float depth, ivec2 cell) {
+    return MSAA ? clamp_depth(plane, depth_after(plane, depth, (1.5 - vec2(cell)) / 4)) : depth;
 }
 
 #endif

@@ -21,6 +21,8 @@ static const uint32_t slot_layers[TEXTURE_SLOTS] = {
     [TEXTURE_IRIDESCENCE_THICKNESS] = FEATURE_IRIDESCENCE,
     [TEXTURE_DIFFUSE_TRANSMISSION] = FEATURE_DIFFUSE_TRANSMISSION,
     [TEXTURE_DIFFUSE_TRANSMISSION_COLOR] = FEATURE_DIFFUSE_TRANSMISSION,
+    [TEXTURE_TRANSMISSION] = FEATURE_TRANSMISSION,
+    [TEXTURE_THICKNESS] = FEATURE_TRANSMISSION,
 };
 
 static bool has_texture(const vb_material *material, vb_texture_slot slot) {
@@ -41,7 +43,8 @@ static uint32_t layers_of(const vb_material *material) {
     return (material->specular_glossiness ? FEATURE_SPECULAR_GLOSSINESS : reflectance) |
            (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_grey(material->sheen_color, 0) ? 0 : FEATURE_SHEEN) |
            (material->anisotropy > 0 ? FEATURE_ANISOTROPY : 0) | (material->iridescence > 0 ? FEATURE_IRIDESCENCE : 0) |
-           (material->diffuse_transmission > 0 ? FEATURE_DIFFUSE_TRANSMISSION : 0);
+           (material->diffuse_transmission > 0 ? FEATURE_DIFFUSE_TRANSMISSION : 0) |
+           (material->transmission > 0 ? FEATURE_TRANSMISSION : 0);
 }
 
 static bool reads_texture(const vb_material *material, vb_texture_slot slot) {
@@ -77,9 +80,16 @@ static uint32_t add_transform(vb_material_table *materials, const vb_texture *te
     return vb_push(&materials->transforms, error, transform) ? (uint32_t)materials->transforms.count - 1 : VB_NONE;
 }
 
+// A blended material's is for its shadow.
+static float cutoff_of(const vb_material *material) {
+    if (material->alpha_mode == VB_ALPHA_DITHER)
+        return -1;
+    return material->alpha_mode == VB_ALPHA_BLEND ? 0.5f : material->alpha_cutoff;
+}
+
 static Material factors_of(const vb_material *material) {
     Material record = {
-        .alpha_cutoff = material->alpha_mode == VB_ALPHA_BLEND ? 0.5f : material->alpha_cutoff,
+        .alpha_cutoff = cutoff_of(material),
         .metallic = material->metallic,
         .roughness = material->roughness,
         .normal_scale = material->normal_scale,
@@ -96,11 +106,17 @@ static Material factors_of(const vb_material *material) {
         .iridescence = material->iridescence,
         .iridescence_ior = material->iridescence_ior,
         .iridescence_thickness = {material->iridescence_thickness[0], material->iridescence_thickness[1]},
-        .diffuse_transmission = material->diffuse_transmission};
+        .diffuse_transmission = material->diffuse_transmission,
+        .transmission = material->transmission,
+        .thickness = material->thickness,
+        .inverse_ior = material->ior > 0 ? 1 / material->ior : 0};
     memcpy(record.base_color, material->base_color, sizeof record.base_color);
     memcpy(record.emissive, material->emissive, sizeof record.emissive);
     memcpy(record.sheen_color, material->sheen_color, sizeof record.sheen_color);
     memcpy(record.diffuse_transmission_color, material->diffuse_transmission_color, sizeof(vec3));
+    for (int i = 0; i < 3; i++)
+        record.absorption[i] =
+            fminf(-logf(fmaxf(material->attenuation_color[i], 1e-30f)) / material->attenuation_distance, 1e30f);
     double amplitude = material->specular_glossiness ? 1 : (material->ior - 1.0) / (material->ior + 1.0);
     vb_store3(record.reflectance, vb_scale(VB_VEC3(material->specular_color), amplitude * amplitude));
     return record;

@@ -3,9 +3,7 @@
 #include "render/target/screen.glsl"
 
 const bool ONE_MATERIAL_AT_A_TIME = VARIANT == RESOLVE_SCALARIZED;
-#include "render/resolve/results.glsl"
-#include "render/shading/gbuffer.glsl"
-#include "render/shading/lighting.glsl"
+#include "render/resolve/fragment.glsl"
 #include "render/shading/triangle.glsl"
 
 layout(push_constant) uniform Arguments {
@@ -14,15 +12,7 @@ layout(push_constant) uniform Arguments {
 
 void shade(uint id, Slot slot, uint placement, uvec2 pixel, uint samples) {
     Fragment fragment = interpolate(load_triangle(id, slot, placement), pixel);
-    Surface surface = evaluate_material(fragment);
-    uint view = PLACEMENT(placement).view;
-    ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, pixel, findLSB(samples));
-    // Outputs show sample 0, so only deferred lighting needs the others' surfaces.
-    if (DEFERRED || GBUFFER && (samples & 1) != 0)
-        WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, pixel, findLSB(samples))] =
-            pack_surface(surface, fragment, point);
-    if (LIGHT && !DEFERRED)
-        store_radiance(view, pixel, samples, light_surface(surface, point));
+    store_shaded(evaluate_material(fragment), fragment, samples);
 }
 
 void shade_pixel(uvec2 pixel) {
@@ -32,7 +22,8 @@ void shade_pixel(uvec2 pixel) {
     if (leaders != 0) [[dont_unroll]] do {
         uint id = pick(ids, take_bit(leaders));
         Slot slot = slot_of(id);
-        shade(id, slot, placement_of(slot), pixel, samples_showing(ids, id));
+        if (is_resolved(id))
+            shade(id, slot, placement_of(slot), pixel, samples_showing(ids, id));
     } while (MSAA && leaders != 0);
 }
 

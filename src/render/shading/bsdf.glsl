@@ -28,6 +28,9 @@ Body body_of(Surface surface) {
         DiffuseTransmission through = surface.diffuse_transmission;
         body = Body(body.front * (1 - through.weight), through.color * through.weight * (1 - surface.metallic));
     }
+    // What passes straight through is not scattered; see transmission.glsl.
+    if (has_layer(surface, FEATURE_TRANSMISSION))
+        body = Body(body.front * (1 - surface.transmission), body.back * (1 - surface.transmission));
     return body;
 }
 

@@ -29,14 +29,18 @@ vec3 load_lit(GBufferTexel texel) {
     return roots * roots * uintBitsToFloat(word & 0x7F800000u);
 }
 
-// The G-buffer has no room for layers, so a surface that has any is lit here.
-GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point) {
+GBufferTexel pack_material(Surface surface, Fragment fragment) {
     uint view = PLACEMENT(fragment.placement).view;
     uint material = packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, 0));
-    GBufferTexel texel = GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
+    return GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
                                       material | (surface.lit ? TEXEL_TO_BE_LIT : TEXEL_UNLIT) << 24,
                                       dot(fragment.at.position, VIEW(view).forward), pack_radiance(surface.emissive, 0),
                                       velocity_of(fragment.at, view));
+}
+
+// The G-buffer has no room for layers, so a surface that has any is lit here.
+GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point) {
+    GBufferTexel texel = pack_material(surface, fragment);
     if (DEFERRED && has_layer(surface, LAYER_FEATURES))
         store_lit(texel, sanitized(outgoing_radiance(surface, point)));
     return texel;

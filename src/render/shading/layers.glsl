@@ -58,6 +58,8 @@ void add_layers(inout Surface surface, Fragment fragment) {
         surface.iridescence = iridescence_of(fragment);
     if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
         surface.diffuse_transmission = diffuse_transmission_of(fragment);
+    if (has_layer(surface, FEATURE_TRANSMISSION))
+        surface.transmission = MATERIAL(fragment).transmission * sample_texture(fragment, TEXTURE_TRANSMISSION).r;
 }
 
 #endif

@@ -10,7 +10,9 @@ vec4 base_color_of(Fragment fragment) {
 }
 
 Surface evaluate_material(Fragment fragment) {
-    Surface surface = bare_surface(base_color_of(fragment).rgb, shading_normal(fragment, TEXTURE_NORMAL, vec2(0)));
+    vec4 base_color = base_color_of(fragment);
+    Surface surface = bare_surface(base_color.rgb, shading_normal(fragment, TEXTURE_NORMAL, vec2(0)));
+    surface.alpha = base_color.a;
     uint features = MATERIAL(fragment).features & FEATURES;
     surface.lit = has_feature(FEATURE_LIT) && (features & FEATURE_LIT) != 0;
     if (!surface.lit)

@@ -17,8 +17,9 @@
 #define FEATURE_ANISOTROPY 0x200u
 #define FEATURE_IRIDESCENCE 0x400u
 #define FEATURE_DIFFUSE_TRANSMISSION 0x800u
-#define LAYER_FEATURES 0xFE0u // those that the G-buffer cannot hold
-#define ALL_FEATURES 0xFFFu
+#define FEATURE_TRANSMISSION 0x2000u
+#define LAYER_FEATURES 0x2FE0u // those that the G-buffer cannot hold
+#define ALL_FEATURES 0x2FFFu
 #define MASK_FEATURES (FEATURE_TEXTURES | FEATURE_UV_MAPPING | FEATURE_VERTEX_COLOR) // those that alpha depends on
 
 // In the order of vb_texture_slot.
@@ -39,7 +40,9 @@
 #define TEXTURE_IRIDESCENCE_THICKNESS 14
 #define TEXTURE_DIFFUSE_TRANSMISSION 15
 #define TEXTURE_DIFFUSE_TRANSMISSION_COLOR 16
-#define TEXTURE_SLOTS 17
+#define TEXTURE_TRANSMISSION 17
+#define TEXTURE_THICKNESS 18
+#define TEXTURE_SLOTS 19
 
 // A texture is one word: its binding, or 0; a flag; and the index of its UvTransform, of which 0 changes nothing.
 #define TEXTURE_BINDING_MASK 0x7FFFu
@@ -55,7 +58,7 @@ SHARED_STRUCT(UvTransform) {
 SHARED_STRUCT(Material) {
     vec4 base_color;
     vec3 emissive;
-    float alpha_cutoff;
+    float alpha_cutoff; // negative to dither
     float metallic, roughness, normal_scale, occlusion_strength;
     uint features;
     uint textures[TEXTURE_SLOTS];
@@ -71,6 +74,8 @@ SHARED_STRUCT(Material) {
     vec2 iridescence_thickness;
     vec3 diffuse_transmission_color;
     float diffuse_transmission;
+    float transmission, thickness, inverse_ior;
+    vec3 absorption; // a unit of length
 };
 
 DECLARE_POINTER(Material, 16);

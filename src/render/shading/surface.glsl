@@ -33,6 +33,7 @@ struct DiffuseTransmission {
 
 struct Surface {
     vec3 base_color;
+    float alpha;
     vec3 normal; // of unit length, on the side that was drawn
     float metallic, roughness, occlusion;
     vec3 emissive;
@@ -46,6 +47,7 @@ struct Surface {
     Anisotropy anisotropy;
     Iridescence iridescence;
     DiffuseTransmission diffuse_transmission;
+    float transmission;
 };
 
 // A constant false in a shader without the feature, so that it pays nothing for the layer. WITHOUT_LAYERS also keeps
@@ -60,8 +62,8 @@ bool has_layer(Surface surface, uint feature) {
 
 // Unlit, with no layers.
 Surface bare_surface(vec3 base_color, vec3 normal) {
-    return Surface(base_color, normal, 0, 1, 1, base_color, false, vec3(DIELECTRIC_F0), 1, 0, Clearcoat(0, 0, vec3(0)),
-                   Sheen(vec3(0), 0), Anisotropy(0, vec3(0)), Iridescence(0, 0, 0), DiffuseTransmission(0, vec3(0)));
+    return Surface(base_color, 1, normal, 0, 1, 1, base_color, false, vec3(DIELECTRIC_F0), 1, 0, Clearcoat(0, 0, vec3(0)),
+                   Sheen(vec3(0), 0), Anisotropy(0, vec3(0)), Iridescence(0, 0, 0), DiffuseTransmission(0, vec3(0)), 0);
 }
 
 #endif

@@ -113,10 +113,25 @@ bool alpha_passes(Lookup lookup, vec2 size, float vertex_alpha, float factor, fl
     return alpha * max(texel, textured ? 0 : 1) >= cutoff;
 }
 
+// Negative for a dithered material.
+float cutoff_of(Fragment fragment) {
+    uint flags = PLACEMENT(fragment.placement).flags;
+    if (TRANSPARENCY && (flags & (FLAG_BLENDED | FLAG_MASKED)) != FLAG_MASKED)
+        return (flags & FLAG_BLENDED) != 0 ? 1.0 / 512 : 0;
+    return MATERIAL(fragment).alpha_cutoff;
+}
+
+// Dithering follows Roberts's R2 sequence, from another start in each draw so that two fades do not hide each other.
+float threshold_at(float cutoff, uvec2 pixel, uint draw) {
+    if (cutoff >= 0)
+        return cutoff;
+    return (float(pixel.x * 3242174889u + pixel.y * 2447445414u + draw * 2654435769u >> 24) + 0.5) / 256;
+}
+
 bool is_inside_mask(Fragment fragment) {
     Lookup lookup = look_up(fragment, TEXTURE_BASE_COLOR);
     return alpha_passes(lookup, size_of_texture(lookup), fragment.at.color.a, MATERIAL(fragment).base_color.a,
-                        MATERIAL(fragment).alpha_cutoff);
+                        threshold_at(cutoff_of(fragment), fragment.pixel, PLACEMENT(fragment.placement).draw));
 }
 
 // White where the material has no such texture.

@@ -19,6 +19,8 @@
 #define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
 #define OPTION_LIGHT 0x2000u           // some output needs radiance
 #define OPTION_DEFORM 0x4000u          // some draw is deformed
+#define OPTION_TRANSPARENCY 0x8000u    // without it, as in a shadow map, glass is not drawn and blending is a mask
+#define OPTION_FORWARD_ROUTE 0x10000u  // some draws of the visibility path are shaded while rasterising
 #define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
@@ -70,14 +72,21 @@ SHARED_STRUCT(Queue) {
     uint padding[28]; // atomics on one cache line take turns
 };
 
+// The compute rasteriser's lists. Transparent clusters are all wide, and all count as the first phase's.
+#define LIST_OPAQUE 0
+#define LIST_MASKED 1
+#define LIST_TRANSPARENT 2
+#define LISTS 3
+
 #define QUEUE_CANDIDATES(phase) (phase)
-#define QUEUE_COMPACT(phase, masked) (2 + 2 * (phase) + (masked))
-#define QUEUE_WIDE(phase, masked) (6 + 2 * (phase) + (masked))
-#define QUEUE_TRIANGLES(phase, masked, size) (10 + (2 * (phase) + (masked)) * SIZE_CLASSES + (size))
+#define QUEUE_COMPACT(phase, list) (2 + LISTS * (phase) + (list))
+#define QUEUE_WIDE(phase, list) QUEUE_COMPACT(2 + (phase), list)
+#define QUEUE_TRIANGLES(phase, list, size) (QUEUE_WIDE(2, 0) + (LISTS * (phase) + (list)) * SIZE_CLASSES + (size))
 #define QUEUE_PLACEMENTS QUEUE_TRIANGLES(2, 0, 0) // these two only count
 #define QUEUE_DEFERRED_DRAWS (QUEUE_PLACEMENTS + 1)
 #define QUEUE_DEFORM(phase) (QUEUE_PLACEMENTS + 2 + (phase)) // and for shading, as a third phase
-#define QUEUE_KINDS QUEUE_DEFORM(3)
+#define QUEUE_LAYERS QUEUE_DEFORM(3)                         // only counts
+#define QUEUE_KINDS (QUEUE_LAYERS + 1)
 
 // Triangles by the pixels in their box: up to 4, 8, 16, 32 and 64, and then the large ones.
 #define SIZE_CLASSES 6
@@ -86,14 +95,16 @@ SHARED_STRUCT(Counters) {
     // By phase. These come first and in this order, since culling adds to them as an array.
     uint tested_clusters[2], drawn_clusters[2], drawn_triangles[2], hardware_clusters[2];
     uint occluded_clusters[2]; // an estimate of those that would have been drawn
-    uint slots;                // saturates just past MAX_SLOTS
+    uint forward_clusters[2], transparent_clusters[2];
+    uint slots; // saturates just past MAX_SLOTS
     uint finished_groups;
     uint huge_triangles, longest_full_huge_list;
     // What the frame was given.
     uint placement_capacity, slot_capacity;
     uint used_history;
     uint deformed_vertices, shaded_deformed_vertices;
-    uint padding[13];
+    uint layer_capacity, too_many_layers, pixels_past_layer_limit;
+    uint padding[6];
     Queue queues[QUEUE_KINDS];
 };
 

@@ -51,6 +51,11 @@ uvec4 load_ids(uint view, uvec2 pixel) {
     return ids;
 }
 
+// False for a triangle that the forward route shades, which so costs the resolve nothing.
+bool is_resolved(uint id) {
+    return !FORWARD_ROUTE || (frame.cull.slots.at[id >> TRIANGLE_BITS].detail & SLOT_FORWARD_ROUTE) == 0;
+}
+
 uint mask_of(bvec4 bits) {
     return uint(bits.x) | uint(bits.y) << 1 | uint(bits.z) << 2 | uint(bits.w) << 3;
 }

@@ -9,10 +9,12 @@
 typedef struct vb_target_desc {
     uint32_t width, height;
     uint32_t max_views;
-    uint32_t options;        // OPTION_ bits
-    float lod_error;         // pixels
-    uint32_t list_capacity;  // as in vb_settings
-    bool occlusion_may_rest; // where it gains little
+    uint32_t options;       // OPTION_ bits
+    float lod_error;        // pixels
+    uint32_t list_capacity; // as in vb_settings
+    uint32_t forward_below_lod;
+    bool any_draw_may_go_forward; // and not only those whose material asks
+    bool occlusion_may_rest;      // where it gains little
 } vb_target_desc;
 
 typedef struct vb_target {
@@ -43,6 +45,10 @@ void vb_target_begin(vb_commands *commands, const vb_target *target, Counters co
 
 static inline bool vb_has(const vb_target *target, uint32_t option) {
     return (target->desc.options & option) != 0;
+}
+
+static inline bool vb_uses_hardware(const vb_target *target) {
+    return vb_has(target, OPTION_HARDWARE_RASTER | OPTION_FORWARD_ROUTE);
 }
 
 // What specialises a compute shader for a target. A `group_size` of 0 is the target's.

@@ -25,7 +25,7 @@ struct TexelGrid {
 };
 
 TexelGrid texel_grid(uint view) {
-    vec2 first = ndc_of(sample_position(uvec2(0), 0)), step = 2 / frame.target.half_size;
+    vec2 first = ndc_of(sample_position(uvec2(0), 0)) - VIEW(view).shift, step = 2 / frame.target.half_size;
     vec3 right = VIEW(view).right, down = VIEW(view).down;
     return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y,
                      VIEW(view).forward, VIEW(view).orthographic != 0);

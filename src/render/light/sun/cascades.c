@@ -27,7 +27,8 @@ static interval crossing_of(vb_box box, const vb_camera_frame *camera, double as
     interval result = {middle - reach, middle + reach};
     for (size_t i = 0; i < VB_COUNT_OF(axes); i++) {
         double speed = -vb_dot(camera->back, axes[i]);
-        double picture = aspect * fabs(vb_dot(camera->right, axes[i])) + fabs(vb_dot(camera->up, axes[i]));
+        double picture = aspect * fabs(vb_dot(camera->right, axes[i])) +
+                         (1 + 2 * fabs(camera->shift[1])) * fabs(vb_dot(camera->up, axes[i]));
         if (fabs(speed) < 1e-9)
             continue;
         middle = vb_dot(center, axes[i]) / speed;
@@ -74,7 +75,10 @@ static vb_camera_frame view_of_frustum(const vb_sun_scene *scene, const vb_camer
 
 uint32_t vb_fit_cascades(const vb_sun_scene *scene, const vb_camera_frame *camera, double aspect,
                          vb_camera_frame *cascades) {
-    double diagonal = hypot(1, aspect);
+    // An off-centre picture is covered by the centred one that holds it.
+    double height = 1 + 2 * fabs(camera->shift[1]);
+    aspect *= (1 + camera->stretch) * (1 + 2 * fabs(camera->shift[0]));
+    double diagonal = hypot(height, aspect);
     if (camera->ortho_height > 0) {
         interval seen = crossing_of(scene->bounds, camera, aspect);
         seen = (interval){fmax(seen.nearest, camera->near_plane), fmin(seen.farthest, camera->far_plane)};

@@ -1,0 +1,136 @@
+// Shades each pixel's transparent triangles from front to back, and lays them over its opaque samples.
+#version 460
+#include "render/target/screen.glsl"
+
+const bool ONE_MATERIAL_AT_A_TIME = false;
+#define POINTS_ARE_TRANSPARENT
+#include "render/shading/gbuffer.glsl"
+#include "render/shading/triangle.glsl"
+#include "render/transparent/transmission.glsl"
+
+// What the layers so far do to each sample.
+vec3 added[SAMPLES], transmitted[SAMPLES];
+float uncovered[SAMPLES]; // the share that meets no surface at all
+uint layer_counts = 0;    // a byte each
+
+// The nearest layer that bends or blurs decides where the opaque picture is seen.
+uint bent_samples = 0;
+vec3 bent_radiance;
+
+// The nearest layer that is behind `before` and shows in one of `samples`. Lists are short, so a search beats a sort.
+Layer next_layer(uint head, Layer before, uint samples) {
+    Layer best = Layer(0, -1, 0, 0);
+    uint at = head;
+    do {
+        Layer layer = frame.transparent.layers.at[at];
+        at = layer.next;
+        // Two layers with one ID are parts of a clipped triangle, and show in different samples.
+        bool behind = layer.depth != before.depth ? layer.depth < before.depth
+                      : layer.id != before.id     ? layer.id < before.id
+                                                  : layer.samples < before.samples;
+        bool nearer = layer.depth != best.depth ? layer.depth > best.depth
+                      : layer.id != best.id     ? layer.id > best.id
+                                                : layer.samples > best.samples;
+        if (behind && nearer && (layer.samples & samples) != 0)
+            best = layer;
+    } while (at != 0);
+    return best;
+}
+
+void shade_layer(Layer layer, uvec2 pixel, bool is_nearest) {
+    Fragment fragment = interpolate(load_triangle(layer.id), pixel);
+    Surface surface = evaluate_material(fragment);
+    ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, SCREEN_VIEW, pixel, findLSB(layer.samples));
+    if (GBUFFER && is_nearest)
+        WRITABLE(GBufferTexel, frame.transparent.gbuffer).at[pixel_index(SCREEN_VIEW, pixel)] = pack_material(surface, fragment);
+    if (!LIGHT)
+        return;
+
+    float alpha = (PLACEMENT(fragment.placement).flags & FLAG_BLENDED) != 0 ? clamp(surface.alpha, 0, 1) : 1;
+    vec3 radiance = sanitized(light_surface(surface, point)), through = vec3(0);
+    if (has_layer(surface, FEATURE_TRANSMISSION)) {
+        Passage passage = passage_through(surface, fragment, point);
+        through = passage.share;
+        if (passage.bent && bent_samples == 0)
+            bent_radiance = backdrop_along(passage, point);
+        bent_samples |= passage.bent ? layer.samples : 0;
+    }
+    [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+        if ((layer.samples & 1u << i) != 0) {
+            added[i] += transmitted[i] * radiance * alpha;
+            transmitted[i] *= mix(vec3(1), through, alpha);
+            uncovered[i] *= 1 - alpha;
+        }
+    }
+}
+
+// Returns the nearest ID in sample 0.
+uint shade_layers(uint head, uvec2 pixel) {
+    uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1;
+    bool left_out = false;
+    Layer layer = next_layer(head, Layer(0, 2, 0, 0), open);
+    if (layer.id != 0) [[dont_unroll]] do {
+        Layer shown = layer;
+        shown.samples &= open;
+        [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+            if ((shown.samples & 1u << i) != 0 && byte_of(layer_counts += 1u << 8 * i, i) > MAX_LAYERS) {
+                shown.samples ^= 1u << i;
+                open ^= 1u << i;
+                left_out = true;
+            }
+        }
+        bool is_nearest = nearest == 0 && (shown.samples & 1) != 0;
+        nearest = is_nearest ? layer.id : nearest;
+        if (shown.samples != 0)
+            shade_layer(shown, pixel, is_nearest);
+        [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+            open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
+        layer = next_layer(head, layer, open);
+    } while (layer.id != 0);
+    if (left_out)
+        atomicAdd(WRITABLE_COUNTERS.pixels_past_layer_limit, 1);
+    return nearest;
+}
+
+// With a w of 0 for background.
+vec4 opaque_sample(uvec2 pixel, uint index) {
+    if (RADIANCE_IN_ATTACHMENT)
+        return load_radiance(SCREEN_VIEW, pixel, index);
+    uvec4 ids = load_ids(SCREEN_VIEW, pixel);
+    uint id = pick(ids, index);
+    return id != 0 ? load_radiance(SCREEN_VIEW, pixel, findLSB(samples_showing(ids, id))) : vec4(0);
+}
+
+Average layers_over_opaque(uvec2 pixel) {
+    Average average = NO_SAMPLES;
+    vec3 background = seen_through_glass(SCREEN_VIEW, pixel);
+    [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+        vec4 opaque = opaque_sample(pixel, i);
+        bool hole = opaque.w == 0 && frame.post.background != BACKGROUND_ENVIRONMENT;
+        vec3 straight = opaque.w != 0 ? opaque.rgb : background;
+        vec3 radiance = added[i] + (hole ? vec3(0) : uncovered[i] * straight) +
+                        max(transmitted[i] - uncovered[i], 0) * ((bent_samples & 1u << i) != 0 ? bent_radiance : straight);
+        float coverage = hole ? 1 - uncovered[i] : 1;
+        if (coverage > 0)
+            include(average, radiance / coverage, coverage);
+    }
+    return average;
+}
+
+void main() {
+    uvec2 pixel = screen_pixel();
+    if (!in_picture(pixel))
+        return;
+    [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+        added[i] = vec3(0);
+        transmitted[i] = vec3(1);
+        uncovered[i] = 1;
+    }
+    uint at = pixel_index(SCREEN_VIEW, pixel), head = frame.transparent.heads.at[at];
+    uint nearest = head != 0 ? shade_layers(head, pixel) : 0;
+    vec4 mean = vec4(0);
+    if (LIGHT)
+        mean = mean_of(head != 0 ? layers_over_opaque(pixel)
+                                 : opaque_average(SCREEN_VIEW, pixel, frame.post.background == BACKGROUND_ENVIRONMENT));
+    WRITABLE(Composite, frame.transparent.composites).at[at] = Composite(pack_radiance(mean.rgb, 0), mean.a, nearest);
+}
