@@ -156,8 +156,9 @@ static void a_distant_instance_costs_almost_nothing(void **state) {
 
 static double coverage(const picture *p) {
     double sum = 0;
-    for (uint32_t i = 0; i < p->width * p->height; i++)
-        sum += bytes_at(p, VB_OUTPUT_COLOR, i % p->width, i / p->width)[3] / 255.0;
+    for (uint32_t y = 0; y < p->height; y++)
+        for (uint32_t x = 0; x < p->width; x++)
+            sum += bytes_at(p, VB_OUTPUT_COLOR, x, y)[3] / 255.0;
     return sum;
 }
 

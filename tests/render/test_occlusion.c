@@ -101,6 +101,27 @@ static void a_gap_of_one_pixel_hides_nothing(void **state) {
     }
 }
 
+// Nothing is hidden at first, so `auto` may give the second phase a rest; it must take it up again behind the wall.
+static void auto_changes_no_frame_as_it_stops_and_starts(void **state) {
+    uint64_t seed = 12;
+    vb_scene *scene = new_scene();
+    uint32_t quad = add_mesh(scene, quad_primitive(add_unlit(scene, 1, 1, 1)));
+    for (int i = 0; i < 9000; i++) {
+        vb_vec3 at = random_point(&seed, 2);
+        add_instance(scene, quad, placed((vb_vec3){at.x, at.y, 0}, 0.1));
+    }
+    vb_settings whole = route_settings(state, 75, 51, OUTPUT(IDS)), automatic = whole;
+    automatic.occlusion = VB_AUTO;
+    pair p = {.culled = new_renderer(scene, &automatic), .whole = new_renderer(scene, &whole)};
+    for (uint32_t frame = 0; frame < 80; frame++) {
+        if (frame == 10)
+            add_instance(scene, quad, placed((vb_vec3){0, 0, 3}, 4));
+        vb_camera camera = around_clutter(0.1 * frame, 8);
+        check_frame(&p, &camera, frame);
+    }
+    assert_true(counted(p.culled, "triangles") < counted(p.whole, "triangles") / 2);
+}
+
 static void most_of_town_is_never_drawn(void **state) {
     vb_scene *scene = load_scene("demo:town");
     uint32_t length;
@@ -120,6 +141,7 @@ int main(void) {
         on_forward(what_a_moving_wall_uncovers_is_there_at_once, 1),
         on_compute(a_gap_of_one_pixel_hides_nothing, 1),
         on_compute(a_gap_of_one_pixel_hides_nothing, 4),
+        on_compute(auto_changes_no_frame_as_it_stops_and_starts, 1),
         on_compute(most_of_town_is_never_drawn, 1),
     };
     return run_gpu_tests(tests);

@@ -93,7 +93,7 @@ static void a_blocking_frame_is_complete_however_small_its_lists_start(void **st
     }
 }
 
-// With room for every cluster, it is the rasteriser's queues that fill, and those lose nothing.
+// Around the size at which every cluster just fits, and only the rasteriser's queues fill.
 static void a_frame_that_says_it_is_complete_is(void **state) {
     vb_settings settings = scale_settings(state);
     vb_renderer *renderer = new_renderer(crowded_scene(), &settings);
@@ -135,6 +135,28 @@ static void a_submitted_frame_says_that_it_is_incomplete_and_a_later_one_has_roo
     assert_same_picture(&expected, &third, "submitted after the wait");
 }
 
+// While one list is full, the lists after it cannot tell how much they will need.
+static void one_wait_makes_room_in_every_list(void **state) {
+    uint64_t seed = 42;
+    vb_scene *scene = new_scene();
+    uint32_t sheets = add_mesh(scene, soup_primitive(&seed, 12, 1, 6, add_unlit(scene, 1, 1, 1)));
+    for (int i = 0; i < 100; i++)
+        add_instance(scene, sheets, random_transform(&seed, random_point(&seed, 1), 1));
+    vb_settings settings = scale_settings(state);
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    vb_camera camera = around_clutter(0, 9);
+    picture expected = render(renderer, &camera);
+    settings.list_capacity = 8;
+    configure(renderer, &settings);
+    submit_frame(renderer, &camera);
+    wait_for_frame(renderer);
+    assert_true(vb_renderer_stats(renderer)->incomplete);
+    submit_frame(renderer, &camera);
+    picture second = wait_for_frame(renderer);
+    assert_false(vb_renderer_stats(renderer)->incomplete);
+    assert_same_picture(&expected, &second, "submitted after the wait");
+}
+
 static void too_many_clusters_fail_and_name_the_limit(void **state) {
     vb_scene *scene = new_scene();
     uint32_t ball = add_mesh(scene, sphere_primitive(182, add_unlit(scene, 1, 1, 1))); // over 1,024 clusters
@@ -163,6 +185,7 @@ int main(void) {
         on_hybrid(a_frame_that_says_it_is_complete_is, 4),
         on_compute(a_submitted_frame_says_that_it_is_incomplete_and_a_later_one_has_room, 1),
         on_forward(a_submitted_frame_says_that_it_is_incomplete_and_a_later_one_has_room, 1),
+        on_compute(one_wait_makes_room_in_every_list, 1),
         on_compute(too_many_clusters_fail_and_name_the_limit, 1),
     };
     return run_gpu_tests(tests);

@@ -14,7 +14,18 @@ typedef struct world_triangle {
 } world_triangle;
 
 // Where each quantity starts in a reading. Albedo is sRGB-encoded.
-enum { WEIGHTS, DISTANCE = 3, FACING, ALBEDO, ALPHA = 8, NORMAL, EMISSIVE = 12, OCCLUSION = 15, METALLIC, QUANTITIES };
+enum {
+    WEIGHTS = 0,
+    DISTANCE = 3,
+    FACING = 4,
+    ALBEDO = 5,
+    ALPHA = 8,
+    NORMAL = 9,
+    EMISSIVE = 12,
+    OCCLUSION = 15,
+    METALLIC = 16,
+    QUANTITIES = 17
+};
 
 // The triangle's plane at a place in the picture. FACING is 1 for the front and -1 for the back.
 typedef struct reading {
