@@ -18,15 +18,24 @@ static void count_geometry(vb_stat_list *counts, const Counters *counters) {
     vb_stat_add(counts, "triangles_second_phase", counters->drawn_triangles[1]);
     vb_stat_add(counts, "triangles_huge", counters->huge_triangles);
     for (int phase = 0; phase < 2; phase++) {
-        for (int masked = 0; masked < 2; masked++) {
+        for (int list = 0; list < LISTS; list++) {
             for (int size = 0; size < SIZE_CLASSES; size++)
                 vb_stat_add(counts, size < SIZE_CLASSES - 1 ? "triangles_small" : "triangles_large",
-                            counters->queues[QUEUE_TRIANGLES(phase, masked, size)].count);
+                            counters->queues[QUEUE_TRIANGLES(phase, list, size)].count);
         }
     }
 }
 
 static void count_routes(vb_stat_list *counts, const Counters *counters, const vb_target *target) {
+    double transparent = both(counters->transparent_clusters), opaque = both(counters->drawn_clusters) - transparent;
+    double forward = vb_has(target, OPTION_FORWARD) ? opaque : both(counters->forward_clusters);
+    vb_stat_add(counts, "clusters_visibility", opaque - forward);
+    vb_stat_add(counts, "clusters_forward", forward);
+    vb_stat_add(counts, "clusters_transparent", transparent);
+    if (vb_has(target, OPTION_TRANSPARENCY)) {
+        vb_stat_add(counts, "transparent_layers", counters->queues[QUEUE_LAYERS].count);
+        vb_stat_add(counts, "pixels_past_layer_limit", counters->pixels_past_layer_limit);
+    }
     if (vb_has(target, OPTION_DEFORM)) {
         vb_stat_add(counts, "vertices_deformed", counters->deformed_vertices);
         vb_stat_add(counts, "vertices_deformed_shaded", counters->shaded_deformed_vertices);

@@ -145,6 +145,42 @@ static void normals_are_those_of_the_gbuffer(void **state) {
                                0.02);
 }
 
+// Three like quads side by side, one in each route, over a wall.
+static vb_scene *routed_scene(void) {
+    vb_scene *scene = new_scene();
+    vb_material materials[3] = {matte(1, 0, 0), matte(0, 1, 0), matte(0, 0, 1)};
+    materials[1].forward = true;
+    materials[2].alpha_mode = VB_ALPHA_BLEND;
+    materials[2].base_color[3] = 0.5f;
+    for (int i = 0; i < 3; i++)
+        add_quad(scene, (vb_vec3){2.5 * (i - 1), 0, 0}, (vb_vec3){1, 0, 0}, (vb_vec3){0, 1, 0},
+                 add_material(scene, &materials[i]));
+    add_quad(scene, (vb_vec3){0, 0, -1}, (vb_vec3){9, 0, 0}, (vb_vec3){0, 9, 0}, VB_NONE);
+    return scene;
+}
+
+static void other_routes_are_dimmed_counted_and_validated(void **state) {
+    vb_settings settings = view_settings(state, VB_DEBUG_DRAW);
+    settings.count_lanes = true;
+    vb_renderer *renderer = new_renderer(routed_scene(), &settings);
+    picture p = render(renderer, &camera);
+    double glass = 0;
+    for (uint32_t i = 0; i < PIXELS; i++) {
+        assert_int_equal(brightness(color_of(&p, i)) < 128, draw_of(&p, i) == 1 || draw_of(&p, i) == 2);
+        glass += draw_of(&p, i) == 2;
+    }
+    assert_true(counted(renderer, "clusters_visibility") == 2 && counted(renderer, "clusters_forward") == 1 &&
+                counted(renderer, "clusters_transparent") == 1);
+    assert_true(glass > 0 && counted(renderer, "transparent_layers") == glass);
+    assert_true(counted(renderer, "helper_lanes") > 0 &&
+                counted(renderer, "helper_lanes") < counted(renderer, "forward_helper_lanes"));
+
+    settings.debug = VB_DEBUG_VALIDATE;
+    configure(renderer, &settings);
+    render(renderer, &camera);
+    assert_true(counted(renderer, "disagreements") == 0);
+}
+
 // ---- Quads and lanes
 
 // In the pixel's quad.
@@ -296,6 +332,7 @@ int main(void) {
         on_compute(clusters_levels_and_rasterisers_are_told_apart, 1),
         on_hybrid(clusters_levels_and_rasterisers_are_told_apart, 1),
         on_compute(normals_are_those_of_the_gbuffer, 1),
+        on_compute(other_routes_are_dimmed_counted_and_validated, 1),
         on_compute(quads_and_helper_lanes_match_the_ids, 1),
         on_forward(quads_and_helper_lanes_match_the_ids, 1),
         on_compute(bins_and_their_lanes_match_the_ids, 1),

@@ -89,8 +89,7 @@ bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_st
     vb_stat_add(&stats->counts, "disagreements", report->tallies.different_colors);
     vb_stat_add(&stats->counts, "disagreements_largest", report->tallies.largest_step);
     vb_stat_add(&stats->counts, "disagreements_triangle", report->tallies.different_triangles);
-    return vb_visibility_review(&debug->reference.visibility, &report->reference, &stats->incomplete, error) ||
-           vb_fail_in(error, "the validating view's forward frame");
+    return vb_reference_review(&debug->reference, &report->reference, &stats->incomplete, error);
 }
 
 void vb_debug_free(vb_debug_stage *debug) {

@@ -3,7 +3,7 @@
 #define DEBUG_IDS_GLSL
 
 #include "render/shading/triangle.glsl"
-#include "render/target/samples.glsl"
+#include "render/transparent/nearest.glsl"
 
 #define PLACEMENT_OF_ID(id) PLACEMENT(placement_of(slot_of(id)))
 #define TALLIES WRITABLE(Tallies, frame.debug.tallies).at[0]
@@ -22,11 +22,18 @@ bool is_in_visibility_route(uint id) {
 }
 
 bool is_shaded_forward(uint id) {
-    return FORWARD || (PLACEMENT_OF_ID(id).flags & FLAG_FORWARD) != 0;
+    uint flags = PLACEMENT_OF_ID(id).flags;
+    return FORWARD ? (flags & FLAG_TRANSPARENT) == 0 : (flags & FLAG_FORWARD) != 0;
 }
 
 bool is_shaded_in_quads(uint id) {
     return is_shaded_forward(id) || (frame.scene.materials.at[PLACEMENT_OF_ID(id).material].features & FEATURE_QUADS) != 0;
+}
+
+// Glass, if it is wanted, stands for its whole pixel.
+uvec4 shown_ids(uint view, uvec2 pixel, bool with_glass) {
+    uint glass = with_glass ? transparent_id(view, pixel) : 0;
+    return glass != 0 ? uvec4(glass, uvec3(MSAA ? glass : 0)) : load_ids(view, pixel);
 }
 
 // The IDs of the 2 x 2 quad that holds a pixel.
@@ -34,11 +41,11 @@ struct Quad {
     uvec4 pixels[4];
 };
 
-Quad load_quad(uint view, uvec2 pixel) {
+Quad load_quad(uint view, uvec2 pixel, bool with_glass) {
     Quad quad;
     [[unroll]] for (uint i = 0; i < 4; i++) {
         uvec2 other = pixel & ~1u | uvec2(i % 2, i / 2);
-        quad.pixels[i] = in_picture(other) ? load_ids(view, other) : uvec4(0);
+        quad.pixels[i] = in_picture(other) ? shown_ids(view, other, with_glass) : uvec4(0);
     }
     return quad;
 }

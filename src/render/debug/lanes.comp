@@ -9,7 +9,7 @@ void main() {
     uvec2 pixel = screen_pixel();
     if (!in_picture(pixel))
         return;
-    Quad quad = load_quad(SCREEN_VIEW, pixel);
+    Quad quad = load_quad(SCREEN_VIEW, pixel, false);
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     uint leaders = leaders_of(ids), fragments = bitCount(leaders), resolved = 0;
     uint helpers = 0, forward_helpers = 0, forward_lanes = 0;

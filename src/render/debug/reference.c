@@ -3,7 +3,7 @@
 VB_SHADER(debug_reference_comp);
 
 static vb_target_desc forward_twin(vb_target_desc camera) {
-    camera.options &= ~(OPTION_COMPUTE_RASTER | OPTION_OCCLUSION);
+    camera.options &= ~(OPTION_COMPUTE_RASTER | OPTION_OCCLUSION | OPTION_FORWARD_ROUTE);
     camera.options |= OPTION_FORWARD | OPTION_HARDWARE_RASTER;
     if (!(camera.options & OPTION_DEFERRED))
         camera.options &= ~OPTION_GBUFFER;
@@ -23,17 +23,26 @@ bool vb_reference_prepare(vb_reference *reference, vb_gpu *gpu, const vb_frame *
     color_alone.outputs &= VB_COLOR_OUTPUTS;
     return vb_visibility_prepare(&reference->visibility, gpu, &desc, &frame->scene, error) &&
            vb_resolve_prepare(&reference->resolve, gpu, target, wanted, error) &&
+           vb_transparent_prepare(&reference->transparent, gpu, target, &frame->scene.geometry, error) &&
            vb_post_prepare(&reference->post, gpu, target, &color_alone, error) &&
            vb_buffer_fit(gpu, &reference->triangles, "debug", target->pixels * target->samples * sizeof(uvec2),
                          error) &&
            vb_buffer_fit(gpu, &reference->colors, "debug", target->pixels * sizeof(uint32_t), error);
 }
 
+bool vb_reference_review(vb_reference *reference, const Counters *counters, bool *incomplete, vb_error *error) {
+    return (vb_visibility_review(&reference->visibility, counters, incomplete, error) &&
+            vb_transparent_review(&reference->transparent, counters, incomplete, error)) ||
+           vb_fail_in(error, "the validating view's forward frame");
+}
+
 void vb_reference_begin(vb_commands *commands, const vb_reference *reference, uint32_t block, const Frame *others) {
     Frame uniforms = *others;
     uniforms.resolve = reference->resolve.data;
+    uniforms.transparent = reference->transparent.data;
     uniforms.post = reference->post.data;
     vb_visibility_begin(commands, &reference->visibility, block, &uniforms);
+    vb_transparent_clear(commands, &reference->transparent);
 }
 
 // The lights' maps serve both frames. What is projected from them onto samples is made again, for these samples.
@@ -56,6 +65,10 @@ void vb_reference_record(vb_commands *commands, const vb_reference *reference, c
     vb_forward_shade(commands, &visibility->forward, &visibility->hardware, target, geometry);
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);
+    if (vb_has(target, OPTION_TRANSPARENCY)) {
+        vb_raster_transparent(commands, target, geometry);
+        vb_transparent_composite(commands, &reference->transparent, target, geometry);
+    }
     vb_post_outputs(commands, &reference->post, target);
     vb_dispatch_screen(commands, target,
                        (vb_kernel){&vb_shader_debug_reference_comp, .variant = reference->post.wanted});

@@ -22,7 +22,8 @@ void main() {
     [[unroll]] for (uint i = 0; i < SAMPLES; i++)
         other_triangle = other_triangle || triangle_key(ids[i]) != frame.debug.reference_triangles.at[at * SAMPLES + i];
 
-    float grey = sqrt(luminance(unpackUnorm4x8(shown).rgb)) * (ids.x == 0 || is_in_visibility_route(ids.x) ? 0.6 : 0.2);
+    uint nearest = nearest_id(SCREEN_VIEW, pixel);
+    float grey = sqrt(luminance(unpackUnorm4x8(shown).rgb)) * (nearest == 0 || is_in_visibility_route(nearest) ? 0.6 : 0.2);
     if (step > 1)
         write_picture(other_triangle ? OTHER_COLOR_AND_TRIANGLE : OTHER_COLOR);
     else

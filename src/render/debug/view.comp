@@ -30,7 +30,7 @@ vec3 color_of_level(uint level) {
 }
 
 vec3 color_of_quad(uint id, uvec2 pixel) {
-    float helpers = (4 - max(bitCount(pixels_showing(load_quad(SCREEN_VIEW, pixel), id)), 1)) / 3.0;
+    float helpers = (4 - bitCount(pixels_showing(load_quad(SCREEN_VIEW, pixel, true), id))) / 3.0;
     return is_shaded_in_quads(id) ? tint((1 - sqrt(helpers)) * 0.38, mix(0.55, 0.85, helpers)) : tint(0.6, mix(0.9, 0.25, helpers));
 }
 
@@ -70,7 +70,7 @@ void main() {
     uvec2 pixel = screen_pixel();
     if (!in_picture(pixel))
         return;
-    uvec4 ids = load_ids(SCREEN_VIEW, pixel);
+    uvec4 ids = shown_ids(SCREEN_VIEW, pixel, true);
     uint leaders = leaders_of(ids);
     vec3 color = BACKDROP;
     if (leaders != 0) [[dont_unroll]] do {
