@@ -1,11 +1,13 @@
 #include "render/forward/forward.h"
 
+#include "render/shading/builds.h"
+
 #include <float.h>
 #include <string.h>
 
 VB_SHADER(forward_depth_frag);
-VB_SHADER(forward_route_frag);
-VB_SHADER(forward_shade_frag);
+VB_BUILDS(forward_route_frag);
+VB_BUILDS(forward_shade_frag);
 
 static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format, vb_gpu_image *image,
                            uint32_t *binding, vb_error *error) {
@@ -71,7 +73,7 @@ static void choose_shading(vb_pipeline_desc *pipeline, const void *context, cons
                            uint32_t shader, bool masked) {
     const vb_forward *forward = context;
     pipeline->depth = VB_DEPTH_EQUAL;
-    pipeline->fragment = &vb_shader_forward_shade_frag;
+    pipeline->fragment = vb_choose_build(&forward_shade_frag, geometry->shader_features[shader]);
     pipeline->constants[1] = READS_ALL + masked;
     pipeline->constants[2] = geometry->shader_features[shader];
     for (int i = 0; i < COLOR_ATTACHMENTS; i++)
@@ -97,7 +99,7 @@ static void choose_route(vb_pipeline_desc *pipeline, const void *context, const 
                          bool masked) {
     (void)context;
     (void)masked;
-    pipeline->fragment = &vb_shader_forward_route_frag;
+    pipeline->fragment = vb_choose_build(&forward_route_frag, geometry->shader_features[shader]);
     pipeline->constants[1] = READS_ALL;
     pipeline->constants[2] = geometry->shader_features[shader];
 }

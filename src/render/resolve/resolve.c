@@ -1,6 +1,8 @@
 #include "render/resolve/resolve.h"
 
-VB_SHADER(resolve_shade_comp);
+#include "render/shading/builds.h"
+
+VB_BUILDS(resolve_shade_comp);
 VB_SHADER(resolve_deferred_comp);
 
 bool vb_resolve_prepare(vb_resolve_stage *resolve, vb_gpu *gpu, const vb_target *target, bool wanted, vb_error *error) {
@@ -30,8 +32,9 @@ static uint32_t common_class(uint32_t light_classes) {
 void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders) {
     const uint32_t no_list = 0, features = shaders.geometry->all_features | common_class(shaders.light_classes);
     vb_push_constants(commands, &no_list, sizeof no_list);
-    vb_dispatch_screen(commands, target,
-                       (vb_kernel){&vb_shader_resolve_shade_comp, RESOLVE_SCREEN, .features = features});
+    vb_dispatch_screen(
+        commands, target,
+        (vb_kernel){vb_choose_build(&resolve_shade_comp, features), RESOLVE_SCREEN, .features = features});
     vb_end_pass(commands, "resolve");
 }
 
@@ -43,8 +46,9 @@ void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_c
             continue;
         uint32_t features = shaders.geometry->shader_features[list / LIGHT_CLASSES] | light_class << LIGHT_CLASS_SHIFT |
                             common_class(shaders.light_classes);
-        vb_pipeline_desc pipeline = vb_kernel_pipeline(
-            target, (vb_kernel){&vb_shader_resolve_shade_comp, shaders.mode, features, RESOLVE_GROUP_SIZE});
+        vb_pipeline_desc pipeline =
+            vb_kernel_pipeline(target, (vb_kernel){vb_choose_build(&resolve_shade_comp, features), shaders.mode,
+                                                   features, RESOLVE_GROUP_SIZE});
         vb_push_constants(commands, &list, sizeof list);
         vb_dispatch_indirect(commands, &pipeline, &classify->lists, list * sizeof(PixelList));
     }

@@ -1,11 +1,12 @@
 #include "render/transparent/transparent.h"
 
 #include "image/image.h"
+#include "render/shading/builds.h"
 
 #include <string.h>
 
 VB_SHADER(transparent_backdrop_comp);
-VB_SHADER(transparent_composite_comp);
+VB_BUILDS(transparent_composite_comp);
 
 static bool fit_backdrop(vb_transparent *transparent, vb_gpu *gpu, const vb_target *target, bool wanted,
                          vb_error *error) {
@@ -93,6 +94,7 @@ void vb_transparent_composite(vb_commands *commands, const vb_transparent *trans
                               const vb_geometry *geometry) {
     build_backdrop(commands, transparent, target);
     vb_dispatch_screen(commands, target,
-                       (vb_kernel){&vb_shader_transparent_composite_comp, .features = geometry->transparent_features});
+                       (vb_kernel){vb_choose_build(&transparent_composite_comp, geometry->transparent_features),
+                                   .features = geometry->transparent_features});
     vb_end_pass(commands, "transparency");
 }
