@@ -1,0 +1,52 @@
+#include "findings.h"
+
+const vb_span_name vb_reported_spans[3] = {{"gate", "Gate"}, {"gpu_frame", "GPU frame"}, {"cpu_frame", "CPU frame"}};
+
+static json_t *describe_candidate(const vb_candidate *candidate) {
+    double bytes = 0;
+    for (uint32_t i = 0; i < candidate->memory.count; i++)
+        bytes += candidate->memory.items[i].value;
+    json_t *report = json_pack("{ss}", "name", candidate->name);
+    vb_cli_json_set(&report, "median_ms", vb_cli_series_medians(&candidate->spans));
+    vb_cli_json_set(&report, "spread_ms", vb_cli_series_spreads(&candidate->spans));
+    vb_cli_json_set(&report, "rounds_spread_ms", vb_cli_series_spreads(&candidate->rounds));
+    vb_cli_json_set(&report, "passes_ms", vb_cli_series_medians(&candidate->passes));
+    vb_cli_json_set(&report, "total_memory_bytes", vb_cli_json_number(bytes));
+    vb_cli_json_set(&report, "memory_bytes", vb_cli_json_figures(candidate->memory.items, candidate->memory.count));
+    vb_cli_json_set(&report, "counts", json_incref(candidate->lanes));
+    if (candidate->settings.path == VB_PATH_VISIBILITY) {
+        vb_cli_json_set(&report, "parity_holds", json_boolean(vb_parity_holds(candidate)));
+        vb_cli_json_set(&report, "parity", vb_parity_report(candidate));
+    }
+    return report;
+}
+
+static const char *caveat_for(const vb_device_info *device) {
+    if (device->kind == VB_DEVICE_CPU)
+        return "This device is a CPU, so these times say little about a GPU.";
+    return device->graphics_poor ? "This card has few graphics units, which handicaps forward shading, so these times "
+                                   "say little about a desktop GPU."
+                                 : "These times hold for this scene, camera path and device.";
+}
+
+json_t *vb_findings_of(const vb_trial *trial, const vb_device_info *device) {
+    json_t *candidates = json_array();
+    for (uint32_t i = 0; i < trial->count; i++)
+        vb_cli_json_append(&candidates, describe_candidate(&trial->candidates[i]));
+    const vb_settings *settings = &trial->candidates[0].settings;
+    vb_scene_info scene = vb_scene_get_info(trial->workload.scene);
+    json_t *findings = json_object();
+    vb_cli_json_set(&findings, "scene", vb_cli_json_text(trial->workload.options->arguments[0]));
+    vb_cli_json_set(&findings, "triangles", vb_cli_json_number((double)scene.triangles));
+    vb_cli_json_set(&findings, "instances", json_integer(scene.instances));
+    vb_cli_json_set(&findings, "device", vb_cli_json_text(device->name));
+    vb_cli_json_set(&findings, "driver", vb_cli_json_text(device->driver));
+    vb_cli_json_set(&findings, "size", json_pack("[ii]", (int)settings->width, (int)settings->height));
+    vb_cli_json_set(&findings, "samples", json_integer(settings->samples));
+    vb_cli_json_set(&findings, "frames", json_integer(trial->workload.frame_count));
+    vb_cli_json_set(&findings, "rounds", json_integer(VB_TRIAL_ROUNDS));
+    vb_cli_json_set(&findings, "verdict", candidates ? vb_verdict_on(candidates) : NULL);
+    vb_cli_json_set(&findings, "caveat", json_string(caveat_for(device)));
+    vb_cli_json_set(&findings, "candidates", candidates);
+    return findings;
+}

@@ -1,0 +1,45 @@
+// What a trial found, as one JSON object, and the forms in which people read it.
+#ifndef VB_CLI_QUALIFY_FINDINGS_H
+#define VB_CLI_QUALIFY_FINDINGS_H
+
+#include "trial.h"
+
+// ---- findings.c
+
+// NULL if memory ran out.
+json_t *vb_findings_of(const vb_trial *trial, const vb_device_info *device);
+
+static inline double vb_finding(const json_t *object, const char *group, const char *name) {
+    return json_number_value(json_object_get(group ? json_object_get(object, group) : object, name));
+}
+
+static inline const char *vb_finding_text(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+// `end` is 0 for the low end of a span's spread, and 1 for the high.
+static inline double vb_finding_end(const json_t *candidate, const char *group, const char *span, size_t end) {
+    return json_number_value(json_array_get(json_object_get(json_object_get(candidate, group), span), end));
+}
+
+typedef struct vb_span_name {
+    const char *key, *title;
+} vb_span_name;
+
+extern const vb_span_name vb_reported_spans[3];
+
+// ---- verdict.c
+
+// `candidates` is the findings' list. The verdict is about the fastest that has parity, or else the fastest.
+json_t *vb_verdict_on(const json_t *candidates);
+
+// ---- table.c
+
+void vb_findings_print(const json_t *findings);
+
+// ---- page.c
+
+bool vb_findings_write_page(const char *path, const json_t *findings, const vb_trial_pictures *pictures,
+                            vb_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+#include "qualify.h"
+
+#include "../camera.h"
+#include "../paths.h"
+#include "../session.h"
+#include "findings.h"
+
+#include <stdlib.h>
+
+// In each round.
+enum { GPU_FRAMES = 120, CPU_FRAMES = 5 };
+
+bool vb_cli_check_qualify(const vb_options *options, vb_error *error) {
+    if (options->settings.path != VB_PATH_VISIBILITY || options->settings.debug != VB_DEBUG_NONE)
+        return vb_cli_fail(error, "qualify compares both paths' lit pictures, so it takes no --path or --debug");
+    return vb_cli_check_camera_options(&options->camera, error) &&
+           (!options->report || vb_cli_check_extension(options->report, ".html .htm", error));
+}
+
+static vb_settings *enter(vb_trial *trial, const char *name) {
+    vb_candidate *candidate = &trial->candidates[trial->count++];
+    candidate->name = name;
+    candidate->settings = trial->workload.options->settings;
+    return &candidate->settings;
+}
+
+// A rasteriser or an async mode that the user chose is the only one tried.
+static bool enter_candidates(vb_trial *trial, vb_device *device, vb_error *error) {
+    static const char *const rasterisers[] = {"compute", "hardware", "hybrid"};
+    static const char *const modes[] = {"async 0", "async 1", "async 2", "async 3"};
+    const vb_settings *given = &trial->workload.options->settings;
+    enter(trial, "forward")->path = VB_PATH_FORWARD;
+    for (vb_raster raster = VB_RASTER_COMPUTE; raster <= VB_RASTER_HYBRID; raster++)
+        if (given->raster == VB_RASTER_AUTO || given->raster == raster)
+            enter(trial, rasterisers[raster - VB_RASTER_COMPUTE])->raster = raster;
+
+    trial->forward = vb_renderer_create(device, trial->workload.scene, &trial->candidates[0].settings, error);
+    trial->visibility = trial->forward ? vb_renderer_create(device, trial->workload.scene, given, error) : NULL;
+    if (!trial->visibility || !vb_trial_draw(trial, trial->visibility, 0, error))
+        return false;
+    if (given->async == VB_ASYNC_AUTO && vb_stat_value(&vb_renderer_stats(trial->visibility)->counts, "queues") > 1)
+        for (vb_async mode = VB_ASYNC_0; mode <= VB_ASYNC_3; mode++)
+            enter(trial, modes[mode - VB_ASYNC_0])->async = mode;
+    return true;
+}
+
+static void free_trial(vb_trial *trial) {
+    for (vb_candidate *c = trial->candidates; c < trial->candidates + trial->count; c++) {
+        vb_cli_series_free(&c->spans);
+        vb_cli_series_free(&c->passes);
+        vb_cli_series_free(&c->rounds);
+        vb_trial_pictures_free(&c->pictures);
+        json_decref(c->lanes);
+    }
+    vb_renderer_destroy(trial->visibility);
+    vb_renderer_destroy(trial->forward);
+    vb_cli_free_workload(&trial->workload);
+    free(trial);
+}
+
+// The figures are printed first, so that a page that cannot be written does not lose them.
+static bool publish(const vb_trial *trial, const vb_device_info *device, vb_error *error) {
+    const vb_options *options = trial->workload.options;
+    json_t *findings = vb_findings_of(trial, device);
+    if (!findings)
+        return vb_cli_fail(error, "out of memory");
+    if (!options->json)
+        vb_findings_print(findings);
+    const vb_candidate *best = &trial->candidates[(size_t)vb_finding(findings, "verdict", "candidate")];
+    bool ok = (!options->json || vb_cli_print_report(json_incref(findings), true, error)) &&
+              (!options->report || vb_findings_write_page(options->report, findings, &best->pictures, error));
+    json_decref(findings);
+    return ok;
+}
+
+static bool hold_trial(vb_options options, const vb_session *session, vb_error *error) {
+    const vb_device_info *device = vb_device_get_info(session->device);
+    if (!device->graphics)
+        return vb_cli_fail(error, "%s cannot run the forward path, so there is nothing to compare with", device->name);
+    if (!options.frames)
+        options.frames = device->kind == VB_DEVICE_CPU ? CPU_FRAMES : GPU_FRAMES;
+    options.settings.views = options.views;
+    vb_trial *trial = vb_cli_alloc(1, sizeof *trial, error);
+    if (!trial)
+        return false;
+    bool ok = vb_cli_plan_workload(&options, session->scene, &trial->workload, error) &&
+              enter_candidates(trial, session->device, error) && vb_trial_time(trial, error) &&
+              vb_trial_compare(trial, error) && publish(trial, device, error);
+    free_trial(trial);
+    return ok;
+}
+
+bool vb_cli_qualify(const vb_options *options, vb_error *error) {
+    if (options->report && !(vb_cli_check_writable(options->report, error) &&
+                             vb_cli_check_spares_input(options->report, options->arguments[0], error)))
+        return false;
+    vb_session session;
+    bool ok = vb_cli_open_session(options, &session, error) && hold_trial(*options, &session, error);
+    vb_cli_close_session(&session);
+    return ok;
+}

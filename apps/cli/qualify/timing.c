@@ -1,0 +1,89 @@
+// Times the candidates in turns on the same frames, so that a drift in the device's speed falls on all alike.
+#include "trial.h"
+
+// Enough to refill the history of occlusion culling, and for a GPU to raise its clocks after a change of settings.
+enum { WARM_UP_FRAMES = 2 };
+#define WARM_UP_SECONDS 0.05
+
+typedef struct {
+    vb_trial *trial;
+    vb_candidate *candidate;
+    vb_renderer *renderer;
+    uint32_t round; // the one after the last times passes, which slows a frame a little
+    vb_series spans;
+} turn;
+
+static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_error *error) {
+    vb_workload *workload = &((turn *)user)->trial->workload;
+    *views = vb_cli_workload_views(workload, frame);
+    return vb_cli_workload_move(workload, frame, error);
+}
+
+bool vb_trial_draw(vb_trial *trial, vb_renderer *renderer, uint32_t frame, vb_error *error) {
+    vb_frame_views views;
+    return prepare_frame(&(turn){.trial = trial}, frame, &views, error) &&
+           vb_render(renderer, views.cameras, views.count, error);
+}
+
+static bool record_frame(void *user, uint32_t frame, vb_error *error) {
+    turn *t = user;
+    const vb_stats *stats = vb_renderer_stats(t->renderer);
+    if (t->round == VB_TRIAL_ROUNDS)
+        return vb_cli_series_add(&t->candidate->passes, frame, stats->passes.items, stats->passes.count, error);
+    t->candidate->memory = stats->memory;
+    uint32_t in_all_rounds = t->round * t->spans.frame_count + frame;
+    return vb_cli_series_add(&t->spans, frame, stats->spans.items, stats->spans.count, error) &&
+           vb_cli_series_add(&t->candidate->spans, in_all_rounds, stats->spans.items, stats->spans.count, error);
+}
+
+static bool warm_up(turn *t, vb_error *error) {
+    vb_settings settings = t->candidate->settings;
+    settings.keep_on_device = true;
+    settings.time_passes = t->round == VB_TRIAL_ROUNDS;
+    bool ok = vb_renderer_configure(t->renderer, &settings, error);
+    double end = vb_cli_seconds() + WARM_UP_SECONDS;
+    for (uint32_t i = 0; ok && (i < WARM_UP_FRAMES || vb_cli_seconds() < end); i++)
+        ok = vb_trial_draw(t->trial, t->renderer, 0, error);
+    return ok;
+}
+
+static bool keep_medians(turn *t, vb_error *error) {
+    vb_cli_series_sort(&t->spans);
+    for (uint32_t i = 0; i < t->spans.count; i++) {
+        vb_stat median = {t->spans.items[i].name, t->spans.items[i].values[t->spans.frame_count / 2]};
+        if (!vb_cli_series_add(&t->candidate->rounds, t->round, &median, 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_turn(vb_trial *trial, uint32_t index, uint32_t round, vb_error *error) {
+    uint32_t frames = trial->workload.frame_count;
+    turn t = {
+        trial, &trial->candidates[index], index ? trial->visibility : trial->forward, round, {.frame_count = frames}};
+    vb_frame_run run = {t.renderer, frames, prepare_frame, record_frame, &t};
+    bool ok = warm_up(&t, error) && vb_cli_draw_frames(&run, error) && keep_medians(&t, error);
+    vb_cli_series_free(&t.spans);
+    return ok;
+}
+
+bool vb_trial_time(vb_trial *trial, vb_error *error) {
+    for (vb_candidate *c = trial->candidates; c < trial->candidates + trial->count; c++) {
+        c->spans.frame_count = VB_TRIAL_ROUNDS * trial->workload.frame_count;
+        c->passes.frame_count = trial->workload.frame_count;
+        c->rounds.frame_count = VB_TRIAL_ROUNDS;
+    }
+    // Every other round runs backwards, so that none always follows the same one.
+    for (uint32_t done = 0, turns = (VB_TRIAL_ROUNDS + 1) * trial->count; done < turns; done++) {
+        uint32_t round = done / trial->count, place = done % trial->count;
+        if (!take_turn(trial, round % 2 ? trial->count - 1 - place : place, round, error))
+            return false;
+        vb_cli_progress("timing", done + 1, turns);
+    }
+    for (vb_candidate *c = trial->candidates; c < trial->candidates + trial->count; c++) {
+        vb_cli_series_sort(&c->spans);
+        vb_cli_series_sort(&c->passes);
+        vb_cli_series_sort(&c->rounds);
+    }
+    return true;
+}

@@ -1,0 +1,133 @@
+#include "cli/runner.h"
+
+// No scene can be made to give each verdict, so the rule is tested on figures.
+#include "../../apps/cli/qualify/verdict.c" // NOLINT(bugprone-suspicious-include)
+
+#include <glob.h>
+
+#define SMALL " --size 48x32 --samples 1 --frames 3 --shadows off --ambient-occlusion off "
+
+static json_t *timed(double median, double noise, bool parity) {
+    return json_pack("{ss s{sf} s{s[ff]} sb}", "name", "a path", "median_ms", "gpu_frame", median, "rounds_spread_ms",
+                     "gpu_frame", median - noise / 2, median + noise / 2, "parity_holds", parity);
+}
+
+static void assert_verdict(const char *result, int candidate, json_t *first, json_t *second) {
+    json_t *candidates = json_pack("[ooo]", timed(10, 1, false), first, second), *verdict = vb_verdict_on(candidates);
+    assert_string_equal(vb_finding_text(verdict, "result"), result);
+    assert_true(report_number(verdict, "candidate") == candidate);
+    json_decref(verdict);
+    json_decref(candidates);
+}
+
+static void a_win_needs_parity_and_a_gain_past_the_noise(void **state) {
+    (void)state;
+    assert_verdict("visibility", 2, timed(8, 0, true), timed(5, 1, true));
+    assert_verdict("visibility", 1, timed(8, 0, true), timed(5, 1, false));
+    assert_verdict("too_close", 1, timed(9.5, 0, true), timed(20, 0, true));
+    assert_verdict("too_close", 1, timed(8, 3, true), timed(20, 0, true));
+    assert_verdict("too_close", 1, timed(10.5, 0, true), timed(20, 0, true));
+    assert_verdict("forward", 2, timed(20, 0, true), timed(12, 0, true));
+    assert_verdict("no_parity", 2, timed(8, 0, false), timed(5, 0, false));
+}
+
+// The report is longer than a program_output holds.
+static json_t *qualify(const char *arguments) {
+    run_visbuf(0, "qualify %s --json", arguments);
+    json_t *report = json_load_file("stdout", JSON_REJECT_DUPLICATES, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+static void assert_measured(const json_t *candidate) {
+    static const char *const spans[] = {"gate", "gpu_frame", "cpu_frame"};
+    for (size_t i = 0; i < COUNT_OF(spans); i++) {
+        double median = vb_finding(candidate, "median_ms", spans[i]);
+        assert_true(0 < vb_finding_end(candidate, "spread_ms", spans[i], 0));
+        assert_true(vb_finding_end(candidate, "spread_ms", spans[i], 0) <= median &&
+                    median <= vb_finding_end(candidate, "spread_ms", spans[i], 1));
+    }
+    assert_true(json_object_size(json_object_get(candidate, "passes_ms")) > 0);
+    assert_true(report_number(candidate, "counts.invocations_per_pixel") >= 1);
+}
+
+static void each_path_is_measured_and_compared(void **state) {
+    (void)state;
+    static const char *const names[] = {"forward", "compute", "hardware", "hybrid"};
+    json_t *report = qualify("scene.glb" SMALL "--validate");
+    const json_t *candidates = json_object_get(report, "candidates");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const json_t *candidate = json_array_get(candidates, i), *parity = json_object_get(candidate, "parity");
+        assert_string_equal(vb_finding_text(candidate, "name"), names[i]);
+        assert_measured(candidate);
+        assert_int_equal(json_object_size(parity), i ? VB_TRIAL_TARGETS : 0);
+        assert_true(i == 0 || (has_parity(candidate) && report_number(parity, "normal.ssim") > 0.99));
+    }
+
+    // Taking turns in one renderer leaves nothing behind.
+    json_t *alone = parse_report(run_visbuf(0, "bench scene.glb" SMALL "--raster compute --json"));
+    assert_true(json_equal(json_object_get(alone, "memory_bytes"),
+                           json_object_get(json_array_get(candidates, 1), "memory_bytes")));
+    json_decref(alone);
+    json_decref(report);
+}
+
+#define TOWN "demo:town:1 --size 96x54 --shadows off --ambient-occlusion off --raster compute "
+
+static void parity_is_what_render_and_compare_find(void **state) {
+    (void)state;
+    json_t *report = qualify(TOWN "--frames 1 --async 0");
+    const json_t *candidates = json_object_get(report, "candidates");
+    assert_int_equal(json_array_size(candidates), 2);
+    run_visbuf(0, "render " TOWN "--frame 0 --derivatives quad -o a.png");
+    run_visbuf(0, "render " TOWN "--frame 0 --derivatives quad -o b.png --path forward");
+    json_t *compared = parse_report(run_visbuf(0, "compare b.png a.png --json"));
+    const json_t *color = json_object_get(json_object_get(json_array_get(candidates, 1), "parity"), "color");
+    static const char *const figures[] = {"pixels_past_one_step", "largest", "rmse", "ssim"};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        assert_true(report_number(color, figures[i]) == report_number(compared, figures[i]));
+    assert_true(report_number(color, "rmse") > 0);
+    json_decref(compared);
+    json_decref(report);
+}
+
+static size_t occurrences(const char *text, const char *words) {
+    size_t count = 0;
+    for (; (text = strstr(text, words)); text++)
+        count++;
+    return count;
+}
+
+static void the_page_stands_alone_and_names_stay_text(void **state) {
+    (void)state;
+    write_scene();
+    assert_int_equal(rename("scene.glb", "<u>&.glb"), 0);
+    const char *table = run_visbuf(0, "qualify ./<u>&.glb" SMALL "--raster compute --report page.html")->out;
+    assert_true(strstr(table, "GPU frame") && strstr(table, "SSIM") && strstr(table, "Verdict: "));
+
+    static char page[1 << 17];
+    FILE *file = fopen("page.html", "r");
+    assert_true(file && fread(page, 1, sizeof page - 1, file) > 0 && fclose(file) == 0);
+    assert_true(strstr(page, "<b>&#60;u&#62;&#38;.glb</b>") && !strstr(page, "<u>") && strstr(page, "</html>"));
+    assert_int_equal(occurrences(page, "src="), 3);
+    assert_int_equal(occurrences(page, "src='data:image/png;base64,iVBORw0KGgo"), 3);
+    glob_t drafts;
+    assert_int_equal(glob("page.html?*", 0, NULL, &drafts), GLOB_NOMATCH);
+}
+
+static void a_bad_report_name_is_refused_before_any_work(void **state) {
+    (void)state;
+    assert_fails(2, ".html", "qualify missing.glb --report page.png");
+    assert_fails(1, "there is no folder", "qualify missing.glb --report nowhere/page.html");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_win_needs_parity_and_a_gain_past_the_noise),
+        cmocka_unit_test(each_path_is_measured_and_compared),
+        cmocka_unit_test(parity_is_what_render_and_compare_find),
+        cmocka_unit_test(the_page_stands_alone_and_names_stay_text),
+        cmocka_unit_test(a_bad_report_name_is_refused_before_any_work),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
+}
