@@ -20,6 +20,7 @@ typedef struct vb_device_info {
     uint32_t subgroup_size;
     bool graphics;      // it can run the hardware rasteriser and the forward path
     bool graphics_poor; // a CPU or a datacenter card: VB_RASTER_AUTO means compute
+    bool second_queue;  // vb_settings.async can use one
 } vb_device_info;
 
 typedef struct vb_device_desc {
@@ -66,11 +67,11 @@ typedef enum vb_background { VB_BACKGROUND_ENVIRONMENT, VB_BACKGROUND_TRANSPAREN
 
 // What runs on a second queue, on a device that has one. Every choice gives the same picture.
 typedef enum vb_async {
-    VB_ASYNC_AUTO,
-    VB_ASYNC_0, // nothing
-    VB_ASYNC_1, // vertex and material work, after the forward route
-    VB_ASYNC_2, // classification too, beside shadows and the forward route
-    VB_ASYNC_3, // all of that, after the forward route
+    VB_ASYNC_AUTO, // 2 with both shadows and ambient occlusion, and otherwise 0
+    VB_ASYNC_0,    // nothing
+    VB_ASYNC_1,    // vertex and material work, after the forward route
+    VB_ASYNC_2,    // ambient occlusion beside shadows; then classification and material work beside the forward route
+    VB_ASYNC_3,    // vertex work, classification and material work, after the forward route
 } vb_async;
 
 // How samples reach their shaders. Every choice gives the same picture.
@@ -118,6 +119,8 @@ typedef struct vb_settings {
     vb_background background;
     uint8_t background_color[3]; // sRGB, shown as it is given
     vb_debug_view debug;
+    // Culling and LOD keep the cameras of the first frame with this set, so that others can see what they chose.
+    bool freeze_culling;
     bool count_lanes; // measure how full the shaders' subgroups are, which takes a pass
     bool time_passes; // time each pass as well as the spans, which slows a frame a little
     // The entries that each work list starts with. Lists grow as needed; the default suits the scene.

@@ -5,29 +5,32 @@
 
 #include <string.h>
 
-static void timestamp(vb_commands *commands, const char *name, uint32_t span_start) {
+static uint32_t timestamp(vb_commands *commands, vb_timestamp timestamp) {
     if (commands->timestamp_count == VB_MAX_TIMESTAMPS)
-        return;
-    uint32_t index = commands->timestamp_count++;
-    commands->timestamp_names[index] = name;
-    commands->span_starts[index] = span_start;
+        return 0;
+    uint32_t index = commands->last_timestamps[vb_current_lane(commands)] = commands->timestamp_count++;
+    commands->timestamps[index] = timestamp;
     if (commands->handle)
-        vkCmdWriteTimestamp2(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, commands->timestamps, index);
+        vkCmdWriteTimestamp2(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, commands->queries, index);
+    return index;
+}
+
+void vb_time_pass(vb_commands *commands, const char *name) {
+    if (commands->time_passes)
+        timestamp(commands, (vb_timestamp){name, .since = commands->last_timestamps[vb_current_lane(commands)]});
 }
 
 void vb_end_pass(vb_commands *commands, const char *name) {
     vb_barrier(commands);
-    if (commands->time_passes)
-        timestamp(commands, commands->pass_name ? commands->pass_name : name, VB_NONE);
+    vb_time_pass(commands, commands->pass_name ? commands->pass_name : name);
 }
 
 uint32_t vb_start_span(vb_commands *commands) {
-    timestamp(commands, NULL, VB_NONE);
-    return commands->timestamp_count - 1;
+    return timestamp(commands, (vb_timestamp){0});
 }
 
 void vb_end_span(vb_commands *commands, uint32_t start, const char *name) {
-    timestamp(commands, name, start);
+    timestamp(commands, (vb_timestamp){name, start, .is_span = true});
 }
 
 // ---- Transfers
@@ -113,7 +116,9 @@ void vb_use_uniforms(vb_commands *commands, uint32_t block) {
     const vb_gpu *gpu = commands->gpu;
     VkPipelineBindPoint points[] = {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS};
     uint32_t offset = block * VB_UNIFORM_BLOCK_SIZE;
-    for (int i = 0; commands->handle && i < 1 + (commands->queue == VB_QUEUE_GRAPHICS); i++)
+    bool draws = commands->queue == VB_QUEUE_GRAPHICS && vb_current_lane(commands) == VB_LANE_MAIN;
+    commands->uniform_block = block;
+    for (int i = 0; commands->handle && i < 1 + draws; i++)
         vkCmdBindDescriptorSets(commands->handle, points[i], gpu->device->pipeline_layout, 0,
                                 VB_COUNT_OF(gpu->bindings.sets), gpu->bindings.sets, 1, &offset);
 }

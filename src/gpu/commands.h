@@ -7,7 +7,22 @@
 
 #include "gpu/gpu.h"
 
-enum { VB_MAX_TIMESTAMPS = 256 };
+enum { VB_MAX_TIMESTAMPS = 256, VB_MAX_SEGMENTS = 8 };
+
+// Work starts and ends in the main lane. The side lane is the device's second queue, and takes no draws.
+typedef enum vb_lane { VB_LANE_MAIN, VB_LANE_SIDE, VB_LANES } vb_lane;
+
+// One command buffer's worth of a lane.
+typedef struct vb_segment {
+    vb_lane lane;
+    uint32_t after; // a segment of the other lane that it waits for, or VB_NONE
+} vb_segment;
+
+typedef struct vb_timestamp {
+    const char *name; // NULL: it only starts something
+    uint32_t since;   // another timestamp
+    bool is_span;
+} vb_timestamp;
 
 typedef struct vb_commands {
     vb_gpu *gpu;
@@ -16,22 +31,30 @@ typedef struct vb_commands {
     const char *pass_name; // while not NULL, every pass is reported under this name
 
     vb_queue_kind queue;
-    VkCommandPool pool;
-    VkCommandBuffer own_handle;
+    VkCommandPool pools[VB_LANES];
+    VkCommandBuffer handles[VB_LANES][VB_MAX_SEGMENTS];
+    VkSemaphore progress[VB_LANES]; // a finished segment sets its lane's to segments_before + its number + 1
+    uint64_t segments_before;
+    vb_segment segments[VB_MAX_SEGMENTS];
+    uint32_t segment_count;
     VkFence fence;
     uint64_t submission; // 0 unless in flight
 
     vb_buffer staging;
     size_t staged;
 
-    VkQueryPool timestamps;
-    const char *timestamp_names[VB_MAX_TIMESTAMPS];
-    uint32_t span_starts[VB_MAX_TIMESTAMPS]; // VB_NONE at the end of a pass
-    uint32_t timestamp_count;
+    VkQueryPool queries;
+    vb_timestamp timestamps[VB_MAX_TIMESTAMPS];
+    uint32_t timestamp_count, last_timestamps[VB_LANES];
+    uint32_t uniform_block;
 
     bool failed; // in the rehearsal, with `error`
     vb_error *error;
 } vb_commands;
+
+static inline vb_lane vb_current_lane(const vb_commands *commands) {
+    return commands->segments[commands->segment_count - 1].lane;
+}
 
 typedef void vb_recorder(vb_commands *commands, const void *context);
 
@@ -44,6 +67,8 @@ bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const vo
 // Rehearses, records and submits. The work starts after all earlier work, and the host can read what it writes.
 bool vb_commands_submit(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
 bool vb_commands_wait(vb_commands *commands, vb_error *error);
+// Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
+uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after);
 // Milliseconds, once the work has finished.
 bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat_list *passes, vb_error *error);
 // Submits and waits, for loading.
@@ -57,6 +82,8 @@ bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t siz
 void vb_barrier(vb_commands *commands);
 // A barrier, and the end of a pass whose time is reported under that name.
 void vb_end_pass(vb_commands *commands, const char *name);
+// With time_passes, reports the time since this lane's last pass under that name.
+void vb_time_pass(vb_commands *commands, const char *name);
 // Several spans can share a start.
 uint32_t vb_start_span(vb_commands *commands);
 void vb_end_span(vb_commands *commands, uint32_t start, const char *name);

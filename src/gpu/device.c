@@ -92,13 +92,13 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
 static bool open_device(vb_device *device, vb_error *error) {
     vb_features features;
     vb_features_needed(&features, device->info.graphics);
-    const float priority = 1;
+    const float priorities[] = {1, 1};
     VkDeviceQueueCreateInfo queues[VB_QUEUE_KINDS];
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
         queues[i] = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                               .queueFamilyIndex = device->queue_families[i],
-                                              .queueCount = 1,
-                                              .pQueuePriorities = &priority};
+                                              .queueCount = 1 + (i == VB_QUEUE_COMPUTE && device->info.second_queue),
+                                              .pQueuePriorities = priorities};
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &features.core,
@@ -109,6 +109,8 @@ static bool open_device(vb_device *device, vb_error *error) {
         return false;
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
         vkGetDeviceQueue(device->handle, device->queue_families[i], 0, &device->queues[i]);
+    if (device->info.second_queue)
+        vkGetDeviceQueue(device->handle, device->queue_families[VB_QUEUE_COMPUTE], 1, &device->side_queue);
     if (device->instance.messenger)
         device->name_object = (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(device->instance.handle,
                                                                                       "vkSetDebugUtilsObjectNameEXT");

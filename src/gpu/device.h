@@ -30,6 +30,7 @@ struct vb_device {
     VkDevice handle;
     VkQueue queues[VB_QUEUE_KINDS];
     uint32_t queue_families[VB_QUEUE_KINDS], family_count; // 1 if the two are the same
+    VkQueue side_queue;                                    // a second one of the compute family; may be null
     pthread_mutex_t queue_lock;                            // renderers on different threads share the queues
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MAX_FAMILIES = 16 };
+
 typedef struct {
     size_t offset;
     const char *name;
@@ -28,6 +30,7 @@ static const feature compute_features[] = {
     FEATURE(v12, descriptorBindingStorageImageUpdateAfterBind),
     FEATURE(v12, descriptorBindingUpdateUnusedWhilePending),
     FEATURE(v12, subgroupBroadcastDynamicId),
+    FEATURE(v12, timelineSemaphore),
     FEATURE(v13, subgroupSizeControl),
     FEATURE(v13, computeFullSubgroups),
     FEATURE(v13, synchronization2),
@@ -76,13 +79,20 @@ static const char *first_missing(vb_features *supported, const feature *wanted, 
 }
 
 static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags, VkQueueFlags without) {
-    VkQueueFamilyProperties families[16];
+    VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t count = VB_COUNT_OF(families);
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     for (uint32_t i = 0; i < count; i++)
         if ((families[i].queueFlags & (flags | without)) == flags && families[i].timestampValidBits)
             return i;
     return VB_NONE;
+}
+
+static uint32_t queues_in(VkPhysicalDevice physical, uint32_t family) {
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    return family < count ? families[family].queueCount : 0;
 }
 
 static uint64_t local_memory(VkPhysicalDevice physical) {
@@ -129,6 +139,7 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
                      !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
     families[VB_QUEUE_GRAPHICS] = general != VB_NONE ? general : compute;
     families[VB_QUEUE_COMPUTE] = compute != VB_NONE ? compute : general;
+    info->second_queue = queues_in(physical, families[VB_QUEUE_COMPUTE]) > 1;
 
     VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
                                         VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |

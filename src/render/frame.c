@@ -15,6 +15,7 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
         return false;
     vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, scene, &frame->scene);
     const vb_target *target = &frame->camera.target;
+    frame->camera.host = &frame->host;
     vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
     return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
            vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
@@ -42,6 +43,7 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
                       .resolve = frame->resolve.data,
                       .transparent = frame->transparent.data,
                       .post = frame->post.data,
+                      .host = frame->host.data,
                       .debug = frame->debug.data};
     vb_visibility_begin(commands, &frame->camera, CAMERA_UNIFORMS, &uniforms);
     vb_light_begin(commands, &frame->light, FIRST_LIGHT_UNIFORMS, &uniforms);
@@ -54,23 +56,75 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
     vb_resident_update(commands, &frame->scene, &frame->camera.target);
 }
 
-static void shade(vb_commands *commands, const vb_frame *frame) {
+// Hands the work that follows to the side queue, to start after all that is recorded so far.
+static void move_aside(vb_commands *commands) {
+    vb_switch_lane(commands, VB_LANE_SIDE, commands->segment_count - 1);
+}
+
+// Goes back to the main queue without waiting. Give the result to `join`.
+static uint32_t leave_running(vb_commands *commands) {
+    return vb_current_lane(commands) == VB_LANE_SIDE ? vb_switch_lane(commands, VB_LANE_MAIN, VB_NONE) : VB_NONE;
+}
+
+static void join(vb_commands *commands, uint32_t side_work) {
+    if (side_work != VB_NONE)
+        vb_switch_lane(commands, VB_LANE_MAIN, side_work);
+}
+
+static void light(vb_commands *commands, const vb_frame *frame) {
+    const vb_target *target = &frame->camera.target;
+    const vb_geometry *geometry = &frame->scene.geometry;
+    vb_light_record_kept_maps(commands, &frame->light, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
+    if (frame->plan.async == 2)
+        move_aside(commands);
+    vb_light_record_ambient_and_local(commands, &frame->light, target);
+    uint32_t ambient = leave_running(commands);
+    vb_light_record_sun(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
+    join(commands, ambient);
+}
+
+// The two routes write different samples, so they can go in either order or at once.
+static void shade_routes(vb_commands *commands, const vb_frame *frame) {
     const vb_visibility *camera = &frame->camera;
     const vb_target *target = &camera->target;
     const vb_geometry *geometry = &frame->scene.geometry;
-    uint32_t classes = frame->light.classes;
+    uint32_t classes = frame->light.classes, async = frame->plan.async;
     vb_resolve_shaders shaders = {geometry, classes, frame->plan.by_light && (classes & (classes - 1)),
                                   frame->plan.resolve};
-    if (vb_has(target, OPTION_FORWARD)) {
-        vb_forward_shade(commands, &camera->forward, &camera->hardware, target, geometry);
-    } else if (frame->plan.lists) {
-        vb_classify_samples(commands, &frame->classify, target, shaders.by_light);
-        vb_resolve_lists(commands, target, &frame->classify, shaders);
-    } else if (frame->plan.shade) {
-        vb_resolve_screen(commands, target, shaders);
-    }
-    if (vb_has(target, OPTION_FORWARD_ROUTE) && frame->plan.shade)
+    bool forward = vb_has(target, OPTION_FORWARD_ROUTE);
+
+    if (forward)
+        vb_deform_for_shading(commands, &camera->deform, target);
+    if (forward && async != 2)
         vb_forward_route(commands, &camera->hardware, target, geometry);
+    if (async == 3 || (async == 2 && forward))
+        move_aside(commands);
+    if (frame->plan.lists)
+        vb_classify_samples(commands, &frame->classify, target, shaders.by_light);
+    if (async == 1)
+        move_aside(commands);
+    if (!forward)
+        vb_deform_for_shading(commands, &camera->deform, target);
+    if (frame->plan.lists)
+        vb_resolve_lists(commands, target, &frame->classify, shaders);
+    else
+        vb_resolve_screen(commands, target, shaders);
+    uint32_t resolve = leave_running(commands);
+    if (forward && async == 2)
+        vb_forward_route(commands, &camera->hardware, target, geometry);
+    join(commands, resolve);
+}
+
+static void shade(vb_commands *commands, const vb_frame *frame) {
+    const vb_visibility *camera = &frame->camera;
+    const vb_target *target = &camera->target;
+    if (frame->plan.shade && !vb_has(target, OPTION_FORWARD)) {
+        shade_routes(commands, frame);
+    } else {
+        vb_deform_for_shading(commands, &camera->deform, target);
+        if (vb_has(target, OPTION_FORWARD))
+            vb_forward_shade(commands, &camera->forward, &camera->hardware, target, &frame->scene.geometry);
+    }
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);
 }
@@ -98,8 +152,7 @@ void vb_frame_record(vb_commands *commands, const void *context) {
     vb_visibility_record(commands, &frame->camera, geometry);
     vb_end_span(commands, first_cull, "visibility");
 
-    vb_deform_for_shading(commands, &frame->camera.deform, target);
-    vb_light_record(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
+    light(commands, frame);
     shade(commands, frame);
     vb_end_span(commands, first_cull, "gate");
 
@@ -108,8 +161,9 @@ void vb_frame_record(vb_commands *commands, const void *context) {
         vb_transparent_composite(commands, &frame->transparent, target, geometry);
     }
     vb_post_outputs(commands, &frame->post, target);
-    vb_end_span(commands, start, "gpu_frame");
     vb_debug_record(commands, frame, CAMERA_UNIFORMS, FIRST_DEBUG_UNIFORMS);
+    vb_host_export(commands, &frame->host, target);
+    vb_end_span(commands, start, "gpu_frame");
     read_back(commands, context);
 }
 

@@ -21,6 +21,7 @@ typedef struct vb_frame {
     vb_resolve_stage resolve;
     vb_transparent transparent;
     vb_post post;
+    vb_host_stage host; // set by whoever records the frame
     vb_debug_stage debug;
 } vb_frame;
 

@@ -14,6 +14,7 @@
 #include "render/deform/layout.h"
 #include "render/environment/layout.h"
 #include "render/forward/layout.h"
+#include "render/host/layout.h"
 #include "render/light/layout.h"
 #include "render/post/layout.h"
 #include "render/raster/layout.h"
@@ -37,6 +38,7 @@ SHARED_STRUCT(Frame) {
     LightData light;
     TransparentData transparent;
     PostData post;
+    HostData host;
     DebugData debug;
 };
 

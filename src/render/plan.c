@@ -118,12 +118,22 @@ static uint32_t choose_resolve(const vb_settings *settings) {
     }
 }
 
+// Passing work between queues takes time, so it pays only where each has a long chain of its own.
+static uint32_t choose_async(const vb_settings *s, const vb_device_info *device) {
+    if (!device->second_queue)
+        return 0;
+    if (s->async != VB_ASYNC_AUTO)
+        return s->async - VB_ASYNC_0;
+    return s->shadows != VB_OFF && s->ambient_occlusion != VB_OFF && (s->outputs & VB_COLOR_OUTPUTS) ? 2 : 0;
+}
+
 vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_scene *scene,
                       const vb_resident *resident) {
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
-    uint32_t options = (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) |
-                       (occlusion ? OPTION_OCCLUSION : 0) |
+    occlusion &= !s->freeze_culling;
+    uint32_t options = (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) | (s->samples == 4 ? OPTION_MSAA : 0) |
+                       (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
                        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
                        (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
                        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
@@ -144,6 +154,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                      // On a CPU, compiling the variants takes longer than they save.
                      .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
                                  device->kind != VB_DEVICE_CPU,
+                     .async = choose_async(s, device),
                      .resolve = resolve};
 }
 

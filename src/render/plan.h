@@ -10,6 +10,7 @@ typedef struct vb_plan {
     bool light;       // and some, lighting
     bool lists;       // through pixel lists
     bool by_light;    // for each light class
+    uint32_t async;   // 0 to 3
     uint32_t resolve; // a RESOLVE_ mode
 } vb_plan;
 

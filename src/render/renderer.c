@@ -12,7 +12,7 @@ static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *err
         if (!vb_commands_wait(&renderer->flights[i].commands, error))
             return false;
     gpu->queue = queue;
-    if (flight->commands.own_handle && flight->commands.queue == queue)
+    if (flight->commands.gpu && flight->commands.queue == queue)
         return true;
     vb_commands_destroy(&flight->commands);
     return vb_commands_create(&flight->commands, gpu, error);
@@ -131,6 +131,8 @@ static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *err
     if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
         return false;
     vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
+    vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
+    vb_stat_add(&stats->counts, "async_mode", renderer->frame.plan.async);
     return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
 }
 

@@ -33,7 +33,7 @@ static void review_occlusion(vb_target *target, const Counters *counters) {
 
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
     review_occlusion(&v->target, counters);
-    return vb_raster_review(&v->raster, counters, incomplete, error) &&
+    return vb_raster_review(&v->raster, counters, v->target.desc.max_views, incomplete, error) &&
            vb_cull_review(&v->cull, counters, incomplete, error) &&
            vb_deform_review(&v->deform, counters, incomplete, error);
 }
@@ -77,9 +77,13 @@ void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const v
     vb_cull_draws(commands, &v->cull, &v->target);
     vb_raster_clear(commands, &v->raster, &v->target, 1);
     vb_cull_clusters(commands, &v->target, 0);
+    if (vb_has(&v->target, OPTION_FROZEN_CULLING))
+        vb_cull_thaw(commands, &v->target);
     if (v->target.two_phases)
         vb_pyramid_clear(commands, &v->pyramid);
     draw_phase(commands, v, geometry, 0);
+    if (v->host)
+        vb_host_import_depth(commands, v->host, &v->target);
     if (v->target.two_phases) {
         vb_pyramid_build(commands, &v->target);
         vb_cull_clusters(commands, &v->target, 1);

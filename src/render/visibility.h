@@ -4,6 +4,7 @@
 
 #include "render/deform/deform.h"
 #include "render/forward/forward.h"
+#include "render/host/host.h"
 
 typedef struct vb_visibility {
     vb_target target;
@@ -13,6 +14,7 @@ typedef struct vb_visibility {
     vb_raster_stage raster;
     vb_hardware hardware;
     vb_forward forward;
+    const vb_host_stage *host; // whose depth hides things too; may be NULL
 } vb_visibility;
 
 // With no views, it holds no memory and must not be recorded. Aim its target before each frame.

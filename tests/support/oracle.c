@@ -19,6 +19,9 @@ typedef struct oracle {
     pinhole view;
     vb_vec3 offset;   // of the sample that the outputs show
     double *farthest; // for each pixel: what it shows is no further than this
+    // A GPU rounds the filter's weight on each of two axes to 8 bits, so a texel can be off by a whole code before the
+    // G-buffer rounds it by half of one. A CPU's weights are floats.
+    double filter_error;
     oracle_counts counts;
 } oracle;
 
@@ -123,7 +126,7 @@ static void check_surface(const oracle *o, const world_triangle *t, double facin
     reading r = read_surface(&o->view, t, x + 0.5, y + 0.5);
     for (int i = 0; i < 3; i++) {
         expect("albedo", x, y, CODE * bytes_at(p, VB_OUTPUT_ALBEDO, x, y)[i], r.values[ALBEDO + i],
-               CODE + SNAP * r.slopes[ALBEDO + i]);
+               CODE + o->filter_error + SNAP * r.slopes[ALBEDO + i]);
         expect("emission", x, y, floats_at(p, VB_OUTPUT_EMISSIVE, x, y)[i], r.values[EMISSIVE + i],
                CODE + SNAP * r.slopes[EMISSIVE + i]);
         expect("the normal", x, y, floats_at(p, VB_OUTPUT_NORMAL, x, y)[i], facing * r.values[NORMAL + i],
@@ -171,6 +174,7 @@ oracle_counts assert_matches_oracle(const picture *p, const vb_scene *scene, con
     uint32_t pixels = p->width * p->height;
     oracle o = {.picture = p,
                 .scene = scene,
+                .filter_error = vb_device_get_info(test_device())->kind == VB_DEVICE_CPU ? 0 : CODE / 2,
                 .view = make_pinhole(camera, p->width, p->height),
                 .offset = sample_offset(samples, 0),
                 .farthest = scratch(pixels, sizeof(double))};

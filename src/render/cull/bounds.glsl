@@ -56,7 +56,7 @@ Footprint project(ClipBox box) {
     }
     vec2 most_pixels = (upper.xy - lower.xy) * frame.target.half_size + 2.1;
     bool compact = max(most_pixels.x, most_pixels.y) < COMPACT_SIDE && most_pixels.x * most_pixels.y < LARGE_PIXELS &&
-                   lower.z > 1e-5 * upper.z && upper.z < 0.999;
+                   lower.z > 1e-5 * upper.z && upper.z < 0.999 && (OPTIONS & OPTION_FROZEN_CULLING) == 0;
     // The margins cover snapping, and rounding here and in the rasterisers.
     vec2 scale = frame.target.half_subpixels, margin = 2 + scale * 1e-6;
     return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),

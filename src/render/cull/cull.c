@@ -2,6 +2,7 @@
 
 VB_SHADER(cull_draws_comp);
 VB_SHADER(cull_clusters_comp);
+VB_SHADER(cull_thaw_comp);
 
 // Lists start large enough for the whole scene, if that is at most this many entries.
 enum { FIRST_SLOTS = 1 << 19, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
@@ -81,4 +82,12 @@ void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t p
     vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_cull_clusters_comp, .variant = phase},
                       QUEUE_CANDIDATES(phase));
     vb_end_pass(commands, phase ? "cull_clusters_2" : "cull_clusters");
+}
+
+void vb_cull_thaw(vb_commands *commands, const vb_target *target) {
+    vb_write(commands, &target->views, 0, target->view_data, target->view_count * sizeof(View));
+    vb_barrier(commands);
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_cull_thaw_comp});
+    vb_dispatch(commands, &pipeline, target->data.group_limit / 4, 1, 1);
+    vb_end_pass(commands, "cull_thaw");
 }

@@ -17,6 +17,9 @@ bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_er
 void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *target);
 void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase);
 
+// With OPTION_FROZEN_CULLING, between culling and drawing.
+void vb_cull_thaw(vb_commands *commands, const vb_target *target);
+
 // ---- pyramid.c
 
 typedef struct vb_pyramid {

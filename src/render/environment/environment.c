@@ -24,7 +24,7 @@ static bool sync_map(vb_environment_stage *environment, vb_gpu *gpu, const vb_sc
 }
 
 static float to_finite(double value) {
-    return (float)fmin(value, FLT_MAX);
+    return (float)fmin(value, 1e30); // finite even times a half float, since infinity times 0 is NaN
 }
 
 static void store_finite(float color[3], vb_vec3 value) {

@@ -108,39 +108,38 @@ void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t
         vb_maps_begin(commands, &light->maps[kind], first_block + kind, others);
 }
 
-// Steps that need nothing of each other share a barrier, unless each is being timed.
-static bool step(vb_commands *commands, bool recorded, const char *name) {
-    if (recorded && commands->time_passes)
+static void step(vb_commands *commands, bool recorded, const char *name) {
+    if (recorded)
         vb_end_pass(commands, name);
-    return recorded && !commands->time_passes;
 }
 
-static void finish_steps(vb_commands *commands, bool unfinished) {
-    if (unfinished)
-        vb_barrier(commands);
+void vb_light_record_kept_maps(vb_commands *commands, const vb_light_stage *light, const vb_geometry *geometry,
+                               uint32_t camera_block, uint32_t first_block) {
+    vb_maps_record(commands, &light->maps[VB_LOCAL_MAPS], geometry, first_block + VB_LOCAL_MAPS, camera_block);
+    vb_maps_record(commands, &light->maps[VB_SKY_MAPS], geometry, first_block + VB_SKY_MAPS, camera_block);
+}
+
+void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
+                         const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block) {
+    const vb_maps *cascades = &light->maps[VB_SUN_MAPS];
+    vb_maps_record(commands, cascades, geometry, first_block + VB_SUN_MAPS, camera_block);
+    step(commands, vb_sun_reduce(commands, cascades), "shadow_ranges");
+    step(commands, vb_sun_dilate(commands, cascades), "shadow_ranges");
+    step(commands, vb_sun_mask(commands, cascades, camera), "shadow_mask");
+}
+
+void vb_light_record_ambient_and_local(vb_commands *commands, const vb_light_stage *light, const vb_target *camera) {
+    step(commands, vb_local_cull(commands, &light->local, camera), "light_froxels");
+    step(commands, vb_ambient_surfaces(commands, &light->ambient, camera), "ambient_surfaces");
+    step(commands, vb_ambient_trace(commands, &light->ambient, camera), "ambient_trace");
+    step(commands, vb_ambient_blur(commands, &light->ambient, camera), "ambient_blur");
 }
 
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                      const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block) {
-    const vb_ambient *ambient = &light->ambient;
-    const vb_maps *cascades = &light->maps[VB_SUN_MAPS];
-    bool unfinished = step(commands, vb_local_cull(commands, &light->local, camera), "light_froxels");
-    unfinished |= step(commands, vb_ambient_surfaces(commands, ambient, camera), "ambient_surfaces");
-    for (uint32_t kind = 0; kind < VB_MAP_KINDS; kind++) {
-        vb_maps_record(commands, &light->maps[kind], geometry, first_block + kind, camera_block);
-        unfinished &= !vb_maps_are_stale(&light->maps[kind]);
-    }
-    finish_steps(commands, unfinished);
-
-    unfinished = step(commands, vb_sun_reduce(commands, cascades), "shadow_ranges");
-    unfinished |= step(commands, vb_ambient_trace(commands, ambient, camera), "ambient_trace");
-    finish_steps(commands, unfinished);
-
-    unfinished = step(commands, vb_sun_dilate(commands, cascades), "shadow_ranges");
-    unfinished |= step(commands, vb_ambient_blur(commands, ambient, camera), "ambient_blur");
-    finish_steps(commands, unfinished);
-
-    finish_steps(commands, step(commands, vb_sun_mask(commands, cascades, camera), "shadow_mask"));
+    vb_light_record_kept_maps(commands, light, geometry, camera_block, first_block);
+    vb_light_record_ambient_and_local(commands, light, camera);
+    vb_light_record_sun(commands, light, camera, geometry, camera_block, first_block);
 }
 
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset) {

@@ -46,7 +46,14 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
 void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target *camera);
 // Writes this frame's data, and VB_MAP_KINDS blocks of uniforms from `first_block` on. A barrier comes next.
 void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others);
-// Goes between the camera's depth and shading. The camera's uniforms are in use before and after.
+// These go between the camera's depth and shading, with the camera's uniforms in use before and after. The first draws
+// the maps that are kept from frame to frame, if they are stale. The other two need nothing of each other.
+void vb_light_record_kept_maps(vb_commands *commands, const vb_light_stage *light, const vb_geometry *geometry,
+                               uint32_t camera_block, uint32_t first_block);
+void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
+                         const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
+void vb_light_record_ambient_and_local(vb_commands *commands, const vb_light_stage *light, const vb_target *camera);
+// All three in turn.
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                      const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset);

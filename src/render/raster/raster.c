@@ -47,7 +47,7 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
         }
     }
     data->huge_capacity =
-        vb_capacity_for(data->huge_capacity, forced ? forced : 1024 + target->data.view_pixels / 64, MAX_HUGE);
+        vb_capacity_for(data->huge_capacity, forced ? forced : 256 + target->data.view_pixels / 64, MAX_HUGE);
     size_t huge = huge_lists * data->huge_capacity;
     const char *name = "raster_queues";
     if (!vb_buffer_fit(gpu, &raster->samples, "visibility_buffer",
@@ -65,7 +65,8 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
     return true;
 }
 
-bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *filled, vb_error *error) {
+bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
+                      vb_error *error) {
     RasterData *data = &raster->data;
     // These queues lose nothing when they fill, but the frame is slower.
     for (int phase = 0; phase < 2; phase++) {
@@ -74,11 +75,16 @@ bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *f
             data->queues[i].capacity = vb_capacity_for(data->queues[i].capacity, count, MAX_TRIANGLES);
         }
     }
-    uint32_t huge = counters->longest_full_huge_list;
-    if (huge > MAX_HUGE)
+    uint32_t longest = counters->longest_full_huge_list;
+    if (longest > MAX_HUGE)
         return vb_fail(error, VB_ERROR_LIMIT, "a view holds more than the limit of %d huge triangles", MAX_HUGE);
-    *filled |= huge != 0;
-    data->huge_capacity = vb_capacity_for(data->huge_capacity, huge, MAX_HUGE);
+    *filled |= longest != 0;
+    // The two phases can trade triangles, and those of draws that found no room were not counted.
+    double lost = VB_MAX(1, (double)counters->slots / VB_MAX(counters->slot_capacity, 1)) *
+                  VB_MAX(1, (double)counters->queues[QUEUE_PLACEMENTS].count / VB_MAX(counters->placement_capacity, 1));
+    double needed = lost > 1 ? 2 * lost * VB_MAX(longest, 1 + counters->huge_triangles / view_count) : 2.0 * longest;
+    data->huge_capacity = vb_capacity_for(
+        data->huge_capacity, (uint64_t)VB_MIN(needed, lost > 1 ? VB_MAX(2.0 * longest, 1 << 18) : MAX_HUGE), MAX_HUGE);
     return true;
 }
 

@@ -12,7 +12,8 @@ typedef struct vb_raster_stage {
 bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                        vb_error *error);
 // Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
-bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, bool *filled, vb_error *error);
+bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
+                      vb_error *error);
 
 // Clears what needs it, in two halves: one beside each culling pass.
 void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half);

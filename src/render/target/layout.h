@@ -21,6 +21,7 @@
 #define OPTION_DEFORM 0x4000u          // some draw is deformed
 #define OPTION_TRANSPARENCY 0x8000u    // without it, as in a shadow map, glass is not drawn and blending is a mask
 #define OPTION_FORWARD_ROUTE 0x10000u  // some draws of the visibility path are shaded while rasterising
+#define OPTION_FROZEN_CULLING 0x20000u // culling sees the views of some earlier frame
 #define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.

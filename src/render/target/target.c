@@ -6,6 +6,7 @@ void vb_target_free(vb_target *target) {
     free(target->cameras);
     free(target->previous_cameras);
     free(target->view_data);
+    free(target->frozen_views);
 }
 
 bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
@@ -35,12 +36,19 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     target->cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
     target->previous_cameras = vb_alloc(desc->max_views, sizeof *target->cameras, error);
     target->view_data = vb_alloc(desc->max_views, sizeof(View), error);
+    target->frozen_views = vb_alloc(desc->max_views, sizeof(View), error);
+    // Other settings may change while culling stays frozen.
+    if (target->frozen_views && vb_has(target, OPTION_FROZEN_CULLING) && before.frozen_count &&
+        before.desc.max_views == desc->max_views) {
+        target->frozen_count = before.frozen_count;
+        memcpy(target->frozen_views, before.frozen_views, before.frozen_count * sizeof(View));
+    }
     if (target->cameras && before.view_count && before.desc.max_views == desc->max_views) {
         target->view_count = before.view_count;
         memcpy(target->cameras, before.cameras, before.view_count * sizeof *before.cameras);
     }
     vb_target_free(&before);
-    if (!target->cameras || !target->previous_cameras || !target->view_data ||
+    if (!target->cameras || !target->previous_cameras || !target->view_data || !target->frozen_views ||
         !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
         !vb_buffer_fit(gpu, &target->counters, "uniforms", desc->max_views ? sizeof(Counters) : 0, error))
         return false;
@@ -85,6 +93,8 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
                                            : has_history       ? FIRST_PHASE_HISTORY
                                                                : FIRST_PHASE_OCCLUDERS;
     }
+    for (; vb_has(target, OPTION_FROZEN_CULLING) && target->frozen_count < count; target->frozen_count++)
+        target->frozen_views[target->frozen_count] = target->view_data[target->frozen_count];
 }
 
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
@@ -92,7 +102,8 @@ void vb_target_begin(vb_commands *commands, const vb_target *target, Counters co
     for (int i = 0; i < QUEUE_KINDS; i++)
         counters.queues[i] = (Queue){.groups = {0, 1, 1}};
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);
-    vb_write(commands, &target->views, 0, target->view_data, target->view_count * sizeof(View));
+    vb_write(commands, &target->views, 0, target->frozen_count ? target->frozen_views : target->view_data,
+             target->view_count * sizeof(View));
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {

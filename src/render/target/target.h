@@ -29,7 +29,8 @@ typedef struct vb_target {
 
     uint32_t view_count, previous_count;
     vb_camera_frame *cameras, *previous_cameras;
-    View *view_data;
+    View *view_data, *frozen_views;
+    uint32_t frozen_count;
     vb_buffer views, counters;
     TargetData data;
 } vb_target;

@@ -1,0 +1,183 @@
+// Blending, glass and dithering, against compositing done here.
+#include "support/routes.h"
+
+enum { SIDE = 48 };
+
+static const vb_camera camera = {.eye = {0, 0, 30}, .target = {0, 0, 0}, .ortho_height = 2};
+
+typedef struct {
+    float color[4];
+    double z, half_width;
+} sheet;
+
+static uint32_t add_flat(vb_scene *scene, const float color[4], vb_alpha_mode mode) {
+    vb_material material = vb_material_default();
+    memcpy(material.base_color, color, sizeof material.base_color);
+    material.unlit = true;
+    material.alpha_mode = mode;
+    return add_material(scene, &material);
+}
+
+static void add_sheet(vb_scene *scene, sheet s, vb_alpha_mode mode) {
+    add_quad(scene, (vb_vec3){0, 0, s.z}, (vb_vec3){s.half_width, 0, 0}, (vb_vec3){0, s.half_width, 0},
+             add_flat(scene, s.color, mode));
+}
+
+static vb_settings linear_settings(void **state) {
+    vb_settings settings =
+        route_settings(state, SIDE, SIDE, OUTPUT(LINEAR) | OUTPUT(IDS) | OUTPUT(DEPTH) | OUTPUT(ALBEDO));
+    settings.background = VB_BACKGROUND_TRANSPARENT;
+    return settings;
+}
+
+static void assert_pixel(const picture *p, uint32_t x, uint32_t y, const double expected[4]) {
+    const float *found = floats_at(p, VB_OUTPUT_LINEAR, x, y);
+    for (int i = 0; i < 4; i++)
+        if (!(fabs(found[i] - expected[i]) < 2e-3))
+            fail_msg("channel %d at (%u, %u) is %g, not %g", i, x, y, found[i], expected[i]);
+}
+
+// `sheets` run from back to front. Gives straight colour and alpha over nothing.
+static void composite(const sheet *sheets, size_t count, double from_center, double result[4]) {
+    memset(result, 0, sizeof(double[4]));
+    for (size_t s = 0; s < count; s++) {
+        double alpha = from_center < sheets[s].half_width ? sheets[s].color[3] : 0;
+        for (int i = 0; i < 4; i++)
+            result[i] = (i < 3 ? sheets[s].color[i] : 1) * alpha + result[i] * (1 - alpha);
+    }
+    for (int i = 0; i < 3 && result[3] > 0; i++)
+        result[i] /= result[3];
+}
+
+// Widths from a pixel to far past the picture, so that threads, subgroups, tiles and the clipper all draw some.
+static void layers_blend_in_order_of_depth_whatever_the_order_of_the_scene(void **state) {
+    static const double pixels[] = {1e6, 2, 20, 1, 500, 4, 12, 24, 3, 8, 16, 100};
+    enum { COUNT = VB_COUNT_OF(pixels) };
+    sheet sheets[COUNT];
+    uint64_t seed = 6;
+    for (size_t s = 0; s < COUNT; s++) {
+        sheets[s] = (sheet){.z = (double)s, .half_width = pixels[s] * 2 / SIDE};
+        for (int i = 0; i < 4; i++)
+            sheets[s].color[i] = (float)random_between(&seed, 0.1, i < 3 ? 1 : 0.5);
+    }
+    vb_scene *scene = new_scene();
+    for (size_t s = 0; s < COUNT; s++)
+        add_sheet(scene, sheets[s * 5 % COUNT], VB_ALPHA_BLEND);
+    vb_settings settings = linear_settings(state);
+    vb_camera close = camera;
+    close.near_plane = 1;
+    close.far_plane = 50;
+    picture p = render_once(scene, &settings, &close);
+    for (uint32_t y = 0; y < SIDE; y++) {
+        for (uint32_t x = 0; x < SIDE; x++) {
+            double expected[4];
+            composite(sheets, COUNT, fmax(fabs(x + 0.5 - SIDE / 2.0), fabs(y + 0.5 - SIDE / 2.0)) * 2 / SIDE, expected);
+            assert_pixel(&p, x, y, expected);
+        }
+    }
+}
+
+static void an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest(void **state) {
+    const sheet sheets[] = {{{0, 1, 0, 0.5f}, 0, 2}, {{0, 0, 1, 1}, 1, 0.5}, {{1, 0, 0, 0.25f}, 2, 0.25}};
+    vb_scene *scene = new_scene();
+    for (int s = 0; s < 3; s++)
+        add_sheet(scene, sheets[s], s == 1 ? VB_ALPHA_OPAQUE : VB_ALPHA_BLEND);
+    vb_settings settings = with_occlusion(linear_settings(state));
+    picture p = render_once(scene, &settings, &camera);
+    const uint32_t columns[] = {2, 14, 23};
+    for (uint32_t s = 0; s < 3; s++) {
+        double expected[4];
+        composite(sheets, s + 1, 0, expected);
+        assert_pixel(&p, columns[s], SIDE / 2, expected);
+        assert_int_equal(ids_at(&p, columns[s], SIDE / 2)[0], s);
+        assert_float_equal(*floats_at(&p, VB_OUTPUT_DEPTH, columns[s], SIDE / 2), 30 - s, 1e-4);
+        assert_int_equal(bytes_at(&p, VB_OUTPUT_ALBEDO, columns[s], SIDE / 2)[(s + 1) % 3], 255);
+    }
+}
+
+static void past_the_limit_the_farthest_layers_are_left_out_and_counted(void **state) {
+    enum { LIMIT = 16, COUNT = LIMIT + 4 };
+    sheet sheets[COUNT];
+    vb_scene *scene = new_scene();
+    for (int s = 0; s < COUNT; s++) {
+        sheets[s] = (sheet){{(float)(s % 2), 0.5f, (float)s / COUNT, 0.1f}, s, 2};
+        add_sheet(scene, sheets[s], VB_ALPHA_BLEND);
+    }
+    vb_settings settings = linear_settings(state);
+    settings.list_capacity = 64;
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    submit_frame(renderer, &camera);
+    wait_for_frame(renderer);
+    assert_true(vb_renderer_stats(renderer)->incomplete);
+
+    picture p = render(renderer, &camera);
+    double expected[4];
+    composite(&sheets[COUNT - LIMIT], LIMIT, 0, expected);
+    assert_pixel(&p, 7, 31, expected);
+    assert_true(counted(renderer, "pixels_past_layer_limit") == SIDE * SIDE);
+}
+
+// Head-on, smooth glass reflects 4% of a black environment, and its volume follows Beer's law.
+static void glass_tints_and_absorbs_what_is_behind_it(void **state) {
+    vb_scene *scene = new_scene();
+    vb_error error;
+    vb_image black = {2, 1, 4, VB_FLOAT32, (float[8]){0}};
+    assert_succeeds(vb_scene_set_environment(scene, &black, 1, 0, &error), error);
+    add_sheet(scene, (sheet){{1, 1, 1, 1}, -5, 4}, VB_ALPHA_OPAQUE);
+    vb_material glass = matte(1, 0.5f, 1);
+    glass.roughness = 0;
+    glass.transmission = 1;
+    glass.thickness = 2;
+    glass.attenuation_distance = 1;
+    glass.attenuation_color[2] = 0.5f;
+    add_quad(scene, (vb_vec3){0}, (vb_vec3){1, 0, 0}, (vb_vec3){0, 1, 0}, add_material(scene, &glass));
+    vb_settings settings = linear_settings(state);
+    picture p = render_once(scene, &settings, &camera);
+    assert_pixel(&p, 20, 9, (double[]){0.96, 0.48, 0.24, 1});
+}
+
+static void dithering_covers_its_share_with_opaque_pixels(void **state) {
+    vb_scene *scene = new_scene();
+    add_sheet(scene, (sheet){{1, 1, 1, 0.3f}, 0, 2}, VB_ALPHA_DITHER);
+    vb_settings settings = linear_settings(state);
+    picture p = render_once(scene, &settings, &camera);
+    uint32_t covered = 0;
+    for (uint32_t y = 0; y < SIDE; y++) {
+        for (uint32_t x = 0; x < SIDE; x++) {
+            float alpha = floats_at(&p, VB_OUTPUT_LINEAR, x, y)[3];
+            assert_true(alpha == 0 || alpha == 1);
+            covered += alpha == 1;
+        }
+    }
+    assert_uint_in_range(covered, SIDE * SIDE * 29 / 100, SIDE * SIDE * 31 / 100);
+}
+
+static void an_opaque_scene_owns_no_memory_for_layers(void **state) {
+    vb_scene *scene = new_scene();
+    add_sheet(scene, (sheet){{1, 1, 1, 1}, 0, 2}, VB_ALPHA_OPAQUE);
+    vb_settings settings = linear_settings(state);
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    render(renderer, &camera);
+    assert_true(vb_stat_value(&vb_renderer_stats(renderer)->memory, "transparency") == 0);
+
+    add_sheet(scene, (sheet){{0, 0, 0, 0.5f}, 1, 2}, VB_ALPHA_BLEND);
+    picture p = render(renderer, &camera);
+    assert_pixel(&p, 3, 3, (double[]){0.5, 0.5, 0.5, 1});
+    assert_true(vb_stat_value(&vb_renderer_stats(renderer)->memory, "transparency") > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        on_compute(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 1),
+        on_compute(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 4),
+        on_forward(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 4),
+        on_compute(an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest, 4),
+        on_forward(an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest, 4),
+        on_compute(past_the_limit_the_farthest_layers_are_left_out_and_counted, 4),
+        on_compute(glass_tints_and_absorbs_what_is_behind_it, 1),
+        on_compute(dithering_covers_its_share_with_opaque_pixels, 4),
+        on_forward(dithering_covers_its_share_with_opaque_pixels, 4),
+        on_compute(an_opaque_scene_owns_no_memory_for_layers, 1),
+    };
+    return run_gpu_tests(tests);
+}
