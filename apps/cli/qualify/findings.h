@@ -22,6 +22,11 @@ static inline double vb_finding_end(const json_t *candidate, const char *group, 
     return json_number_value(json_array_get(json_object_get(json_object_get(candidate, group), span), end));
 }
 
+// For prose: three figures, down to a microsecond.
+static inline int vb_decimals_for(double milliseconds) {
+    return milliseconds >= 100 ? 0 : milliseconds >= 10 ? 1 : milliseconds >= 1 ? 2 : 3;
+}
+
 typedef struct vb_span_name {
     const char *key, *title;
 } vb_span_name;

@@ -20,6 +20,7 @@ static const struct stage {
     {"Pixel lists", "#cc79a7", {"classify"}},
     {"Shading", "#d55e00", {"resolve", "forward", "deferred"}},
     {"Transparency", "#009e73", {"transparen", "backdrop"}},
+    {"Waiting for a queue", "#d3d9e0", {"waiting"}},
     {"Other", "#98a2b0", {""}},
 };
 
@@ -56,8 +57,8 @@ static void write_verdict(const page *p) {
 
     double differing = vb_finding(json_object_get(p->best, "parity"), "color", "pixels_past_one_step");
     fprintf(p->file,
-            "<div class=tiles>\n<div><b>%.2f&times;</b>forward's speed, whole GPU frame</div>\n"
-            "<div><b>%.2f&times;</b>forward's speed, at the gate</div>\n"
+            "<div class=tiles>\n<div><b>%.2f&times;</b>forward's frame rate</div>\n"
+            "<div><b>%.2f&times;</b>its speed to the gate</div>\n"
             "<div><b>%.2f%%</b>of pixels within one step</div>\n"
             "<div><b>%+.1f MB</b>of device memory</div>\n</div>\n",
             vb_finding(p->verdict, NULL, "speedup"),
@@ -68,7 +69,7 @@ static void write_verdict(const page *p) {
 }
 
 static void write_times(const page *p) {
-    fputs("<h2>Time and cost</h2>\n<p class=note>Medians in milliseconds, over the 10th and 90th percentiles of all "
+    fputs("<h2>Time and cost</h2>\n<p class=note>Median milliseconds, and below each the middle 80% of all "
           "frames. The gate runs from the first cull to the end of opaque shading. Every row but forward is the "
           "visibility path.</p>\n<div class=scroll><table>\n<tr><th>Path",
           p->file);
@@ -80,8 +81,10 @@ static void write_times(const page *p) {
         fprintf(p->file, "<tr%s><td>%s", c == p->best ? " class=best" : "", vb_finding_text(c, "name"));
         for (size_t k = 0; k < VB_CLI_COUNT(vb_reported_spans); k++) {
             const char *span = vb_reported_spans[k].key;
-            fprintf(p->file, "<td>%.3f<small>%.3f &ndash; %.3f</small>", vb_finding(c, "median_ms", span),
-                    vb_finding_end(c, "spread_ms", span, 0), vb_finding_end(c, "spread_ms", span, 1));
+            double median = vb_finding(c, "median_ms", span);
+            int decimals = vb_decimals_for(median);
+            fprintf(p->file, "<td>%.*f<small>%.*f &ndash; %.*f</small>", decimals, median, decimals,
+                    vb_finding_end(c, "spread_ms", span, 0), decimals, vb_finding_end(c, "spread_ms", span, 1));
         }
         const char *parity =
             json_is_true(json_object_get(c, "parity_holds")) ? "<td>holds" : "<td class=differs>differs";
@@ -143,12 +146,13 @@ static void write_bar(const page *p, const json_t *candidate, double longest) {
                         100 * json_number_value(time) / longest, stage->color, name, json_number_value(time));
         }
     }
-    fprintf(p->file, "</div><span>%.3f ms</span>\n", time_in(candidate, NULL));
+    double total = time_in(candidate, NULL);
+    fprintf(p->file, "</div><span>%.*f ms</span>\n", vb_decimals_for(total), total);
 }
 
 static void write_plot(const page *p) {
     fputs("<h2>Where the time goes</h2>\n<p class=note>The median of each pass, from a run of its own. Timing passes "
-          "slows them a little, so judge by the table above.</p>\n<div class=plot>\n",
+          "slows them a little, and two queues overlap, so judge by the table above.</p>\n<div class=plot>\n",
           p->file);
     double longest = 0;
     for (size_t i = 0; i < json_array_size(p->candidates); i++)

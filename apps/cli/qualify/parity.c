@@ -88,11 +88,7 @@ static void keep_worst(vb_difference *worst, vb_difference found) {
     worst->ssim = fmin(worst->ssim, found.ssim);
 }
 
-// Each renderer draws the frame before too, so that there is velocity.
-static bool compare_frame(vb_trial *trial, vb_candidate *candidate, uint32_t frame, vb_error *error) {
-    for (uint32_t next = frame ? frame - 1 : 0; next <= frame; next++)
-        if (!vb_trial_draw(trial, trial->forward, next, error) || !vb_trial_draw(trial, trial->visibility, next, error))
-            return false;
+static bool compare_targets(const vb_trial *trial, vb_candidate *candidate, vb_error *error) {
     for (size_t i = 0; i < VB_TRIAL_TARGETS; i++) {
         vb_image images[2];
         vb_difference found;
@@ -106,14 +102,6 @@ static bool compare_frame(vb_trial *trial, vb_candidate *candidate, uint32_t fra
     return true;
 }
 
-static bool configure(vb_renderer *renderer, vb_settings settings, vb_error *error) {
-    for (size_t i = 0; i < VB_TRIAL_TARGETS; i++)
-        settings.outputs |= VB_OUTPUT_BIT(targets[i].output);
-    settings.derivatives = VB_DERIVATIVES_QUAD;
-    settings.count_lanes = true;
-    return vb_renderer_configure(renderer, &settings, error);
-}
-
 static json_t *describe_lanes(const vb_renderer *renderer) {
     vb_stat figures[] = {{"triangles_per_pixel", 0}, {"invocations_per_pixel", 0}, {"lane_utilization", 0}};
     for (size_t i = 0; i < VB_CLI_COUNT(figures); i++)
@@ -121,21 +109,33 @@ static json_t *describe_lanes(const vb_renderer *renderer) {
     return vb_cli_json_figures(figures, VB_CLI_COUNT(figures));
 }
 
+// Draws the frame before it too, so that there is velocity.
+static bool draw_targets(vb_trial *trial, vb_candidate *candidate, vb_renderer *renderer, uint32_t frame,
+                         vb_error *error) {
+    vb_settings settings = candidate->settings;
+    for (size_t i = 0; i < VB_TRIAL_TARGETS; i++)
+        settings.outputs |= VB_OUTPUT_BIT(targets[i].output);
+    settings.derivatives = VB_DERIVATIVES_QUAD;
+    settings.count_lanes = true;
+    if (!vb_renderer_configure(renderer, &settings, error) ||
+        !vb_trial_draw(trial, renderer, frame ? frame - 1 : 0, error) || !vb_trial_draw(trial, renderer, frame, error))
+        return false;
+    json_decref(candidate->lanes);
+    candidate->lanes = describe_lanes(renderer);
+    return true;
+}
+
 bool vb_trial_compare(vb_trial *trial, vb_error *error) {
     uint32_t length = trial->workload.frame_count, frames = length < FRAMES ? length : FRAMES;
-    if (!configure(trial->forward, trial->candidates[0].settings, error))
-        return false;
-    for (uint32_t index = 1; index < trial->count; index++) {
-        vb_candidate *candidate = &trial->candidates[index];
-        if (!configure(trial->visibility, candidate->settings, error))
+    for (uint32_t i = 0; i < frames; i++) {
+        uint32_t frame = (2 * i + 1) * length / (2 * frames);
+        if (!draw_targets(trial, trial->candidates, trial->forward, frame, error))
             return false;
-        for (uint32_t i = 0; i < frames; i++)
-            if (!compare_frame(trial, candidate, (2 * i + 1) * length / (2 * frames), error))
+        for (vb_candidate *c = trial->candidates + 1; c < trial->candidates + trial->count; c++)
+            if (!draw_targets(trial, c, trial->visibility, frame, error) || !compare_targets(trial, c, error))
                 return false;
-        candidate->lanes = describe_lanes(trial->visibility);
-        vb_cli_progress("comparing", index, trial->count - 1);
+        vb_cli_progress("comparing", i + 1, frames);
     }
-    trial->candidates[0].lanes = describe_lanes(trial->forward);
     return true;
 }
 

@@ -1,8 +1,7 @@
 // Times the candidates in turns on the same frames, so that a drift in the device's speed falls on all alike.
 #include "trial.h"
 
-// Enough to refill the history of occlusion culling, and for a GPU to raise its clocks after a change of settings.
-enum { WARM_UP_FRAMES = 2 };
+// For a GPU to raise its clocks after a change of settings. One frame grows the lists, and gives occlusion a history.
 #define WARM_UP_SECONDS 0.05
 
 typedef struct {
@@ -42,7 +41,7 @@ static bool warm_up(turn *t, vb_error *error) {
     settings.time_passes = t->round == VB_TRIAL_ROUNDS;
     bool ok = vb_renderer_configure(t->renderer, &settings, error);
     double end = vb_cli_seconds() + WARM_UP_SECONDS;
-    for (uint32_t i = 0; ok && (i < WARM_UP_FRAMES || vb_cli_seconds() < end); i++)
+    for (bool first = true; ok && (first || vb_cli_seconds() < end); first = false)
         ok = vb_trial_draw(t->trial, t->renderer, 0, error);
     return ok;
 }

@@ -31,7 +31,7 @@ json_t *vb_verdict_on(const json_t *candidates) {
         const char *result, *headline, *comparison;
     } wins = {"visibility", "Use the visibility buffer", "The gain is larger than the noise, and parity holds."},
       loses = {"forward", "Stay with forward shading", "The loss is larger than the noise, though parity holds."},
-      ties = {"too_close", "Too close to call", "Parity holds, but the difference is within the noise."},
+      ties = {"too_close", "No clear winner", "Parity holds, but the difference is within the noise."},
       differs = {"no_parity", "The pictures differ", "Parity does not hold, so the two do not do the same work."};
 
     size_t index = find_best(candidates);
@@ -42,10 +42,11 @@ json_t *vb_verdict_on(const json_t *candidates) {
                                     : gain > noise    ? &wins
                                     : -gain > noise   ? &loses
                                                       : &ties;
-    json_t *reason =
-        json_sprintf("The best visibility path (%s) takes %.3f ms a frame against forward's %.3f ms, with "
-                     "%.3f ms of noise. %s",
-                     vb_finding_text(best, "name"), frame_time(best), frame_time(forward), noise, outcome->comparison);
+    int decimals = vb_decimals_for(fmin(frame_time(best), frame_time(forward)));
+    json_t *reason = json_sprintf("The best visibility path (%s) takes %.*f ms a frame against forward's %.*f ms, with "
+                                  "%.*f ms of noise. %s",
+                                  vb_finding_text(best, "name"), decimals, frame_time(best), decimals,
+                                  frame_time(forward), decimals, noise, outcome->comparison);
     return json_pack("{ss ss so si sb sf sf sf}", "result", outcome->result, "headline", outcome->headline, "reason",
                      reason, "candidate", (int)index, "parity_holds", has_parity(best), "speedup", speedup, "gain_ms",
                      gain, "noise_ms", noise);

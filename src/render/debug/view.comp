@@ -21,7 +21,7 @@ vec3 tint(float hue, float saturation) {
 
 // Steps of the golden ratio keep the hues of nearby numbers far apart.
 vec3 color_of(uint number) {
-    return tint(float(number * 0x9E3779B9u) / 4294967296.0, mix(0.4, 0.9, unpackUnorm4x8(hash(number)).x));
+    return tint(float((number + 1) * 0x9E3779B9u) / 4294967296.0, mix(0.4, 0.9, unpackUnorm4x8(hash(number)).x));
 }
 
 // From blue, through green and yellow, to red at level 7 and purple from level 9 on.
