@@ -1,4 +1,4 @@
-// Cameras from options and from files.
+// Cameras from options.
 #ifndef VB_CLI_CAMERA_H
 #define VB_CLI_CAMERA_H
 
@@ -19,13 +19,5 @@ bool vb_cli_check_camera(const vb_camera *camera, vb_error *error);
 vb_camera vb_cli_sway_camera(vb_camera camera, double radians);
 // Turns the camera on the spot, about Y.
 vb_camera vb_cli_turn_camera(vb_camera camera, double radians);
-
-// Reads the file of --cameras. The other options fill in what a camera leaves out. Release the list with free().
-vb_camera *vb_cli_read_cameras(const vb_camera_options *options, uint32_t *count, vb_error *error);
-
-static inline void vb_cli_cross(const double a[3], const double b[3], double out[3]) {
-    for (int i = 0; i < 3; i++)
-        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
 
 #endif

@@ -1,17 +1,13 @@
-// The file of --cameras: a JSON list of look-at cameras and camera-to-world matrices.
+// The file of --cameras: a JSON list of look-at cameras and matrices, each with any lens and time.
 #include "camera.h"
+#include "json_file.h"
 #include "suggest.h"
 #include "values.h"
+#include "views.h"
 
-#include <errno.h>
-#include <jansson.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Matrices often come from single precision, or from text with a few digits.
-#define MATRIX_TOLERANCE 1e-4
 
 static bool read_vector(const json_t *list, double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -22,27 +18,18 @@ static bool read_vector(const json_t *list, double *numbers, size_t count) {
     return json_array_size(list) == count;
 }
 
-// As in glTF and OpenGL, the camera looks along its -Z, and its Y is up.
-static bool read_matrix(const json_t *rows, vb_camera *camera, vb_error *error) {
-    double m[4][4] = {[3][3] = 1};
+static bool read_rows(const json_t *rows, double *matrix, size_t side) {
     size_t count = json_array_size(rows);
-    bool ok = count == 3 || count == 4;
+    bool ok = count >= 3 && count <= side;
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_vector(json_array_get(rows, i), m[i], 4);
-    if (!ok)
-        return vb_cli_fail(error, "a matrix is a list of 4 rows, each a list of 4 numbers");
-    if (fabs(m[3][0]) + fabs(m[3][1]) + fabs(m[3][2]) + fabs(m[3][3] - 1) > MATRIX_TOLERANCE)
-        return vb_cli_fail(error, "the matrix's last row is not 0, 0, 0, 1; is it transposed?");
-    double cross[3];
-    vb_cli_cross(m[0], m[1], cross);
-    if (cross[0] * m[2][0] + cross[1] * m[2][1] + cross[2] * m[2][2] <= 0)
-        return vb_cli_fail(error, "the matrix mirrors or flattens; its columns are right, up, backward and position");
-    for (int i = 0; i < 3; i++) {
-        camera->eye[i] = m[i][3];
-        camera->target[i] = m[i][3] - m[i][2];
-        camera->up[i] = m[i][1];
-    }
-    return true;
+        ok = read_vector(json_array_get(rows, i), matrix + i * side, side);
+    return ok;
+}
+
+static bool read_matrix(const json_t *rows, vb_pose_convention convention, vb_camera *camera, vb_error *error) {
+    double matrix[16] = {[15] = 1};
+    return read_rows(rows, matrix, 4) ? vb_camera_set_pose(camera, matrix, convention, error)
+                                      : vb_cli_fail(error, "a matrix is a list of 4 rows, each a list of 4 numbers");
 }
 
 static bool read_point(const json_t *object, const char *key, double point[3], vb_error *error) {
@@ -51,14 +38,15 @@ static bool read_point(const json_t *object, const char *key, double point[3], v
 }
 
 static bool read_pose(const json_t *object, vb_camera *camera, vb_error *error) {
-    const json_t *matrix = json_object_get(object, "matrix");
+    const json_t *matrix = json_object_get(object, "matrix"), *extrinsics = json_object_get(object, "extrinsics");
     bool eye = json_object_get(object, "eye"), target = json_object_get(object, "target");
-    if (matrix ? eye || target || json_object_get(object, "up") : !eye || !target)
-        return vb_cli_fail(error, "give either \"eye\" and \"target\", or \"matrix\"");
-    return matrix
-               ? read_matrix(matrix, camera, error)
-               : read_point(object, "eye", camera->eye, error) && read_point(object, "target", camera->target, error) &&
-                     read_point(object, "up", camera->up, error);
+    bool aimed = eye || target || json_object_get(object, "up");
+    if (aimed + (matrix != NULL) + (extrinsics != NULL) != 1 || (aimed && !(eye && target)))
+        return vb_cli_fail(error, "give either \"eye\" and \"target\", or \"matrix\", or \"extrinsics\"");
+    if (!aimed)
+        return read_matrix(matrix ? matrix : extrinsics, matrix ? VB_POSE_OPENGL : VB_POSE_OPENCV, camera, error);
+    return read_point(object, "eye", camera->eye, error) && read_point(object, "target", camera->target, error) &&
+           read_point(object, "up", camera->up, error);
 }
 
 static bool read_positive(const json_t *object, const char *key, double *number, vb_error *error) {
@@ -73,17 +61,55 @@ static bool read_lens(const json_t *object, vb_camera *camera, vb_error *error) 
         !read_positive(object, "near", &lens.near_plane, error) ||
         !read_positive(object, "far", &lens.far_plane, error))
         return false;
-    if (lens.fov > 0 && lens.ortho_height > 0)
-        return vb_cli_fail(error, "give either \"fov\" or \"ortho\"");
+    if ((lens.fov > 0) + (lens.ortho_height > 0) + (json_object_get(object, "intrinsics") != NULL) > 1)
+        return vb_cli_fail(error, "give only one of \"fov\", \"ortho\" and \"intrinsics\"");
     if (lens.fov > VB_CLI_MOST_FOV)
         return vb_cli_fail(error, "\"fov\" is in degrees, up to %d", VB_CLI_MOST_FOV);
     *camera = vb_cli_adjust_camera(*camera, &lens);
     return true;
 }
 
+// The size of the picture that the intrinsics are for. They scale to one of the same shape, give or take a pixel.
+static bool read_size(const json_t *object, const vb_options *options, double size[2], vb_error *error) {
+    const json_t *own = json_object_get(object, "size");
+    double width = size[0] = options->settings.width, height = size[1] = options->settings.height;
+    if (!own)
+        return options->has_size || vb_cli_fail(error, "\"intrinsics\" are in pixels, so they need \"size\" or --size");
+    if (!read_vector(own, size, 2) || fmin(size[0], size[1]) < 1 || fmax(size[0], size[1]) > 1e6 ||
+        size[0] != floor(size[0]) || size[1] != floor(size[1]))
+        return vb_cli_fail(error, "\"size\" must be a width and a height in pixels");
+    return fabs(width * size[1] - height * size[0]) < fmax(size[0], size[1]) ||
+           vb_cli_fail(error, "its \"size\" has another shape than the picture's %.0fx%.0f; give --size %.0fx%.0f",
+                       width, height, size[0], size[1]);
+}
+
+static bool read_intrinsics(const json_t *object, const vb_options *options, vb_camera *camera, vb_error *error) {
+    const json_t *intrinsics = json_object_get(object, "intrinsics");
+    if (!intrinsics)
+        return true;
+    double matrix[9], listed[4], size[2];
+    if (read_vector(intrinsics, listed, 4))
+        memcpy(matrix, (double[]){listed[0], 0, listed[2], 0, listed[1], listed[3], 0, 0, 1}, sizeof matrix);
+    else if (!read_rows(intrinsics, matrix, 3))
+        return vb_cli_fail(error, "\"intrinsics\" must be [fx, fy, cx, cy], or a list of 3 rows of 3 numbers");
+    if (!read_size(object, options, size, error) ||
+        !vb_camera_set_intrinsics(camera, matrix, (uint32_t)size[0], (uint32_t)size[1], error))
+        return false;
+    camera->pixel_aspect *= size[0] * options->settings.height / (size[1] * options->settings.width);
+    return true;
+}
+
+static bool read_time(const json_t *object, double *time, vb_error *error) {
+    const json_t *value = json_object_get(object, "time");
+    if (value)
+        *time = json_number_value(value);
+    return !value || (json_is_number(value) && *time >= 0) || vb_cli_fail(error, "\"time\" must be seconds, from 0");
+}
+
 // A key that looks like one of ours is a mistake. Any other is the user's own, and gets one warning a file.
 static bool check_key(const char *key, bool *warned, vb_error *error) {
-    static const char *const keys[] = {"eye", "target", "up", "matrix", "fov", "ortho", "near", "far"};
+    static const char *const keys[] = {"eye",        "target", "up",   "matrix", "extrinsics", "fov",   "ortho",
+                                       "intrinsics", "size",   "near", "far",    "time",       "opengl"};
     vb_suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < VB_CLI_COUNT(keys); i++) {
         if (strcmp(key, keys[i]) == 0)
@@ -101,67 +127,46 @@ static bool check_key(const char *key, bool *warned, vb_error *error) {
     return true;
 }
 
-static bool read_camera(json_t *entry, vb_camera *camera, bool *warned, vb_error *error) {
+static bool read_camera(json_t *entry, const vb_options *options, vb_camera *camera, bool *warned, vb_error *error) {
+    *camera = vb_cli_adjust_camera((vb_camera){0}, &options->camera);
     if (json_is_array(entry))
-        return read_matrix(entry, camera, error);
+        return read_matrix(entry, VB_POSE_OPENGL, camera, error);
     for (void *item = json_object_iter(entry); item; item = json_object_iter_next(entry, item))
         if (!check_key(json_object_iter_key(item), warned, error))
             return false;
-    return read_pose(entry, camera, error) && read_lens(entry, camera, error);
+    return read_pose(entry, camera, error) && read_lens(entry, camera, error) &&
+           read_intrinsics(entry, options, camera, error);
 }
 
-// Steps over the byte order mark that some editors put before UTF-8.
-static bool skip_mark(FILE *file, vb_error *error) {
-    int first = getc(file);
-    if (first == EOF)
-        return vb_cli_fail(error, "%s", ferror(file) ? strerror(errno) : "it is empty");
-    if (first < 0x80)
-        return ungetc(first, file) != EOF;
-    return (first == 0xEF && getc(file) == 0xBB && getc(file) == 0xBF) ||
-           vb_cli_fail(error, "it is not JSON in UTF-8; was it saved as UTF-16?");
-}
-
-static json_t *parse_stream(FILE *file, vb_error *error) {
-    if (!skip_mark(file, error))
-        return NULL;
-    json_error_t problem;
-    json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
-    if (!root)
-        vb_cli_set_error(error, "line %d: %s", problem.line, problem.text);
-    return root;
-}
-
-static vb_camera *read_list(const json_t *list, const vb_camera_options *options, uint32_t *count, vb_error *error) {
-    *count = (uint32_t)json_array_size(list);
-    if (!*count) {
-        vb_cli_set_error(error, "it must be a list of cameras, like [{\"eye\": [0, 1, 5], \"target\": [0, 0, 0]}]");
-        return NULL;
+static bool read_list(const json_t *list, const vb_options *options, vb_view_list *views, vb_error *error) {
+    views->count = (uint32_t)json_array_size(list);
+    if (!views->count)
+        return vb_cli_fail(error, "it must be a list of cameras, like [{\"eye\": [0, 1, 5], \"target\": [0, 0, 0]}]");
+    views->cameras = vb_cli_alloc(views->count, sizeof *views->cameras, error);
+    views->times = vb_cli_alloc(views->count, sizeof *views->times, error);
+    if (!views->cameras || !views->times)
+        return false;
+    bool warned = false, timed = options->fps > 0;
+    for (uint32_t i = 0; i < views->count; i++) {
+        json_t *entry = json_array_get(list, i);
+        views->times[i] = vb_cli_time_of(options, i);
+        timed |= json_object_get(entry, "time") != NULL;
+        if (!read_camera(entry, options, &views->cameras[i], &warned, error) ||
+            !vb_cli_check_camera(&views->cameras[i], error) || !read_time(entry, &views->times[i], error))
+            return vb_cli_fail(error, "camera %u: %s", i, error->message);
     }
-    vb_camera *cameras = vb_cli_alloc(*count, sizeof *cameras, error);
-    bool warned = false;
-    for (uint32_t i = 0; cameras && i < *count; i++) {
-        cameras[i] = vb_cli_adjust_camera(cameras[i], options);
-        if (!read_camera(json_array_get(list, i), &cameras[i], &warned, error) ||
-            !vb_cli_check_camera(&cameras[i], error)) {
-            vb_cli_set_error(error, "camera %u: %s", i, error->message);
-            free(cameras);
-            return NULL;
-        }
+    if (!timed) {
+        free(views->times);
+        views->times = NULL;
     }
-    return cameras;
+    return true;
 }
 
-vb_camera *vb_cli_read_cameras(const vb_camera_options *options, uint32_t *count, vb_error *error) {
-    FILE *file = fopen(options->file, "rb");
-    if (!file) {
-        vb_cli_set_error(error, "cannot read %s: %s", options->file, strerror(errno));
-        return NULL;
-    }
-    json_t *root = parse_stream(file, error);
-    fclose(file);
-    vb_camera *cameras = root ? read_list(root, options, count, error) : NULL;
+bool vb_cli_read_cameras(const vb_options *options, vb_view_list *views, vb_error *error) {
+    *views = (vb_view_list){0};
+    json_t *root = vb_cli_load_json(options->camera.file, error);
+    bool ok = root && (read_list(root, options, views, error) ||
+                       vb_cli_fail(error, "%s: %s", options->camera.file, error->message));
     json_decref(root);
-    if (!cameras)
-        vb_cli_set_error(error, "%s: %s", options->file, error->message);
-    return cameras;
+    return ok;
 }

@@ -3,6 +3,7 @@
 #define VB_CLI_CONSOLE_H
 
 #include <stdio.h>
+#include <visbuf/dataset.h>
 #include <visbuf/visbuf.h>
 
 #define VB_CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -4,15 +4,10 @@
 
 #include "console.h"
 
-typedef struct vb_frame_views {
-    const vb_camera *cameras;
-    uint32_t count;
-} vb_frame_views;
-
 typedef struct vb_frame_run {
     vb_renderer *renderer;
     uint32_t frame_count;
-    // Gives a frame's views, which must last until the next call. A frame may be prepared more than once.
+    // As in vb_frame_queue.
     bool (*prepare)(void *user, uint32_t frame, vb_frame_views *views, vb_error *error);
     // Called once for each frame, in order, while the renderer holds its outputs. The frame is always complete.
     bool (*finish)(void *user, uint32_t frame, vb_error *error);

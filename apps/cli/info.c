@@ -43,6 +43,43 @@ static json_t *describe_animations(const vb_scene *scene) {
     return list;
 }
 
+static const char *const route_names[] = {
+    [VB_ROUTE_VISIBILITY] = "visibility", [VB_ROUTE_FORWARD] = "forward", [VB_ROUTE_TRANSPARENT] = "transparent"};
+
+// `found` has an entry for each pair of a material and a reason.
+static void count_exception(json_t **found, const vb_draw_info *draw, vb_route route, const char *reason) {
+    char key[256];
+    snprintf(key, sizeof key, "%u %s", draw->material, reason);
+    if (!json_object_get(*found, key))
+        vb_cli_json_set(found, key,
+                        json_pack("{si so ss ss si}", "material", (int)draw->material, "name",
+                                  vb_cli_json_text(draw->material_name), "route", route_names[route], "reason", reason,
+                                  "draws", 0));
+    json_t *draws = json_object_get(json_object_get(*found, key), "draws");
+    json_integer_set(draws, json_integer_value(draws) + 1);
+}
+
+static void describe_routes(const vb_scene *scene, json_t **report) {
+    vb_stat routes[VB_CLI_COUNT(route_names)];
+    for (size_t i = 0; i < VB_CLI_COUNT(routes); i++)
+        routes[i] = (vb_stat){route_names[i], 0};
+    json_t *found = json_object();
+    vb_draw_info info;
+    for (uint32_t draw = 0; vb_scene_draw_info(scene, draw, &info); draw++) {
+        const char *reason;
+        vb_route route = vb_scene_route(scene, draw, &reason);
+        routes[route].value++;
+        if (route != VB_ROUTE_VISIBILITY)
+            count_exception(&found, &info, route, reason);
+    }
+    json_t *list = found ? json_array() : NULL;
+    for (void *item = json_object_iter(found); item; item = json_object_iter_next(found, item))
+        vb_cli_json_append(&list, json_incref(json_object_iter_value(item)));
+    json_decref(found);
+    vb_cli_json_set(report, "draws_by_route", vb_cli_json_figures(routes + 1, VB_CLI_COUNT(routes) - 1));
+    vb_cli_json_set(report, "outside_visibility", list);
+}
+
 static json_t *describe_scene(const vb_scene *scene) {
     vb_scene_info info = vb_scene_get_info(scene);
     uint32_t flight_frames;
@@ -66,6 +103,7 @@ static json_t *describe_scene(const vb_scene *scene) {
     vb_cli_json_set(&report, "lower", json_pack("[fff]", info.lower[0], info.lower[1], info.lower[2]));
     vb_cli_json_set(&report, "upper", json_pack("[fff]", info.upper[0], info.upper[1], info.upper[2]));
     vb_cli_json_set(&report, "animations", describe_animations(scene));
+    describe_routes(scene, &report);
     return report;
 }
 
@@ -83,7 +121,7 @@ static bool run(const vb_options *options, vb_error *error) {
 const vb_command vb_info_command = {
     .name = "info",
     .usage = "[SCENE] [options]",
-    .summary = "List the Vulkan devices, or count what a scene holds",
+    .summary = "List the Vulkan devices, or count what a scene holds and how it is routed",
     .examples = "  visbuf info\n"
                 "  visbuf info model.glb --json\n",
     .bit = VB_CLI_INFO,

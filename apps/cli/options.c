@@ -1,13 +1,20 @@
 // These tables drive parsing, help and suggestions. An option that sets a field needs only its line here.
 #include "values.h"
+#include "views.h"
 
 const vb_command *const vb_commands[] = {
-    &vb_render_command, &vb_bench_command, &vb_compare_command, &vb_info_command, &vb_export_command, NULL,
+    &vb_render_command,
+    &vb_bench_command,
+    &vb_qualify_command,
+    &vb_compare_command,
+    &vb_info_command,
+    &vb_export_command,
+    NULL,
 };
 
 enum {
     RENDER = VB_CLI_RENDER,
-    BENCH = VB_CLI_BENCH,
+    BENCH = VB_CLI_BENCH | VB_CLI_QUALIFY,
     DRAW = RENDER | BENCH,
     LOAD = DRAW | VB_CLI_INFO | VB_CLI_EXPORT,
     REPORT = DRAW | VB_CLI_INFO | VB_CLI_COMPARE,
@@ -26,12 +33,17 @@ const vb_option vb_option_table[] = {
     {"--aov", "NAME=FILE",
      "also save another output, as .npy, .exr or .png; repeats. NAME is one of\n" VB_CLI_AOV_NAMES, RENDER,
      SETS(aovs, aov)},
+    {"--save-camera", "FILE.json", "also save each view's camera matrices", RENDER, SETS(saved_camera, text)},
+    {"--legend", "FILE.json", "also save each draw's node, mesh, material and label", RENDER, SETS(legend, text)},
+    {"--report", "FILE.html", "also save the findings as a page, with pictures", VB_CLI_QUALIFY, SETS(report, text)},
     {"--diff", "IMAGE", "save a picture of where they differ", VB_CLI_COMPARE, SETS(output, text)},
     {"--stats", NULL, "print the frame's times, counts and memory", RENDER, SETS(stats, flag)},
     {"--json", NULL, "print the figures as JSON", REPORT, SETS(json, flag)},
 
     HEADING("Run"),
-    {"--frames", "N", "how many to time [default: the whole flight, or 200]", BENCH,
+    {"--frames", "N", "how many to time [default: the whole flight, or 200]", VB_CLI_BENCH,
+     SETS_WITHIN(frames, count, 1, 1e6)},
+    {"--frames", "N", "how many to time in each round [default: 120, or 5 on a CPU]", VB_CLI_QUALIFY,
      SETS_WITHIN(frames, count, 1, 1e6)},
     {"--views", "N", "draw N views a frame, looking around, and read them back", BENCH,
      SETS_WITHIN(views, count, 1, 2048)},
@@ -52,10 +64,14 @@ const vb_option vb_option_table[] = {
     {"--frame", "N", "a camera of a generated scene's flight, from 0", DRAW,
      SETS_WITHIN(camera.frame, count, 0, INT32_MAX)},
 
-    HEADING("Many views"),
-    {"--cameras", "FILE.json", "draw each camera in this list; output names take %04d", RENDER,
-     SETS(camera.file, text)},
-    {"--shard", "I/N", "draw every Nth view, starting at view I, from 0", RENDER, SETS(shard, shard)},
+    HEADING("Many views (output names take %04d) and many scenes ({name}, {file} or {folder})"),
+    {"--cameras", "FILE.json", "draw each camera in this list", RENDER, SETS(camera.file, text)},
+    {"--turntable", "N", "draw N views in a ring about the target", RENDER,
+     SETS_WITHIN(camera.turntable, count, 1, VB_CLI_MAX_VIEWS)},
+    {"--fps", "RATE", "play the animation from --time, at this many views a second", RENDER, SETS(fps, positive)},
+    {"--duration", "SECONDS", "how much of it to draw [default: to its end]", RENDER, SETS(duration, positive)},
+    {"--shard", "I/N", "draw every Nth view, or every Nth of many scenes, starting at I, from 0", RENDER,
+     SETS(shard, shard)},
     {"--skip-existing", NULL, "leave out views whose files are all there", RENDER, SETS(skip_existing, flag)},
 
     HEADING("Picture"),
@@ -106,6 +122,7 @@ const vb_option vb_option_table[] = {
     {"--time", "SECONDS", "poses the animation, and drives the wind [default: the rest pose]", DRAW,
      SETS_WITHIN(time, optional, 0, 1e9)},
     {"--animation", "NAME|INDEX|all", "which animation plays [default: the first]", DRAW, SETS(animation, text)},
+    {"--labels", "FILE.json", "maps names of nodes or meshes to numbers, for --aov labels", RENDER, SETS(labels, text)},
 
     HEADING("Device"),
     {"--device", "NAME|INDEX", "part of a name, or an index from `visbuf info` [default: the best one]", DRAW,

@@ -17,6 +17,7 @@ typedef struct vb_number_option {
 typedef struct vb_camera_options {
     const char *name, *file;
     uint32_t frame; // VB_NONE if not given
+    uint32_t turntable;
     vb_point_option eye, target, up;
     double fov, ortho_height, near_plane, far_plane; // 0 if not given
 } vb_camera_options;
@@ -27,8 +28,12 @@ typedef struct vb_environment_options {
     float rotation; // degrees
 } vb_environment_options;
 
+// A vb_output, or one of those that the program makes itself.
+typedef unsigned vb_cli_output;
+enum { VB_CLI_OUTPUT_LABELS = VB_OUTPUT_COUNT, VB_CLI_OUTPUT_CAMERA };
+
 typedef struct vb_output_file {
-    vb_output output;
+    vb_cli_output output;
     const char *name;
 } vb_output_file;
 
@@ -42,15 +47,17 @@ typedef struct vb_aov_options {
 typedef struct vb_options {
     const struct vb_command *command; // NULL only with `help` or `version`
     bool help, version;
-    const char *arguments[2];
-    const char *output;
+    char **arguments; // ends with NULL
+    size_t argument_count;
+    const char *output, *report, *legend, *saved_camera, *labels;
     vb_aov_options aovs;
-    bool json, stats, skip_existing;
+    bool json, stats, skip_existing, has_size;
     uint32_t shard[2]; // this one, and how many there are
     uint32_t frames, views;
     double moving;
     vb_number_option time;
     const char *animation;
+    double fps, duration; // 0 if not given
     vb_camera_options camera;
     vb_environment_options environment;
     vb_load_options load;
@@ -60,12 +67,19 @@ typedef struct vb_options {
 
 // Naming an animation poses it at its start.
 static inline bool vb_cli_has_time(const vb_options *options) {
-    return options->time.given || options->animation;
+    return options->time.given || options->animation || options->fps > 0;
 }
 
 // ---- Commands
 
-enum { VB_CLI_RENDER = 1, VB_CLI_BENCH = 2, VB_CLI_COMPARE = 4, VB_CLI_INFO = 8, VB_CLI_EXPORT = 16 };
+enum {
+    VB_CLI_RENDER = 1,
+    VB_CLI_BENCH = 2,
+    VB_CLI_COMPARE = 4,
+    VB_CLI_INFO = 8,
+    VB_CLI_EXPORT = 16,
+    VB_CLI_QUALIFY = 32
+};
 
 typedef bool vb_command_step(const vb_options *options, vb_error *error);
 
@@ -77,7 +91,8 @@ typedef struct vb_command {
     vb_command_step *run;
 } vb_command;
 
-extern const vb_command vb_render_command, vb_bench_command, vb_compare_command, vb_info_command, vb_export_command;
+extern const vb_command vb_render_command, vb_bench_command, vb_qualify_command, vb_compare_command, vb_info_command,
+    vb_export_command;
 extern const vb_command *const vb_commands[]; // ends with NULL
 
 // ---- Options
@@ -99,7 +114,8 @@ struct vb_option {
 
 extern const vb_option vb_option_table[]; // ends with a NULL `help`
 
-// `words` follow the name of the program, and end with NULL. Fails for bad usage.
+// `words` follow the name of the program, and end with NULL. The arguments are moved to their front. Fails for bad
+// usage.
 bool vb_cli_parse(char **words, vb_options *options, vb_error *error);
 // `command` is NULL for the list of commands.
 void vb_cli_print_help(const vb_command *command);

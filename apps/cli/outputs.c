@@ -30,16 +30,24 @@ static void paint_depth(const void *values, size_t pixels, uint8_t *rgb) {
         rgb[0] = rgb[1] = rgb[2] = isfinite(depths[i]) ? to_byte(1 - (depths[i] - nearest) * slope) : 0;
 }
 
-// Each step of the hash can be undone in 24 bits, so the first 16,777,215 draws have colours of their own.
+// Each step of the hash can be undone in 24 bits, so the first 16,777,215 numbers have colours of their own.
 // The background, VB_NONE, wraps to 0 and stays black.
-static void paint_ids(const void *values, size_t pixels, uint8_t *rgb) {
-    const uint32_t *ids = values, mask = 0xFFFFFF;
+static void paint_numbers(const uint32_t *numbers, size_t stride, size_t pixels, uint8_t *rgb) {
+    const uint32_t mask = 0xFFFFFF;
     for (size_t i = 0; i < pixels; i++) {
-        uint32_t hash = (ids[2 * i] + 1) * 0x9E3779u & mask;
+        uint32_t hash = (numbers[stride * i] + 1) * 0x9E3779u & mask;
         hash = (hash ^ hash >> 12) * 0x85EBCBu & mask;
         for (int c = 0; c < 3; c++)
             *rgb++ = (uint8_t)(hash >> 8 * c);
     }
+}
+
+static void paint_ids(const void *values, size_t pixels, uint8_t *rgb) {
+    paint_numbers(values, 2, pixels, rgb);
+}
+
+static void paint_labels(const void *values, size_t pixels, uint8_t *rgb) {
+    paint_numbers(values, 1, pixels, rgb);
 }
 
 static void paint_barycentrics(const void *values, size_t pixels, uint8_t *rgb) {
@@ -59,15 +67,16 @@ static void paint_velocity(const void *values, size_t pixels, uint8_t *rgb) {
 }
 
 // The other outputs are colours, which vb_image_save converts as needed.
-static painter *const painters[VB_OUTPUT_COUNT] = {
+static painter *const painters[] = {
     [VB_OUTPUT_DEPTH] = paint_depth,
     [VB_OUTPUT_IDS] = paint_ids,
     [VB_OUTPUT_BARYCENTRICS] = paint_barycentrics,
     [VB_OUTPUT_NORMAL] = paint_normals,
     [VB_OUTPUT_VELOCITY] = paint_velocity,
+    [VB_CLI_OUTPUT_LABELS] = paint_labels,
 };
 
-bool vb_cli_save_output(vb_output output, const vb_image *image, const char *path, vb_error *error) {
+bool vb_cli_save_output(vb_cli_output output, const vb_image *image, const char *path, vb_error *error) {
     painter *paint = vb_cli_has_extension(path, ".npy .exr") ? NULL : painters[output];
     bool as_fractions = output == VB_OUTPUT_MATERIAL && vb_cli_has_extension(path, ".exr"); // its bytes are not sRGB
     if (!paint && !as_fractions)

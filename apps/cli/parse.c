@@ -54,7 +54,7 @@ static int parse_option(char **words, vb_options *options, vb_error *error) {
 
 static bool parse_words(char **words, vb_options *options, vb_error *error) {
     const vb_command *command = options->command;
-    size_t argument_count = 0;
+    options->arguments = words;
     bool options_ended = false;
     for (int used = 1; *words; words += used) {
         used = 1;
@@ -62,15 +62,21 @@ static bool parse_words(char **words, vb_options *options, vb_error *error) {
             options_ended = true;
         else if (!options_ended && **words == '-')
             used = parse_option(words, options, error);
-        else if (argument_count < command->most_arguments)
-            options->arguments[argument_count++] = *words;
+        else if (options->argument_count < command->most_arguments)
+            options->arguments[options->argument_count++] = *words;
         else
             return vb_cli_fail(error, "unexpected \"%s\"; the usage is: visbuf %s %s", *words, command->name,
                                command->usage);
         if (!used)
             return false;
     }
-    return argument_count >= command->least_arguments ||
+    options->arguments[options->argument_count] = NULL;
+    options->has_size = options->settings.width > 0;
+    if (!options->has_size) {
+        options->settings.width = 1280;
+        options->settings.height = 720;
+    }
+    return options->argument_count >= command->least_arguments ||
            vb_cli_fail(error, "too few arguments; the usage is: visbuf %s %s", command->name, command->usage);
 }
 
@@ -79,7 +85,7 @@ bool vb_cli_parse(char **words, vb_options *options, vb_error *error) {
         .camera.frame = VB_NONE,
         .load.callbacks = vb_cli_callbacks(),
         .device.callbacks = vb_cli_callbacks(),
-        .settings = {.width = 1280, .height = 720, .samples = 4},
+        .settings.samples = 4,
     };
     if (!*words)
         return vb_cli_fail(error, "give a command, as in: visbuf render demo:town -o town.png");

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <libgen.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -37,21 +37,83 @@ bool vb_cli_is_numbered(const char *name) {
     return *name != '\0';
 }
 
-bool vb_cli_number_path(const char *name, uint32_t number, vb_file_path *path, vb_error *error) {
-    enum { LONGEST_NUMBER = 10 };
+enum { STEM, FILE_NAME, FOLDER, PART_COUNT };
+static const char *const part_names[PART_COUNT] = {"{name}", "{file}", "{folder}"};
+
+// PART_COUNT if none starts here.
+static size_t part_at(const char *text) {
+    size_t part = *text == '{' ? 0 : PART_COUNT;
+    while (part < PART_COUNT && strncmp(text, part_names[part], strlen(part_names[part])) != 0)
+        part++;
+    return part;
+}
+
+static const char *first_part(const char *name) {
+    while (*name && part_at(name) == PART_COUNT)
+        name++;
+    return name;
+}
+
+bool vb_cli_names_scene(const char *name) {
+    return *first_part(name) != '\0';
+}
+
+static bool is_plain_name(const char *name) {
+    return name[strspn(name, "./")] != '\0';
+}
+
+vb_name_parts vb_cli_name_parts(const char *scene) {
+    vb_name_parts parts;
+    vb_file_path copy, resolved;
+    snprintf(copy.text, sizeof copy.text, "%s", scene);
+    snprintf(parts.text[FILE_NAME], sizeof *parts.text, "%s", basename(copy.text));
+    const char *file = parts.text[FILE_NAME], *dot = strrchr(file, '.');
+    memcpy(parts.text[STEM], file, sizeof *parts.text);
+    parts.text[STEM][dot ? (size_t)(dot - file) : strlen(file)] = '\0';
+
+    char *folder = dirname(copy.text);
+    if (!is_plain_name(basename(folder)) && realpath(folder, resolved.text))
+        folder = resolved.text;
+    snprintf(parts.text[FOLDER], sizeof *parts.text, "%s", basename(folder));
+    for (size_t i = 0; i < PART_COUNT; i++)
+        if (!is_plain_name(parts.text[i]))
+            memcpy(parts.text[i], "_", sizeof "_");
+    return parts;
+}
+
+bool vb_cli_expand_name(const char *name, const vb_name_parts *parts, uint32_t number, vb_file_path *path,
+                        vb_error *error) {
     size_t used = 0;
     for (const char *rest = name; *rest;) {
-        if (used + LONGEST_NUMBER >= sizeof path->text)
+        if (used + sizeof *parts->text >= sizeof path->text)
             return vb_cli_fail(error, "an output's name is too long: %s", name);
-        size_t length = number == VB_NONE ? 0 : placeholder_length(rest);
-        if (length)
-            used += (size_t)snprintf(path->text + used, LONGEST_NUMBER + 1, "%0*u", length == 4 ? rest[2] - '0' : 1,
-                                     number);
-        else
+        size_t length = number == VB_NONE ? 0 : placeholder_length(rest), part = part_at(rest);
+        char *out = path->text + used;
+        if (length) {
+            used += (size_t)snprintf(out, sizeof *parts->text, "%0*u", length == 4 ? rest[2] - '0' : 1, number);
+            rest += length;
+        } else if (part < PART_COUNT) {
+            used += (size_t)snprintf(out, sizeof *parts->text, "%s", parts->text[part]);
+            rest += strlen(part_names[part]);
+        } else {
             path->text[used++] = *rest++;
-        rest += length;
+        }
     }
     path->text[used] = '\0';
+    return true;
+}
+
+// Expanding adds no slash, so those of the name and of the path go in pairs.
+bool vb_cli_make_scene_folders(const char *name, vb_file_path *path, vb_error *error) {
+    const char *first = first_part(name);
+    for (char *slash = path->text; (name = strchr(name, '/')) && (slash = strchr(slash, '/')); name++, slash++) {
+        *slash = '\0';
+        bool ok = name < first || mkdir(path->text, 0777) == 0 || errno == EEXIST ||
+                  vb_cli_fail(error, "cannot make the folder %s: %s", path->text, strerror(errno));
+        *slash = '/';
+        if (!ok)
+            return false;
+    }
     return true;
 }
 

@@ -14,8 +14,20 @@ bool vb_cli_check_extension(const char *path, const char *extensions, vb_error *
 
 // Whether the name has a %d or a %0Nd.
 bool vb_cli_is_numbered(const char *name);
-// Puts `number` in place of each of those, unless it is VB_NONE. Any other % is just a character.
-bool vb_cli_number_path(const char *name, uint32_t number, vb_file_path *path, vb_error *error);
+// Whether the name has {name}, {file} or {folder}.
+bool vb_cli_names_scene(const char *name);
+
+// What those stand for: of models/chair.glb, "chair", "chair.glb" and "models". None is a path.
+typedef struct vb_name_parts {
+    char text[3][256];
+} vb_name_parts;
+
+vb_name_parts vb_cli_name_parts(const char *scene);
+// Fills in the scene's parts, and `number` unless it is VB_NONE. Any other % or { is just a character.
+bool vb_cli_expand_name(const char *name, const vb_name_parts *parts, uint32_t number, vb_file_path *path,
+                        vb_error *error);
+// Makes the folders of `path`, which `name` was expanded to, from the first that is named after the scene.
+bool vb_cli_make_scene_folders(const char *name, vb_file_path *path, vb_error *error);
 
 bool vb_cli_file_exists(const char *path);
 // Fails unless a file can be made there.

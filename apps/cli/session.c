@@ -12,19 +12,18 @@ static void *start_device(void *argument) {
     return vb_device_create(start->desc, &start->error);
 }
 
-static bool set_environment(vb_scene *scene, const vb_environment_options *options, vb_error *error) {
-    const float radians_per_degree = 0.017453292f;
-    float intensity = options->intensity.given ? (float)options->intensity.value : 1;
-    vb_image map = {0};
-    bool ok = (!options->file || vb_image_load(options->file, &map, error)) &&
-              vb_scene_set_environment(scene, options->file ? &map : NULL, intensity,
-                                       options->rotation * radians_per_degree, error);
-    vb_image_free(&map);
-    return ok;
+bool vb_cli_load_environment(const vb_options *options, vb_image *map, vb_error *error) {
+    *map = (vb_image){0};
+    return !options->environment.file || vb_image_load(options->environment.file, map, error);
 }
 
-static bool pose(vb_scene *scene, const vb_options *options, vb_error *error) {
-    return (!options->animation || vb_scene_choose_animation(scene, options->animation, error)) &&
+bool vb_cli_set_up_scene(const vb_options *options, const vb_image *map, vb_scene *scene, vb_error *error) {
+    const float radians_per_degree = 0.017453292f;
+    const vb_environment_options *environment = &options->environment;
+    float intensity = environment->intensity.given ? (float)environment->intensity.value : 1;
+    return vb_scene_set_environment(scene, map->pixels ? map : NULL, intensity,
+                                    environment->rotation * radians_per_degree, error) &&
+           (!options->animation || vb_scene_choose_animation(scene, options->animation, error)) &&
            (!vb_cli_has_time(options) || vb_scene_set_time(scene, options->time.value, error));
 }
 
@@ -35,8 +34,10 @@ bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_erro
     if (pthread_create(&thread, NULL, start_device, &start) != 0)
         return vb_cli_fail(error, "cannot start a thread");
     session->scene = vb_scene_load(options->arguments[0], &options->load, error);
-    bool loaded = session->scene && set_environment(session->scene, &options->environment, error) &&
-                  pose(session->scene, options, error);
+    vb_image map = {0};
+    bool loaded = session->scene && vb_cli_load_environment(options, &map, error) &&
+                  vb_cli_set_up_scene(options, &map, session->scene, error);
+    vb_image_free(&map);
     void *device;
     pthread_join(thread, &device);
     session->device = device;

@@ -10,6 +10,11 @@ typedef struct vb_session {
     vb_renderer *renderer; // the command makes this, once it knows its settings
 } vb_session;
 
+// The map has no pixels without --env. Release it with vb_image_free.
+bool vb_cli_load_environment(const vb_options *options, vb_image *map, vb_error *error);
+// Gives the scene its environment, animation and time.
+bool vb_cli_set_up_scene(const vb_options *options, const vb_image *map, vb_scene *scene, vb_error *error);
+
 // Loads the scene while the device starts. Close the session even after a failure.
 bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_error *error);
 void vb_cli_close_session(vb_session *session);

@@ -4,8 +4,8 @@
 
 #include "options.h"
 
-// The vb_outputs from VB_OUTPUT_DEPTH on.
-#define VB_CLI_AOV_NAMES "depth|ids|barycentrics|normal|albedo|material|emissive|velocity"
+// The vb_outputs from VB_OUTPUT_DEPTH to VB_OUTPUT_VELOCITY, then the labels.
+#define VB_CLI_AOV_NAMES "depth|ids|barycentrics|normal|albedo|material|emissive|velocity|labels"
 
 #define VB_CLI_LEAST_FOV 0.001
 #define VB_CLI_MOST_FOV 179

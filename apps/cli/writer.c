@@ -1,5 +1,6 @@
 #include "writer.h"
 
+#include "json_file.h"
 #include "outputs.h"
 
 #include <pthread.h>
@@ -12,20 +13,20 @@
 enum { MAX_THREADS = 64, QUEUE_LENGTH = 256, QUEUE_BYTES = 128 << 20 };
 
 typedef struct {
-    vb_output output;
-    vb_image image;
+    vb_cli_output output;
+    vb_image image; // has no pixels in a job for JSON
+    json_t *json;
     vb_file_path path;
 } file_job;
 
 struct vb_writer {
     pthread_t threads[MAX_THREADS];
-    size_t thread_count;
-    uint64_t file_count;
+    size_t thread_count, cores;
 
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t job_added, job_taken;
     file_job queue[QUEUE_LENGTH];
-    uint64_t added, taken, saved;
+    uint64_t added, taken;
     size_t queued_bytes;
     bool finishing, failed;
     vb_error error;
@@ -62,30 +63,34 @@ static void *save_files(void *argument) {
     vb_writer *writer = argument;
     for (file_job job; take_job(writer, &job);) {
         vb_error error = {0};
-        bool ok = vb_cli_save_output(job.output, &job.image, job.path.text, &error);
+        bool ok = job.image.pixels ? vb_cli_save_output(job.output, &job.image, job.path.text, &error)
+                                   : vb_cli_save_json(job.path.text, job.json, &error);
         free(job.image.pixels);
         pthread_mutex_lock(&writer->lock);
         if (!ok && !writer->failed) {
             writer->failed = true;
             writer->error = error;
         }
-        vb_cli_progress("rendering", ++writer->saved, writer->file_count);
         pthread_mutex_unlock(&writer->lock);
     }
     return NULL;
 }
 
-vb_writer *vb_cli_start_writer(uint64_t file_count, vb_error *error) {
+// Starts one more, unless each core has its own.
+static void add_thread(vb_writer *writer) {
+    if (writer->thread_count < writer->cores && writer->thread_count < MAX_THREADS &&
+        pthread_create(&writer->threads[writer->thread_count], NULL, save_files, writer) == 0)
+        writer->thread_count++;
+}
+
+vb_writer *vb_cli_create_writer(vb_error *error) {
     vb_writer *writer = vb_cli_alloc(1, sizeof *writer, error);
     if (!writer)
         return NULL;
-    writer->file_count = file_count;
+    writer->cores = usable_cores();
     writer->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     writer->job_added = writer->job_taken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    size_t cores = usable_cores();
-    while (writer->thread_count < cores && writer->thread_count < file_count && writer->thread_count < MAX_THREADS &&
-           pthread_create(&writer->threads[writer->thread_count], NULL, save_files, writer) == 0)
-        writer->thread_count++;
+    add_thread(writer);
     if (writer->thread_count)
         return writer;
     vb_cli_set_error(error, "cannot start a thread");
@@ -93,23 +98,38 @@ vb_writer *vb_cli_start_writer(uint64_t file_count, vb_error *error) {
     return NULL;
 }
 
-bool vb_cli_write(vb_writer *writer, vb_output output, const vb_image *image, const vb_file_path *path,
-                  vb_error *error) {
-    vb_image copy = *image;
-    copy.pixels = vb_cli_alloc(bytes_of(image), 1, error);
-    if (!copy.pixels)
-        return false;
-    memcpy(copy.pixels, image->pixels, bytes_of(image));
-
+bool vb_cli_writer_ok(vb_writer *writer, vb_error *error) {
     pthread_mutex_lock(&writer->lock);
-    while (writer->added - writer->taken == QUEUE_LENGTH || writer->queued_bytes >= QUEUE_BYTES)
-        pthread_cond_wait(&writer->job_taken, &writer->lock);
-    writer->queue[writer->added++ % QUEUE_LENGTH] = (file_job){output, copy, *path};
-    writer->queued_bytes += bytes_of(image);
-    pthread_cond_signal(&writer->job_added);
     bool ok = !writer->failed || vb_cli_fail(error, "%s", writer->error.message);
     pthread_mutex_unlock(&writer->lock);
     return ok;
+}
+
+static bool add_job(vb_writer *writer, const file_job *job, vb_error *error) {
+    if (writer->added)
+        add_thread(writer);
+    pthread_mutex_lock(&writer->lock);
+    while (writer->added - writer->taken == QUEUE_LENGTH || writer->queued_bytes >= QUEUE_BYTES)
+        pthread_cond_wait(&writer->job_taken, &writer->lock);
+    writer->queue[writer->added++ % QUEUE_LENGTH] = *job;
+    writer->queued_bytes += bytes_of(&job->image);
+    pthread_cond_signal(&writer->job_added);
+    pthread_mutex_unlock(&writer->lock);
+    return vb_cli_writer_ok(writer, error);
+}
+
+bool vb_cli_write(vb_writer *writer, vb_cli_output output, const vb_image *image, const vb_file_path *path,
+                  vb_error *error) {
+    file_job job = {.output = output, .image = *image, .path = *path};
+    job.image.pixels = vb_cli_alloc(bytes_of(image), 1, error);
+    if (!job.image.pixels)
+        return false;
+    memcpy(job.image.pixels, image->pixels, bytes_of(image));
+    return add_job(writer, &job, error);
+}
+
+bool vb_cli_write_json(vb_writer *writer, json_t *json, const vb_file_path *path, vb_error *error) {
+    return add_job(writer, &(file_job){.json = json, .path = *path}, error);
 }
 
 bool vb_cli_finish_writer(vb_writer *writer, vb_error *error) {
@@ -119,7 +139,7 @@ bool vb_cli_finish_writer(vb_writer *writer, vb_error *error) {
     pthread_mutex_unlock(&writer->lock);
     for (size_t i = 0; i < writer->thread_count; i++)
         pthread_join(writer->threads[i], NULL);
-    bool ok = !writer->failed || vb_cli_fail(error, "%s", writer->error.message);
+    bool ok = vb_cli_writer_ok(writer, error);
     free(writer);
     return ok;
 }

@@ -1,4 +1,5 @@
 // Chooses between a generated scene and a file.
+#include "assimp/import.h"
 #include "demo/demo.h"
 #include "import/import.h"
 
@@ -61,5 +62,5 @@ vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_e
     }
     if (strncmp(source, prefix, strlen(prefix)) == 0)
         return generate(source + strlen(prefix), error);
-    return vb_import_file(source, options, error);
+    return vb_assimp_reads(source) ? vb_assimp_import(source, options, error) : vb_import_file(source, options, error);
 }

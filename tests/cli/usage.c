@@ -5,12 +5,12 @@
 
 static void help_has_examples_for_each_command(void **state) {
     (void)state;
-    static const char *const commands[] = {"render", "bench", "compare", "info", "export"};
+    static const char *const commands[] = {"render", "bench", "qualify", "compare", "info", "export"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_non_null(strstr(run_visbuf(0, "--help")->out, commands[i]));
         assert_non_null(strstr(run_visbuf(0, "help %s", commands[i])->out, "Examples:\n  visbuf "));
         const char *help = run_visbuf(0, "%s --nonsense -h", commands[i])->out;
-        assert_int_equal(strstr(help, "--frames N") != NULL, strcmp(commands[i], "bench") == 0);
+        assert_int_equal(strstr(help, "--frames N") != NULL, i == 1 || i == 2);
     }
     assert_string_equal(run_visbuf(0, "--version")->out, "visbuf " VB_VERSION "\n");
 }
@@ -22,7 +22,16 @@ static void bad_usage_is_explained(void **state) {
         {"rendr a.glb", "did you mean render?"},
         {"render", "too few arguments"},
         {"render a.glb", "-o IMAGE.png"},
-        {"render a.glb a.png", "unexpected \"a.png\""},
+        {"bench a.glb a.png", "unexpected \"a.png\""},
+        {"render a.glb b.glb -o a.png", "needs {name}"},
+        {"render a.glb b.glb -o {name}.png --stats", "take one scene"},
+        {"render a.glb -o a.png --turntable 8", "needs %04d"},
+        {"render a.glb -o %d.png --turntable 8 --cameras c.json", "not both"},
+        {"render a.glb -o %d.png --turntable 8 --save-camera c.json", "c.json needs %04d"},
+        {"render a.glb -o a.png --legend a.txt", "must end in"},
+        {"render a.glb -o a.png --duration 2", "--duration needs --fps"},
+        {"render a.glb -o %d.png --duration 1e9 --fps 60", "the limit is"},
+        {"bench a.glb --async 4", "auto|0|1|2|3"},
         {"render a.glb -o", "-o needs a value"},
         {"render a.glb -o --size 1x1", "-o needs a value"},
         {"render a.glb --output=", "empty"},
@@ -102,12 +111,56 @@ static void a_bad_camera_file_is_explained(void **state) {
         {"[[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,5,1]]", "4 rows"},
         {"[[[1,0,0,0], [0,1,0,0], [0,0,1,0], [0,0,5,1]]]", "transposed"},
         {"[[[1,0,0,0], [0,1,0,0], [0,0,-1,5], [0,0,0,1]]]", "mirrors"},
+        {"[{\"extrinsics\": [[2,0,0,0], [0,2,0,0], [0,0,2,5]]}]", "not a rotation"},
+        {"[" GOOD ", \"intrinsics\": [500, 500, 320, 240]}]", "need \"size\" or --size"},
+        {"[" GOOD ", \"intrinsics\": [500, 500, 320, 240], \"size\": [640, 480]}]", "give --size 640x480"},
+        {"[" GOOD ", \"intrinsics\": [500, 500, 320, 240], \"fov\": 40}]", "only one of"},
+        {"[" GOOD ", \"intrinsics\": [[9,0,0], [0,9,0], [8,4,1]], \"size\": [16, 9]}]", "transposed"},
+        {"[" GOOD ", \"intrinsics\": [[9,1,8], [0,9,4], [0,0,1]], \"size\": [16, 9]}]", "skew"},
+        {"[" GOOD ", \"time\": -1}]", "seconds, from 0"},
     };
     assert_fails(1, "cannot read c.json", "render a.glb -o %04d.png --cameras c.json");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("c.json", cases[i][0]);
         assert_fails(1, cases[i][1], "render a.glb -o %04d.png --cameras c.json");
     }
+}
+
+static void a_bad_label_file_is_explained(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"[1]", "map names to labels"},        {"{\"a\": \"chair\"}", "the label of \"a\" must be a whole number"},
+        {"{\"a\": 1.5}", "whole number"},      {"{\"a\": 4294967295}", "from 0 to 4294967294"},
+        {"{\"a\": 1, \"a\": 2}", "duplicate"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_text("l.json", cases[i][0]);
+        assert_fails(1, cases[i][1], "render a.glb -o a.png --labels l.json");
+    }
+}
+
+static void no_output_replaces_an_input_or_another_output(void **state) {
+    (void)state;
+    write_text("l.json", "{}");
+    assert_fails(1, "also an input", "render a.glb -o a.png --labels l.json --legend ./l.json");
+    assert_fails(1, "would both write a.png", "render x/a.glb b.glb y/a.obj -o {name}.png");
+    assert_fails(1, "would both write x.json", "render x/a.glb x/b.glb -o {name}.png --legend {folder}.json");
+}
+
+static void info_says_why_a_material_leaves_the_visibility_route(void **state) {
+    (void)state;
+    write_text("routes.mtl", "newmtl wall\nnewmtl pane\033[2J\nd 0.5\n");
+    write_text("routes.obj", "mtllib routes.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no a\nusemtl wall\nf 1 2 3\n"
+                             "o b\nusemtl pane\033[2J\nf 1 2 3\no c\nf 3 2 1\n");
+    assert_non_null(strstr(run_visbuf(0, "info routes.obj")->out, "pane?[2J"));
+    json_t *report = parse_report(run_visbuf(0, "info routes.obj --json"));
+    assert_true(report_number(report, "draws_by_route.visibility") == 1);
+    assert_true(report_number(report, "draws_by_route.transparent") == 2);
+    const json_t *list = json_object_get(report, "outside_visibility");
+    assert_int_equal(json_array_size(list), 1);
+    assert_true(report_number(json_array_get(list, 0), "draws") == 2);
+    assert_true(json_string_length(json_object_get(json_array_get(list, 0), "reason")) > 0);
+    json_decref(report);
 }
 
 static void save_row(const char *path, uint32_t width, uint8_t *grays) {
@@ -151,6 +204,9 @@ int main(void) {
         cmocka_unit_test(typed_text_cannot_drive_the_terminal),
         cmocka_unit_test(outputs_are_checked_before_the_scene_is_read),
         cmocka_unit_test(a_bad_camera_file_is_explained),
+        cmocka_unit_test(a_bad_label_file_is_explained),
+        cmocka_unit_test(no_output_replaces_an_input_or_another_output),
+        cmocka_unit_test(info_says_why_a_material_leaves_the_visibility_route),
         cmocka_unit_test(compare_reports_the_difference),
         cmocka_unit_test(export_keeps_what_info_counts),
     };

@@ -1,13 +1,13 @@
 #include "support/test.h"
 
-#include "cli/frames.h"
+#include <visbuf/dataset.h>
 
 enum { FRAMES = 6 };
 
 // A frame is known by its camera's eye, and needs one unit of room for each set bit of `heavy` up to its own.
 struct vb_renderer {
     unsigned heavy;
-    int room, most_in_flight, in_flight, finished;
+    int room, most_in_flight, in_flight;
     struct {
         int frame, room;
     } queue[VB_FRAMES_IN_FLIGHT];
@@ -58,21 +58,17 @@ static bool prepare(void *user, uint32_t frame, vb_frame_views *views, vb_error 
     return true;
 }
 
-static bool finish(void *user, uint32_t frame, vb_error *error) {
-    (void)error;
-    vb_renderer *renderer = user;
-    assert_int_equal(frame, renderer->finished++);
-    assert_int_equal(frame, renderer->shown);
-    assert_false(renderer->stats.incomplete);
-    return true;
-}
-
 static void every_frame_arrives_once_in_order_and_complete(void **state) {
     (void)state;
     for (unsigned heavy = 0; heavy < 1u << FRAMES; heavy++) {
         vb_renderer renderer = {.heavy = heavy};
-        assert_true(vb_cli_draw_frames(&(vb_frame_run){&renderer, FRAMES, prepare, finish, &renderer}, NULL));
-        assert_int_equal(renderer.finished, FRAMES);
+        vb_frame_queue queue = {.renderer = &renderer, .frame_count = FRAMES, .prepare = prepare, .user = &renderer};
+        for (int frame = 0; frame < FRAMES; frame++) {
+            assert_true(vb_frame_queue_next(&queue, NULL));
+            assert_int_equal(renderer.shown, frame);
+            assert_false(renderer.stats.incomplete);
+        }
+        assert_false(vb_frame_queue_next(&queue, NULL));
         assert_int_equal(renderer.in_flight, 0);
         assert_int_equal(renderer.most_in_flight, VB_FRAMES_IN_FLIGHT);
     }

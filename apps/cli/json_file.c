@@ -1,0 +1,55 @@
+#include "json_file.h"
+
+#include "paths.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+// Steps over the byte order mark that some editors put before UTF-8.
+static bool skip_mark(FILE *file, vb_error *error) {
+    int first = getc(file);
+    if (first == EOF)
+        return vb_cli_fail(error, "%s", ferror(file) ? strerror(errno) : "it is empty");
+    if (first < 0x80)
+        return ungetc(first, file) != EOF;
+    return (first == 0xEF && getc(file) == 0xBB && getc(file) == 0xBF) ||
+           vb_cli_fail(error, "it is not JSON in UTF-8; was it saved as UTF-16?");
+}
+
+static json_t *parse_stream(FILE *file, vb_error *error) {
+    if (!skip_mark(file, error))
+        return NULL;
+    json_error_t problem;
+    json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!root)
+        vb_cli_set_error(error, "line %d: %s", problem.line, problem.text);
+    return root;
+}
+
+json_t *vb_cli_load_json(const char *path, vb_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        vb_cli_set_error(error, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    json_t *root = parse_stream(file, error);
+    fclose(file);
+    if (!root)
+        vb_cli_set_error(error, "%s: %s", path, error->message);
+    return root;
+}
+
+bool vb_cli_save_json(const char *path, json_t *value, vb_error *error) {
+    if (!value)
+        return vb_cli_fail(error, "out of memory");
+    char temporary[sizeof(vb_file_path) + 32];
+    snprintf(temporary, sizeof temporary, "%s.%ld.part", path, (long)getpid());
+    bool ok = json_dump_file(value, temporary, JSON_INDENT(1)) == 0 && rename(temporary, path) == 0;
+    if (!ok) {
+        vb_cli_set_error(error, "cannot write %s: %s", path, strerror(errno));
+        remove(temporary);
+    }
+    json_decref(value);
+    return ok;
+}

@@ -1,0 +1,132 @@
+#include "manifest.h"
+
+#include "views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+vb_file_list vb_cli_list_files(const vb_options *options) {
+    vb_file_list files = {0};
+    if (options->output) {
+        bool linear = vb_cli_has_extension(options->output, ".exr");
+        files.items[files.count++] = (vb_output_file){linear ? VB_OUTPUT_LINEAR : VB_OUTPUT_COLOR, options->output};
+    }
+    for (size_t i = 0; i < options->aovs.count; i++)
+        files.items[files.count++] = options->aovs.items[i];
+    if (options->saved_camera)
+        files.items[files.count++] = (vb_output_file){VB_CLI_OUTPUT_CAMERA, options->saved_camera};
+    return files;
+}
+
+static bool check_name(const vb_options *options, const char *name, bool is_json, vb_error *error) {
+    if (options->argument_count > 1 && !vb_cli_names_scene(name))
+        return vb_cli_fail(error, "with more than one scene (%s and %s), %s needs {name} in its name",
+                           options->arguments[0], options->arguments[1], name);
+    return vb_cli_check_extension(name, is_json ? ".json" : ".png .jpg .jpeg .exr .npy", error);
+}
+
+bool vb_cli_check_names(const vb_options *options, vb_error *error) {
+    if (!options->output && !options->aovs.count)
+        return vb_cli_fail(error, "name the picture to write: -o IMAGE.png");
+    vb_file_list files = vb_cli_list_files(options);
+    bool many = vb_cli_has_many_views(options);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *name = files.items[i].name;
+        if (!check_name(options, name, files.items[i].output == VB_CLI_OUTPUT_CAMERA, error))
+            return false;
+        if (many && !vb_cli_is_numbered(name))
+            return vb_cli_fail(error, "with many views, %s needs %%04d in its name, for the view's number", name);
+        bool repeated = options->legend && strcmp(name, options->legend) == 0;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            repeated |= strcmp(name, files.items[earlier].name) == 0;
+        if (repeated)
+            return vb_cli_fail(error, "two outputs are both named %s", name);
+    }
+    if (options->shard[1] && !many && !vb_cli_names_scene(files.items[0].name))
+        return vb_cli_fail(error, "--shard needs --cameras, --turntable, --fps or many scenes");
+    return !options->legend || check_name(options, options->legend, true, error);
+}
+
+typedef struct {
+    char *path;
+    const char *scene;
+} claim;
+
+static int compare_claims(const void *a, const void *b) {
+    return strcmp(((const claim *)a)->path, ((const claim *)b)->path);
+}
+
+static bool stake_claim(const char *name, const char *scene, claim *staked, vb_error *error) {
+    vb_name_parts parts = vb_cli_name_parts(scene);
+    vb_file_path path;
+    if (!vb_cli_expand_name(name, &parts, VB_NONE, &path, error))
+        return false;
+    *staked = (claim){strdup(path.text), scene};
+    return staked->path || vb_cli_fail(error, "out of memory");
+}
+
+static bool check_name_apart(const vb_options *options, const char *name, vb_error *error) {
+    size_t count = options->argument_count;
+    claim *claims = vb_cli_alloc(count, sizeof *claims, error);
+    if (!claims)
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = stake_claim(name, options->arguments[i], &claims[i], error);
+    if (ok)
+        qsort(claims, count, sizeof *claims, compare_claims);
+    for (size_t i = 1; ok && i < count; i++)
+        ok = compare_claims(&claims[i - 1], &claims[i]) != 0 ||
+             vb_cli_fail(error, "%s and %s would both write %s; tell them apart with {folder} or {file}",
+                         claims[i - 1].scene, claims[i].scene, claims[i].path);
+    for (size_t i = 0; i < count; i++)
+        free(claims[i].path);
+    free(claims);
+    return ok;
+}
+
+bool vb_cli_check_scenes_apart(const vb_options *options, vb_error *error) {
+    vb_file_list files = vb_cli_list_files(options);
+    for (size_t i = 0; i < files.count; i++)
+        if (!check_name_apart(options, files.items[i].name, error))
+            return false;
+    return !options->legend || check_name_apart(options, options->legend, error);
+}
+
+// Sets `*wanted` unless the file may stay as it is.
+static bool plan_file(const vb_options *options, const vb_name_parts *parts, const char *name, uint32_t number,
+                      bool *wanted, vb_error *error) {
+    vb_file_path path;
+    if (!vb_cli_expand_name(name, parts, number, &path, error) || !vb_cli_make_scene_folders(name, &path, error) ||
+        !vb_cli_check_writable(path.text, error))
+        return false;
+    bool exists = vb_cli_file_exists(path.text);
+    const char *inputs[] = {options->camera.file, options->labels, options->environment.file};
+    for (size_t i = 0; exists && i < VB_CLI_COUNT(inputs); i++)
+        if (inputs[i] && !vb_cli_check_spares_input(path.text, inputs[i], error))
+            return false;
+    *wanted |= !exists || !options->skip_existing;
+    return true;
+}
+
+bool vb_cli_plan_files(const vb_options *options, const char *scene, uint32_t view_count, vb_manifest *manifest,
+                       vb_error *error) {
+    *manifest = (vb_manifest){.parts = vb_cli_name_parts(scene),
+                              .views = vb_cli_alloc(view_count, sizeof *manifest->views, error)};
+    if (!manifest->views)
+        return false;
+    vb_file_list files = vb_cli_list_files(options);
+    bool many = vb_cli_has_many_views(options), sharded = options->shard[1] && options->argument_count == 1;
+    uint32_t first = sharded ? options->shard[0] : 0, step = sharded ? options->shard[1] : 1;
+    // Of an unknown count, the first view's names are checked.
+    for (uint32_t view = first; view < (view_count ? view_count : first + 1); view += step) {
+        bool wanted = false;
+        for (size_t i = 0; i < files.count; i++)
+            if (!plan_file(options, &manifest->parts, files.items[i].name, many ? view : VB_NONE, &wanted, error))
+                return false;
+        if (wanted && view_count)
+            manifest->views[manifest->view_count++] = view;
+    }
+    return !options->legend || first > 0 ||
+           plan_file(options, &manifest->parts, options->legend, VB_NONE, &manifest->legend, error);
+}

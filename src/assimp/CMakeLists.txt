@@ -1,0 +1,3 @@
+find_package(assimp CONFIG REQUIRED GLOBAL)
+
+visbuf_module(assimp SOURCES images.c import.c materials.c meshes.c nodes.c source.c USES import LIBRARIES assimp::assimp)

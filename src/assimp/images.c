@@ -1,0 +1,135 @@
+#include "assimp/images.h"
+
+#include "base/jobs.h"
+#include "image/image.h"
+
+#include <assimp/cimport.h>
+#include <string.h>
+
+static vb_source_image *find_name(const vb_source_images *images, const struct aiString *name) {
+    for (size_t i = 0; i < images->named.count; i++)
+        if (strcmp(images->named.items[i].name.data, name->data) == 0)
+            return &images->named.items[i];
+    return NULL;
+}
+
+bool vb_images_want(vb_source_images *images, const struct aiString *name) {
+    return find_name(images, name) ||
+           vb_push(&images->named, images->source->context.error, (vb_source_image){.name = *name, .index = VB_NONE});
+}
+
+vb_source_image *vb_images_find(const vb_source_images *images, const struct aiString *name) {
+    vb_source_image *found = find_name(images, name);
+    return found && found->image.pixels ? found : NULL;
+}
+
+static bool read_image(const vb_source *source, const char *name, vb_image *image, vb_error *error) {
+    const struct aiTexture *embedded = aiGetEmbeddedTexture(source->parsed, name);
+    vb_bytes file = {0};
+    if (!embedded && !vb_source_read(source, name, &file, error))
+        return false;
+    // An embedded file has no height, and its width counts bytes.
+    vb_bytes encoded = embedded ? (vb_bytes){(const uint8_t *)embedded->pcData, embedded->mWidth} : file;
+    bool ok = vb_image_decode(encoded, image, error) || vb_fail_in(error, "%.200s", name);
+    vb_bytes_free(&file);
+    return ok && (image->type == VB_UINT8 ||
+                  vb_fail(error, VB_ERROR_UNSUPPORTED, "%.200s is not a PNG, JPEG or WebP file", name));
+}
+
+static bool decode(void *user, size_t index, vb_error *error) {
+    vb_source_images *images = user;
+    vb_source_image *entry = &images->named.items[index];
+    vb_gltf context = images->source->context;
+    context.error = error;
+    vb_error failure = {0};
+    if (read_image(images->source, entry->name.data, &entry->image, &failure))
+        return vb_gltf_claim_memory(&context, NULL, vb_image_bytes(&entry->image));
+    vb_image_free(&entry->image);
+    if (failure.status == VB_ERROR_MEMORY)
+        return vb_fail(error, failure.status, "%s", failure.message);
+    vb_log(context.callbacks, VB_LOG_WARNING, "%s: a texture is left out: %s", context.path, failure.message);
+    return true;
+}
+
+bool vb_images_decode(vb_source_images *images) {
+    return vb_parallel_for(images->named.count, decode, images, images->source->context.error);
+}
+
+void vb_images_free(vb_source_images *images) {
+    for (size_t i = 0; i < images->named.count; i++)
+        if (images->named.items[i].index == VB_NONE)
+            vb_image_free(&images->named.items[i].image);
+    free(images->named.items);
+    free(images->packed.items);
+}
+
+uint32_t vb_images_add(vb_source_images *images, vb_source_image *image) {
+    if (image->index != VB_NONE)
+        return image->index;
+    vb_image adopted = image->image;
+    image->index = vb_scene_adopt_image(images->scene, &adopted, images->source->context.error);
+    if (image->index == VB_NONE)
+        image->image.pixels = NULL;
+    return image->index;
+}
+
+bool vb_image_has_holes(const vb_image *image) {
+    const uint8_t *bytes = image->pixels;
+    for (size_t i = 3, size = vb_image_bytes(image); i < size; i += 4)
+        if (bytes[i] < 128)
+            return true;
+    return false;
+}
+
+bool vb_image_is_normal_map(const vb_image *image) {
+    const uint8_t *bytes = image->pixels;
+    int64_t blueness = 0, size = (int64_t)vb_image_bytes(image);
+    for (int64_t i = 0; i < size; i += 4)
+        blueness += bytes[i + 2] - VB_MAX(bytes[i], bytes[i + 1]);
+    return blueness > 32 * (size / 4);
+}
+
+// The texel that lies where (x, y) does in `target`.
+static const uint8_t *nearest_texel(const vb_source_image *source, const vb_image *target, size_t x, size_t y) {
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    if (!source)
+        return white;
+    const vb_image *image = &source->image;
+    size_t row = y * image->height / target->height, column = x * image->width / target->width;
+    return (const uint8_t *)image->pixels + 4 * (row * image->width + column);
+}
+
+static void pack_texels(const vb_packed_image *recipe, const vb_image *target) {
+    // An opacity map is either grey, or has an alpha of its own.
+    size_t opacity_channel = recipe->second && vb_image_has_holes(&recipe->second->image) ? 3 : 0;
+    uint8_t *out = target->pixels;
+    for (size_t y = 0; y < target->height; y++) {
+        for (size_t x = 0; x < target->width; x++, out += 4) {
+            const uint8_t *a = nearest_texel(recipe->first, target, x, y);
+            const uint8_t *b = nearest_texel(recipe->second, target, x, y);
+            if (recipe->packing == VB_PACK_COLOR_AND_OPACITY)
+                memcpy(out, (uint8_t[]){a[0], a[1], a[2], b[opacity_channel]}, 4);
+            else
+                memcpy(out, (uint8_t[]){255, a[1], b[2], 255}, 4);
+        }
+    }
+}
+
+uint32_t vb_images_pack(vb_source_images *images, vb_packing packing, const vb_source_image *first,
+                        const vb_source_image *second) {
+    for (size_t i = 0; i < images->packed.count; i++) {
+        const vb_packed_image *made = &images->packed.items[i];
+        if (made->packing == packing && made->first == first && made->second == second)
+            return made->index;
+    }
+    const vb_gltf *context = &images->source->context;
+    vb_image image = {.width = VB_MAX(first ? first->image.width : 1, second ? second->image.width : 1),
+                      .height = VB_MAX(first ? first->image.height : 1, second ? second->image.height : 1),
+                      .channels = 4};
+    if (!vb_gltf_claim_memory(context, NULL, vb_image_bytes(&image)) || !vb_image_allocate(&image, context->error))
+        return VB_NONE;
+    vb_packed_image recipe = {.packing = packing, .first = first, .second = second};
+    pack_texels(&recipe, &image);
+    recipe.index = vb_scene_adopt_image(images->scene, &image, context->error);
+    return vb_push(&images->packed, context->error, recipe) ? recipe.index : VB_NONE;
+}

@@ -1,0 +1,187 @@
+// Assimp never opens a file itself: it reads from memory what the root folder's rule allows.
+#include "assimp/source.h"
+
+#include "import/uri.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *vb_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+static bool read_in(const vb_source *source, const char *folder, const char *name, vb_bytes *bytes, vb_error *error) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s%s", folder, name);
+    vb_gltf context = source->context;
+    context.error = error;
+    *error = (vb_error){0};
+    json_t *owner = json_pack("{so}", "uri", json_string_nocheck(path));
+    bool ok = owner ? vb_uri_read(&context, owner, bytes) : vb_fail(error, VB_ERROR_MEMORY, "out of memory");
+    json_decref(owner);
+    return ok;
+}
+
+// Exporters write the paths of their own machine, and the files then travel beside the model.
+bool vb_source_read(const vb_source *source, const char *name, vb_bytes *bytes, vb_error *error) {
+    vb_error ignored;
+    const char *library_folder = source->library_folder ? source->library_folder : "";
+    return read_in(source, library_folder, name, bytes, error) || read_in(source, "", name, bytes, &ignored) ||
+           read_in(source, "", vb_file_name(name), bytes, &ignored) ||
+           read_in(source, "textures/", vb_file_name(name), bytes, &ignored);
+}
+
+// ---- Assimp's view of files
+
+typedef struct stream {
+    struct aiFile file; // first, so that Assimp's pointer is ours
+    vb_bytes bytes, owned;
+    size_t position;
+} stream;
+
+static size_t read_stream(struct aiFile *file, char *out, size_t size, size_t count) {
+    stream *from = (stream *)file;
+    count = size ? VB_MIN(count, (from->bytes.size - from->position) / size) : 0;
+    if (count)
+        memcpy(out, from->bytes.data + from->position, count * size);
+    from->position += count * size;
+    return count;
+}
+
+static size_t tell_stream(struct aiFile *file) {
+    return ((stream *)file)->position;
+}
+
+static size_t measure_stream(struct aiFile *file) {
+    return ((stream *)file)->bytes.size;
+}
+
+static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    stream *in = (stream *)file;
+    size_t position = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? in->position : in->bytes.size);
+    if (position > in->bytes.size)
+        return aiReturn_FAILURE;
+    in->position = position;
+    return aiReturn_SUCCESS;
+}
+
+// The shapes are still worth drawing without their materials. Assimp tries several spellings of a missing name.
+static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
+    vb_error failure;
+    if (!vb_source_read(source, name, bytes, &failure)) {
+        if (!source->library_missed)
+            vb_log(source->context.callbacks, VB_LOG_WARNING, "%s: a material library is left out: %s",
+                   source->context.path, failure.message);
+        source->library_missed = true;
+        return false;
+    }
+    free(source->library_folder);
+    source->library_folder = vb_format(source->context.error, "%.*s", (int)(vb_file_name(name) - name), name);
+    return true;
+}
+
+static vb_bytes without_byte_order_mark(vb_bytes text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t length = vb_bytes_start_with(text, mark) ? strlen(mark) : 0;
+    return (vb_bytes){text.data + length, text.size - length};
+}
+
+static void close_stream(struct aiFileIO *system, struct aiFile *file) {
+    (void)system;
+    vb_bytes_free(&((stream *)file)->owned);
+    free(file);
+}
+
+static struct aiFile *open_stream(struct aiFileIO *system, const char *name, const char *mode) {
+    (void)mode;
+    vb_source *source = (vb_source *)system->UserData;
+    stream *opened = vb_alloc(1, sizeof *opened, source->context.error);
+    bool is_model = strcmp(name, vb_file_name(source->context.path)) == 0;
+    if (!opened || !(is_model || read_library(source, name, &opened->owned))) {
+        free(opened);
+        return NULL;
+    }
+    opened->bytes = is_model ? source->context.shared->file : opened->owned;
+    if (!vb_source_is(source, ".stl")) // a binary one may start with anything
+        opened->bytes = without_byte_order_mark(opened->bytes);
+    opened->file = (struct aiFile){
+        .ReadProc = read_stream, .TellProc = tell_stream, .FileSizeProc = measure_stream, .SeekProc = seek_stream};
+    return &opened->file;
+}
+
+// ---- Parsing
+
+// Assimp's C API keeps its last error in one string for the whole process.
+static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool parse(vb_source *source) {
+    struct aiFileIO system = {open_stream, close_stream, (aiUserData)source};
+    struct aiPropertyStore *properties = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    pthread_mutex_lock(&assimp_lock);
+    source->parsed = aiImportFileExWithProperties(vb_file_name(source->context.path), 0, &system, properties);
+    if (!source->parsed)
+        vb_gltf_set_error(&source->context, NULL, VB_ERROR_FORMAT, "%s", aiGetErrorString());
+    pthread_mutex_unlock(&assimp_lock);
+    aiReleasePropertyStore(properties);
+    return vb_gltf_ok(&source->context);
+}
+
+// Assimp's own validation would refuse point clouds, and its triangulation trusts the indices.
+static bool check_faces(const struct aiMesh *mesh, bool *has_polygons, vb_error *error) {
+    for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        *has_polygons |= face->mNumIndices > 3;
+        for (uint32_t corner = 0; corner < face->mNumIndices; corner++)
+            if (face->mIndices[corner] >= mesh->mNumVertices)
+                return vb_fail(error, VB_ERROR_FORMAT, "face %u: index %u is out of range for %u vertices", i,
+                               face->mIndices[corner], mesh->mNumVertices);
+    }
+    return true;
+}
+
+static bool triangulate(vb_source *source) {
+    bool has_polygons = false;
+    for (uint32_t i = 0; i < source->parsed->mNumMeshes; i++)
+        if (!check_faces(source->parsed->mMeshes[i], &has_polygons, source->context.error))
+            return false;
+    if (has_polygons)
+        source->parsed = aiApplyPostProcessing(source->parsed, aiProcess_Triangulate);
+    return source->parsed || vb_fail(source->context.error, VB_ERROR_FORMAT, "its polygons cannot be made triangles");
+}
+
+static bool check_content(vb_bytes file, vb_error *error) {
+    if (!file.size)
+        return vb_fail(error, VB_ERROR_FORMAT, "it is empty");
+    if (vb_bytes_start_with(file, "\xFF\xFE") || vb_bytes_start_with(file, "\xFE\xFF"))
+        return vb_fail(error, VB_ERROR_FORMAT, "it is text in UTF-16; save it as UTF-8");
+    return vb_check_not_lfs_pointer(file, "it", error);
+}
+
+bool vb_source_open(vb_source *source, const char *path, const vb_load_options *options, vb_error *error) {
+    *source = (vb_source){.context = {.error = error, .path = path, .callbacks = &options->callbacks}};
+    vb_gltf_shared *shared = source->context.shared = vb_alloc(1, sizeof *shared, error);
+    if (!shared || !vb_file_read(path, VB_MAX_FILE_BYTES, &shared->file, error))
+        return false;
+    shared->memory_left = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    bool ok = check_content(shared->file, error) && vb_find_folders(&source->context, options->root) && parse(source);
+    vb_bytes_free(&shared->file);
+    return (ok && triangulate(source)) || vb_fail_in(error, "%s", path);
+}
+
+void vb_source_close(vb_source *source) {
+    aiReleaseImport(source->parsed);
+    free(source->library_folder);
+    vb_gltf_close(&source->context);
+}
