@@ -44,6 +44,13 @@ static void count_routes(vb_stat_list *counts, const Counters *counters, const v
 
 // ---- Bins
 
+static double listed_fragments(const PixelLists *lists) {
+    double total = 0;
+    for (uint32_t list = 0; list < MAX_LISTS; list++)
+        total += lists->lists[list].count;
+    return total;
+}
+
 static void append(vb_bin_name *name, const char *word) {
     strncat(name->text, word, sizeof name->text - 1 - strlen(name->text));
 }
@@ -89,10 +96,7 @@ static void count_bins(vb_stat_list *counts, const PixelLists *lists, vb_frame *
     }
     bool by_light = class_count > 1 && class_count * geometry->shader_count <= VB_NAMED_BINS;
 
-    double total = 0;
-    for (uint32_t list = 0; list < MAX_LISTS; list++)
-        total += lists->lists[list].count;
-    vb_stat_add(counts, "shaded", total);
+    vb_stat_add(counts, "shaded", listed_fragments(lists));
 
     const char *name = NULL;
     for (uint32_t list = 0, bins = 0; list < LIST_OF(geometry->shader_count, 0); list++) {
@@ -112,17 +116,20 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
-static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, const vb_target *target) {
+static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
+    const vb_target *target = &frame->camera.target;
     const Tallies *tallies = &report->debug.tallies;
     uint32_t subgroup_size = target->group_size / target->data.group_subgroups;
     double fragments = tallies->fragments, in_quads = fragments + tallies->forward_helper_lanes;
+    // The lists leave out fragments that borrow their shading.
+    double shaded = frame->plan.lists ? listed_fragments(&report->lists) + tallies->forward_fragments : fragments;
     double lanes = tallies->forward_lanes + (double)tallies->resolve_rounds * subgroup_size;
     vb_stat_add(counts, "pixels_covered", tallies->covered_pixels);
     vb_stat_add(counts, "fragments", fragments);
     vb_stat_add(counts, "triangles_per_pixel", ratio(both(report->counters.drawn_triangles), tallies->covered_pixels));
     vb_stat_add(counts, "helper_lanes", tallies->helper_lanes);
-    vb_stat_add(counts, "lane_utilization", ratio(fragments, lanes));
-    vb_stat_add(counts, "invocations_per_pixel", ratio(fragments + tallies->helper_lanes, tallies->covered_pixels));
+    vb_stat_add(counts, "lane_utilization", ratio(shaded, lanes));
+    vb_stat_add(counts, "invocations_per_pixel", ratio(shaded + tallies->helper_lanes, tallies->covered_pixels));
     vb_stat_add(counts, "forward_helper_lanes", tallies->forward_helper_lanes);
     vb_stat_add(counts, "forward_lane_utilization", ratio(fragments, in_quads));
     vb_stat_add(counts, "forward_invocations_per_pixel", ratio(in_quads, tallies->covered_pixels));
@@ -134,5 +141,5 @@ void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, vb_fram
     if (frame->plan.lists)
         count_bins(counts, &report->lists, frame);
     if (frame->debug.count_lanes)
-        count_lanes(counts, report, &frame->camera.target);
+        count_lanes(counts, report, frame);
 }

@@ -72,15 +72,15 @@ static void each_path_is_measured_and_compared(void **state) {
     json_decref(report);
 }
 
-#define TOWN "demo:town:1 --size 96x54 --shadows off --ambient-occlusion off --raster compute "
+#define SLANTED "scene.glb --eye 3,2,4 --size 96x54 --shadows off --ambient-occlusion off --raster compute "
 
 static void parity_is_what_render_and_compare_find(void **state) {
     (void)state;
-    json_t *report = qualify(TOWN "--frames 1 --async 0");
+    json_t *report = qualify(SLANTED "--frames 1 --async 0");
     const json_t *candidates = json_object_get(report, "candidates");
     assert_int_equal(json_array_size(candidates), 2);
-    run_visbuf(0, "render " TOWN "--frame 0 --derivatives quad -o a.png");
-    run_visbuf(0, "render " TOWN "--frame 0 --derivatives quad -o b.png --path forward");
+    run_visbuf(0, "render " SLANTED "--derivatives quad -o a.png");
+    run_visbuf(0, "render " SLANTED "--derivatives quad -o b.png --path forward");
     json_t *compared = parse_report(run_visbuf(0, "compare b.png a.png --json"));
     const json_t *color = json_object_get(json_object_get(json_array_get(candidates, 1), "parity"), "color");
     static const char *const figures[] = {"pixels_past_one_step", "largest", "rmse", "ssim"};
@@ -107,7 +107,8 @@ static void the_page_stands_alone_and_names_stay_text(void **state) {
 
     static char page[1 << 17];
     FILE *file = fopen("page.html", "r");
-    assert_true(file && fread(page, 1, sizeof page - 1, file) > 0 && fclose(file) == 0);
+    size_t length = file ? fread(page, 1, sizeof page - 1, file) : 0;
+    assert_true(file && fclose(file) == 0 && length > 0);
     assert_true(strstr(page, "<b>&#60;u&#62;&#38;.glb</b>") && !strstr(page, "<u>") && strstr(page, "</html>"));
     assert_int_equal(occurrences(page, "src="), 3);
     assert_int_equal(occurrences(page, "src='data:image/png;base64,iVBORw0KGgo"), 3);

@@ -266,7 +266,7 @@ static void every_fragment_is_shaded_once(void **state) {
 // The paths' own derivatives differ, so a detailed texture gives them something to disagree on.
 static vb_scene *noisy_scene(void) {
     enum { SIDE = 64 };
-    uint8_t *noise = scratch(SIDE * SIDE, 4);
+    uint8_t *noise = scratch(SIDE, sizeof(uint8_t[SIDE][4]));
     uint64_t seed = 1;
     for (int i = 0; i < SIDE * SIDE * 4; i++)
         noise[i] = (uint8_t)random_between(&seed, 0, 256);

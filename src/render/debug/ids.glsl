@@ -58,4 +58,9 @@ uint pixels_showing(Quad quad, uint id) {
     return pixels;
 }
 
+// A triangle's first pixel in a quad answers for the whole quad.
+bool leads_quad(uint pixels, uvec2 pixel) {
+    return findLSB(pixels) == pixel.y % 2 * 2 + pixel.x % 2;
+}
+
 #endif

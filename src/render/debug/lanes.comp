@@ -15,20 +15,20 @@ void main() {
     uint helpers = 0, forward_helpers = 0, forward_lanes = 0;
     if (leaders != 0) [[dont_unroll]] do {
         uint id = pick(ids, take_bit(leaders)), pixels = pixels_showing(quad, id);
-        // A triangle's first pixel in the quad answers for its helpers.
-        uint idle = findLSB(pixels) == pixel.y % 2 * 2 + pixel.x % 2 ? 4 - bitCount(pixels) : 0;
+        uint idle = leads_quad(pixels, pixel) ? 4 - bitCount(pixels) : 0;
         forward_helpers += idle;
         helpers += is_shaded_in_quads(id) ? idle : 0;
         forward_lanes += is_shaded_forward(id) ? 1 + idle : 0;
         resolved += uint(!is_shaded_forward(id));
     } while (MSAA && leaders != 0);
 
-    uvec2 covered = subgroupAdd(uvec2(fragments != 0, fragments));
+    uvec3 covered = subgroupAdd(uvec3(fragments != 0, fragments, fragments - resolved));
     uvec3 lanes = subgroupAdd(uvec3(helpers, forward_helpers, forward_lanes));
     uint rounds = subgroupMax(resolved) * VARIANT;
     if (subgroupElect() && covered.x != 0) {
         atomicAdd(TALLIES.covered_pixels, covered.x);
         atomicAdd(TALLIES.fragments, covered.y);
+        atomicAdd(TALLIES.forward_fragments, covered.z);
         atomicAdd(TALLIES.helper_lanes, lanes.x);
         atomicAdd(TALLIES.forward_helper_lanes, lanes.y);
         atomicAdd(TALLIES.forward_lanes, lanes.z);

@@ -17,10 +17,10 @@
 // A fragment is one triangle in one pixel.
 SHARED_STRUCT(Tallies) {
     uint covered_pixels, fragments;
-    uint helper_lanes;         // beside the fragments that are shaded in quads
-    uint forward_helper_lanes; // if all were
-    uint forward_lanes;        // that the hardware ran, helpers included
-    uint resolve_rounds;       // each is one subgroup's run through a shader
+    uint helper_lanes;                     // beside the fragments that are shaded in quads
+    uint forward_helper_lanes;             // if all were
+    uint forward_fragments, forward_lanes; // that the hardware shaded, and those with their helpers
+    uint resolve_rounds;                   // each is one subgroup's run through a shader
     uint different_colors, different_triangles, largest_step;
 };
 

@@ -4,12 +4,22 @@
 
 #include "render/debug/ids.glsl"
 
+// Each entry that leads a quad takes four lanes.
+uint quad_rounds(uvec2 entry, bool exists) {
+    uvec2 pixel = uvec2(entry.y >> 4 & 0x3FFFu, entry.y >> 18);
+    uint pixels = pixels_showing(load_quad(PLACEMENT_OF_ID(entry.x).view, pixel, false), entry.x);
+    return divide_up(4 * lane_count(ballot(exists && leads_quad(pixels, pixel))), SUBGROUP_SIZE);
+}
+
 // For the entries from `first` on, which one subgroup shades. Scalarised, it goes round once for each draw.
 uint rounds_for(PixelList list, uint first) {
+    // Lanes past the end repeat the last entry.
+    uvec2 entry = frame.classify.entries.at[list.first + min(first + LANE, list.count - 1)];
+    if (subgroupAny(is_shaded_in_quads(entry.x)))
+        return quad_rounds(entry, first + LANE < list.count);
     if (VARIANT != RESOLVE_SCALARIZED)
         return 1;
-    // Lanes past the end repeat the last entry.
-    uint placement = placement_of(slot_of(frame.classify.entries.at[list.first + min(first + LANE, list.count - 1)].x));
+    uint placement = placement_of(slot_of(entry.x));
     uint rounds = 0;
     do {
         placement = placement == subgroupMin(placement) ? ~0u : placement;
