@@ -98,7 +98,7 @@ typedef struct vb_material {
     float diffuse_transmission, diffuse_transmission_color[3];
     float transmission, thickness, attenuation_distance, attenuation_color[3];
     vb_texture textures[VB_TEXTURE_SLOT_COUNT];
-    // How far wind of strength 1 can carry a mesh's highest point, as a share of its height over the mesh's origin.
+    // Wind of strength 1 carries a vertex sideways by up to sway * y * y, where y is its height in the mesh.
     float sway;
     bool forward;                             // shade it while rasterising, where the device can
     uint32_t shader;                          // from vb_scene_add_shader, or VB_NONE

@@ -3,6 +3,6 @@ pkg_check_modules(xxhash REQUIRED QUIET IMPORTED_TARGET GLOBAL libxxhash)
 
 visbuf_module(cook
   SOURCES assemble.c attributes.c bounds.c cache.c chunks.c clusters.c coarsen.c cook.c deviation.c entry.c group.c lod.c
-          merge.c meshopt.cpp patch.c progress.c simplify.c source.c surface.c tangents.c thinning.c
+          merge.c meshopt.cpp patch.c progress.c quads.c rig.c simplify.c source.c surface.c tangents.c thinning.c
   USES base
   LIBRARIES meshoptimizer::meshoptimizer PkgConfig::xxhash)

@@ -140,5 +140,6 @@ bool vb_assemble(vb_draft *draft, vb_cooked *cooked, vb_error *error) {
 
 void vb_cooked_free(vb_cooked *cooked) {
     free(cooked->block);
+    free(cooked->rig_words);
     *cooked = (vb_cooked){0};
 }

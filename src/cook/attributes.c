@@ -7,14 +7,14 @@
 uint32_t vb_attribute_mask(const vb_primitive *primitive) {
     return (primitive->normals ? ATTRIBUTE_NORMAL : 0) | (primitive->tangents ? ATTRIBUTE_TANGENT : 0) |
            (primitive->uvs[0] ? ATTRIBUTE_UV0 : 0) | (primitive->uvs[1] ? ATTRIBUTE_UV1 : 0) |
-           (primitive->colors ? ATTRIBUTE_COLOR : 0);
+           (primitive->colors ? ATTRIBUTE_COLOR : 0) | (vb_has_rig(primitive) ? ATTRIBUTE_SOURCE : 0);
 }
 
 uint32_t vb_attribute_stride(uint32_t mask) {
     uint32_t stride = 0;
-    for (uint32_t attribute = 1; attribute <= ATTRIBUTE_COLOR; attribute *= 2)
+    for (uint32_t attribute = 1; attribute <= ATTRIBUTE_SOURCE; attribute *= 2)
         if (mask & attribute)
-            stride += attribute < ATTRIBUTE_UV0 ? 1 : 2;
+            stride += attribute < ATTRIBUTE_UV0 || attribute == ATTRIBUTE_SOURCE ? 1 : 2;
     return stride;
 }
 
@@ -24,6 +24,8 @@ vb_vec3 vb_corner_normal(const vb_primitive *primitive, size_t corner) {
         if (vb_dot(normal, normal) > 0)
             return normal;
     }
+    if (primitive->topology != VB_TRIANGLES)
+        return (vb_vec3){0, 0, 1};
     const uint32_t *triangle = primitive->indices + corner / 3 * 3;
     const vec3 *positions = (const vec3 *)primitive->positions;
     vb_vec3 face = vb_triangle_normal(positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]);
@@ -61,7 +63,7 @@ static uint32_t pack_tangent(const float tangent[4], vb_vec3 normal) {
     return (word & ~1u) | (tangent[3] < 0);
 }
 
-void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t *words) {
+void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t source, uint32_t *words) {
     size_t vertex = primitive->indices[corner];
     if (primitive->normals) {
         vb_vec3 normal = vb_corner_normal(primitive, corner);
@@ -77,7 +79,9 @@ void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t *
     }
     if (primitive->colors) {
         const float *color = primitive->colors + vertex * 4;
-        words[0] = unorm16(color[0]) | unorm16(color[1]) << 16;
-        words[1] = unorm16(color[2]) | unorm16(color[3]) << 16;
+        *words++ = unorm16(color[0]) | unorm16(color[1]) << 16;
+        *words++ = unorm16(color[2]) | unorm16(color[3]) << 16;
     }
+    if (vb_has_rig(primitive))
+        *words = source;
 }

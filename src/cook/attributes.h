@@ -4,7 +4,9 @@
 
 #include "base/maths.h"
 #include "cook/layout.h"
+#include "scene/primitive.h"
 
+// Those of a primitive that has no rig.
 #define VB_ALL_ATTRIBUTES (2 * ATTRIBUTE_COLOR - 1)
 
 uint32_t vb_attribute_mask(const vb_primitive *primitive);
@@ -20,7 +22,8 @@ vb_vec3 vb_corner_normal(const vb_primitive *primitive, size_t corner);
 // Some direction at a right angle to the normal.
 vb_vec3 vb_any_tangent(vb_vec3 normal);
 
-void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t *words);
+// `source` is the corner's vertex as the scene numbers it, which making tangents may have changed.
+void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t source, uint32_t *words);
 void vb_direction_unpack(uint32_t word, float direction[3]);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "cook/triangle.h"
+#include "scene/primitive.h"
 
 enum { CHUNK_TRIANGLES = 16384, SAMPLES = 255 };
 
@@ -17,12 +18,13 @@ static bool find_centers(void *context, size_t batch, vb_error *error) {
     (void)error;
     const chunk_work *work = context;
     const float *positions = work->primitive->positions;
+    size_t last = vb_corners_of(work->primitive->topology) - 1;
     size_t end = VB_MIN((batch + 1) * CHUNK_TRIANGLES, work->primitive->triangle_count);
     for (size_t i = batch * CHUNK_TRIANGLES; i < end; i++) {
-        const uint32_t *corners = work->primitive->indices + i * 3;
+        const uint32_t *corners = work->primitive->indices + i * (last + 1);
         work->chunks->triangles[i].source = (uint32_t)i;
-        vb_triangle_center(positions + (size_t)corners[0] * 3, positions + (size_t)corners[1] * 3,
-                           positions + (size_t)corners[2] * 3, work->chunks->triangles[i].center);
+        vb_triangle_center(positions + (size_t)corners[0] * 3, positions + (size_t)corners[last / 2] * 3,
+                           positions + (size_t)corners[last] * 3, work->chunks->triangles[i].center);
     }
     return true;
 }

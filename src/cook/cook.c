@@ -4,7 +4,10 @@
 #include "cook/assemble.h"
 #include "cook/cache.h"
 #include "cook/lod.h"
+#include "cook/quads.h"
+#include "cook/rig.h"
 #include "cook/tangents.h"
+#include "scene/primitive.h"
 
 enum {
     MAX_TRIANGLES = 1 << 30,  // so that corners can be numbered in 32 bits
@@ -19,8 +22,14 @@ typedef struct {
     vb_cook_cache cache;
 } cook_work;
 
+// Only these are simplified, since an error measured at rest says nothing of another pose. Nor are the others cached.
+static bool is_rigid_surface(const vb_primitive *primitive) {
+    return primitive->topology == VB_TRIANGLES && !vb_has_rig(primitive);
+}
+
 static uint64_t work_for(const vb_cook_input *input, bool lod) {
-    return (uint64_t)input->primitive->triangle_count * (lod ? 1 + VB_SIMPLIFY_WORK : 1);
+    return (uint64_t)input->primitive->triangle_count *
+           (lod && is_rigid_surface(input->primitive) ? 1 + VB_SIMPLIFY_WORK : 1);
 }
 
 static bool cook_primitive(const vb_cook_input *input, bool lod, vb_cook_share *share, vb_cooked *cooked,
@@ -29,12 +38,14 @@ static bool cook_primitive(const vb_cook_input *input, bool lod, vb_cook_share *
     // glTF has tangents ignored where there are no normals.
     if (input->tangent_uv_set == VB_NONE || !primitive.normals)
         primitive.tangents = NULL;
+    if (primitive.topology != VB_TRIANGLES)
+        return vb_quads_cook(&primitive, cooked, error);
     void *generated = NULL;
     if (input->tangent_uv_set != VB_NONE && !primitive.tangents &&
         !vb_tangents_generate(input->primitive, input->tangent_uv_set, &primitive, &generated, error))
         return false;
     vb_draft draft;
-    bool ok = vb_draft_create(&primitive, share, &draft, error);
+    bool ok = vb_draft_create(&primitive, input->primitive->indices, share, &draft, error);
     free(generated);
     ok = ok && (!lod || vb_lod_build(&draft, share, error)) && vb_assemble(&draft, cooked, error);
     vb_draft_free(&draft);
@@ -50,7 +61,8 @@ static bool cook_input(void *context, size_t index, vb_error *error) {
         return vb_fail(error, VB_ERROR_LIMIT, "a primitive has %u triangles, and at most %u can be cooked",
                        input->primitive->triangle_count, MAX_TRIANGLES);
     vb_cook_share share = {&work->progress, work_for(input, work->options->lod)};
-    bool lod = work->options->lod, cached = work->cache.folder && share.left >= LEAST_CACHED_WORK;
+    bool rigid = is_rigid_surface(input->primitive), lod = work->options->lod && rigid;
+    bool cached = rigid && work->cache.folder && share.left >= LEAST_CACHED_WORK;
     vb_entry_key key = cached ? vb_entry_key_for(input, lod) : (vb_entry_key){0};
     vb_cooked *cooked = &work->cooked[index];
     if (!cached || !vb_cook_cache_load(&work->cache, key, input->primitive->triangle_count, cooked)) {
@@ -60,7 +72,7 @@ static bool cook_input(void *context, size_t index, vb_error *error) {
             vb_cook_cache_store(&work->cache, key, cooked);
     }
     vb_cook_advance(&share, share.left);
-    return true;
+    return !vb_has_rig(input->primitive) || vb_rig_cook(input->primitive, cooked, error);
 }
 
 bool vb_cook(const vb_cook_input *inputs, size_t count, const vb_cook_options *options, vb_cooked *cooked,

@@ -20,6 +20,7 @@ typedef struct vb_cook_options {
 } vb_cook_options;
 
 // Level 0 is the same with and without LOD, and its triangles keep their source's corner order.
+// Points, lines and primitives with a rig have no other level.
 // Offsets count from the start of this primitive's own arrays.
 typedef struct vb_cooked {
     uint32_t cluster_count, node_count, vertex_count, triangle_count, level_count;
@@ -34,7 +35,10 @@ typedef struct vb_cooked {
     uint32_t
         *source_triangles; // for each triangle; for a simplified one, a source triangle that shares a corner with it
     uint32_t *attributes;
-    void *block; // owns all the arrays
+    void *block; // owns all the arrays above
+    Rig rig;
+    uint32_t *rig_words; // NULL without a rig
+    size_t rig_word_count;
 } vb_cooked;
 
 // Cooks on all cores. The result depends on the input alone. On failure nothing is left to free.

@@ -18,6 +18,7 @@
 #define ATTRIBUTE_UV0 4u     // 2 words: floats
 #define ATTRIBUTE_UV1 8u     // 2 words: floats
 #define ATTRIBUTE_COLOR 16u  // 2 words: four unorm16
+#define ATTRIBUTE_SOURCE 32u // 1 word: the source vertex, where the primitive has a rig
 
 // Each cluster has its own run of these, so that a rasteriser reads positions with no indirection.
 SHARED_STRUCT(ClusterVertex) {
@@ -46,13 +47,27 @@ SHARED_STRUCT(Bounds) {
     float radius; // holds every vertex, about `center`
     LodBound self;
     LodBound parent;
-    uint padding[2];
+    uint first_joint, joint_count; // the joints that move a cluster, among its rig's words; 0 if they are not listed
 };
 
 SHARED_STRUCT(Cluster) {
     uint first_vertex;
     uint first_triangle; // a triangle is a word: three vertex numbers within the cluster, in bytes 0 to 2
     uint counts;         // byte 0: vertices; byte 1: triangles; byte 2: LOD level
+    uint padding;
+};
+
+// A point or a line is drawn as a quad of two triangles. A cluster of them counts the quads' corners as its vertices,
+// but stores only the points, or the two ends of each line.
+#define QUAD_CORNERS 4
+
+// A primitive's skin and morph targets, by source vertex. They lie in an array of words, which these offsets index.
+SHARED_STRUCT(Rig) {
+    uint first_word;      // of the whole array
+    uint influence_count; // for each vertex, from the first word on: a joint, then its weight
+    uint first_offset;    // floats, by target and then by vertex: a position's, then those of `morphed_attributes`
+    uint target_count, vertex_count;
+    uint offset_stride, morphed_attributes;
     uint padding;
 };
 

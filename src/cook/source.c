@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const vb_primitive *primitive;
+    const uint32_t *source_indices;
     vb_cook_share *share;
     vb_draft *draft;
     vb_chunks chunks;
@@ -58,7 +59,7 @@ static bool pack_vertices(const source_work *work, vb_patch *patch, cooked_chunk
         ClusterVertex *vertex = &patch->vertices[i];
         size_t source = work->primitive->indices[vertex->index];
         memcpy(vertex->position, work->primitive->positions + source * 3, sizeof(vec3));
-        vb_attributes_pack(work->primitive, vertex->index, words + i * stride);
+        vb_attributes_pack(work->primitive, vertex->index, work->source_indices[vertex->index], words + i * stride);
         vertex->index = i;
     }
     if (!vb_patch_weld(patch, words, stride, error))
@@ -115,10 +116,11 @@ static bool join_chunks(source_work *work, vb_error *error) {
     return ok;
 }
 
-bool vb_draft_create(const vb_primitive *primitive, vb_cook_share *share, vb_draft *draft, vb_error *error) {
+bool vb_draft_create(const vb_primitive *primitive, const uint32_t *source_indices, vb_cook_share *share,
+                     vb_draft *draft, vb_error *error) {
     uint32_t mask = vb_attribute_mask(primitive);
     *draft = (vb_draft){.attribute_mask = mask, .attribute_stride = vb_attribute_stride(mask)};
-    source_work work = {.primitive = primitive, .share = share, .draft = draft};
+    source_work work = {.primitive = primitive, .source_indices = source_indices, .share = share, .draft = draft};
     if (vb_chunks_create(primitive, &work.chunks, error))
         work.cooked = vb_alloc(work.chunks.count, sizeof *work.cooked, error);
     bool ok = work.cooked && vb_parallel_for(work.chunks.count, cook_chunk, &work, error) && join_chunks(&work, error);

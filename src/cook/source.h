@@ -14,8 +14,10 @@ typedef struct vb_draft {
     uint32_t attribute_mask, attribute_stride, vertex_count;
 } vb_draft;
 
-// The primitive has triangles, and tangents only with normals. Free the draft whether or not it succeeds.
-bool vb_draft_create(const vb_primitive *primitive, vb_cook_share *share, vb_draft *draft, vb_error *error);
+// The primitive has triangles, and tangents only with normals. `source_indices` are its indices in the scene.
+// Free the draft whether or not it succeeds.
+bool vb_draft_create(const vb_primitive *primitive, const uint32_t *source_indices, vb_cook_share *share,
+                     vb_draft *draft, vb_error *error);
 void vb_draft_free(vb_draft *draft);
 
 #endif

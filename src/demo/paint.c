@@ -79,6 +79,7 @@ static vb_material make_material(const vb_surface *surface, bool cutout) {
     material.metallic = surface->metallic;
     material.alpha_mode = cutout ? VB_ALPHA_MASK : VB_ALPHA_OPAQUE;
     material.two_sided = cutout;
+    material.sway = surface->sway;
     for (int i = 0; i < 3; i++) {
         material.base_color[i] = vb_srgb_to_linear((float)(surface->color >> (16 - 8 * i) & 255) / 255);
         material.emissive[i] = surface->glow * material.base_color[i];

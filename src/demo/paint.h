@@ -24,6 +24,7 @@ typedef struct vb_surface {
     float texture_size, roughness, metallic;
     float glow; // emits its colour this strongly
     float translucency;
+    float sway;
 } vb_surface;
 
 // The fields that every surface sets.

@@ -10,6 +10,16 @@
 
 #include <jansson.h>
 
+enum {
+    GL_POINTS = 0,
+    GL_LINES = 1,
+    GL_UNSIGNED_SHORT = 5123,
+    GL_UNSIGNED_INT = 5125,
+    GL_FLOAT = 5126,
+    GL_ARRAY_BUFFER = 34962,
+    GL_ELEMENT_ARRAY_BUFFER = 34963
+};
+
 typedef struct vb_glb {
     const vb_scene *scene;
     vb_error *error;

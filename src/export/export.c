@@ -1,11 +1,23 @@
 #include "export/document.h"
 #include "scene/check.h"
 
+static bool check_expressible(const vb_scene *scene, vb_error *error) {
+    if (scene->graph.animations.count)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "the scene has animations, which visbuf does not export");
+    vb_wind usual = VB_DEFAULT_WIND, own = scene->wind;
+    bool is_usual = vb_length(vb_sub(VB_VEC3(own.direction), VB_VEC3(usual.direction))) == 0 &&
+                    own.strength == usual.strength && own.frequency == usual.frequency;
+    return is_usual || !scene->swaying_materials ||
+           vb_fail(error, VB_ERROR_UNSUPPORTED, "the scene has a wind of its own, which glTF cannot hold");
+}
+
 bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error) {
     if (!vb_check_given(scene, "scene", error) || !vb_check_given(path, "path", error))
         return false;
     if (!vb_path_has_extension(path, ".glb"))
         return vb_fail(error, VB_ERROR_ARGUMENT, "cannot write %s: the name of a binary glTF file ends in .glb", path);
+    if (!check_expressible(scene, error))
+        return vb_fail_in(error, "cannot write %s", path);
     uint32_t *mesh_numbers = vb_alloc(scene->meshes.count, sizeof *mesh_numbers, error);
     if (!mesh_numbers)
         return false;

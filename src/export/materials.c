@@ -203,6 +203,8 @@ static json_t *make_material(vb_glb *glb, const vb_material *source) {
         vb_glb_set(glb, material, "alphaCutoff", json_real(source->alpha_cutoff));
     if (source->two_sided)
         vb_glb_set(glb, material, "doubleSided", json_true());
+    if (source->sway > 0)
+        vb_glb_set(glb, vb_glb_child(glb, material, "extras"), "visbuf_sway", json_real(source->sway));
     if (source->unlit)
         vb_glb_extension(glb, material, "KHR_materials_unlit");
     return material;

@@ -1,7 +1,7 @@
 // Meshes. Each array gets its own accessor and buffer view.
 #include "export/document.h"
 
-enum { GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126, GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };
+#include <stdio.h>
 
 // A scene takes values that glTF forbids. These move one vertex's attribute to the nearest that it allows.
 typedef void repair(float *values);
@@ -55,7 +55,58 @@ static void set_bounds(vb_glb *glb, json_t *accessor, vb_box bounds) {
     vb_glb_set(glb, accessor, "max", vb_glb_doubles(glb, upper, 3));
 }
 
-static json_t *make_primitive(vb_glb *glb, const vb_scene_primitive *source) {
+static void set_accessor(vb_glb *glb, json_t *object, const char *key, json_t *accessor) {
+    vb_glb_set(glb, object, key, json_integer(vb_glb_append(glb, glb->root, "accessors", accessor)));
+}
+
+// In sets of four.
+static void add_influences(vb_glb *glb, json_t *attributes, const vb_primitive *data) {
+    size_t count = data->vertex_count, width = data->influence_count;
+    for (size_t first = 0; first < width && !glb->failed; first += 4) {
+        uint16_t *joints = vb_glb_own(glb, vb_alloc(count, sizeof(uint16_t[4]), glb->error));
+        float *weights = vb_glb_own(glb, vb_alloc(count, sizeof(float[4]), glb->error));
+        for (size_t i = 0; joints && weights && i < 4 * count; i++) {
+            size_t from = i / 4 * width + first + i % 4;
+            if (first + i % 4 < width && data->weights[from] > 0) {
+                joints[i] = data->joints[from];
+                weights[i] = data->weights[from];
+            }
+        }
+        char name[32];
+        json_t *accessor =
+            make_accessor(glb, (vb_bytes){(uint8_t *)joints, count * sizeof(uint16_t[4])}, count, "VEC4", false);
+        vb_glb_set(glb, accessor, "componentType", json_integer(GL_UNSIGNED_SHORT));
+        (void)snprintf(name, sizeof name, "JOINTS_%zu", first / 4);
+        set_accessor(glb, attributes, name, accessor);
+        (void)snprintf(name, sizeof name, "WEIGHTS_%zu", first / 4);
+        set_accessor(glb, attributes, name,
+                     make_attribute_accessor(glb, &(attribute){name, "VEC4", 4, weights, NULL}, count));
+    }
+}
+
+// glTF wants as many in each of a mesh's primitives, and none empty, so every one has positions, if only zeros.
+static json_t *make_target(vb_glb *glb, const vb_scene_primitive *source, uint32_t index, const attribute *attributes) {
+    static const char *const types[] = {[2] = "VEC2", "VEC3", "VEC4"};
+    const vb_primitive *data = &source->data;
+    vb_morph_target target = index < data->target_count ? data->targets[index] : (vb_morph_target){0};
+    vb_box bounds = target.positions ? source->target_bounds[index] : (vb_box){0};
+    if (!target.positions)
+        target.positions = vb_glb_own(glb, vb_alloc(data->vertex_count, sizeof(float[3]), glb->error));
+    json_t *json = json_object();
+    for (int i = 0; i < VB_TARGET_ARRAYS; i++) {
+        attribute offsets = {attributes[i].name, types[vb_target_width(i)], vb_target_width(i),
+                             vb_target_array(&target, i), NULL};
+        if (!offsets.values || !attributes[i].values)
+            continue;
+        json_t *accessor = make_attribute_accessor(glb, &offsets, data->vertex_count);
+        if (i == 0)
+            set_bounds(glb, accessor, bounds);
+        set_accessor(glb, json, offsets.name, accessor);
+    }
+    return json;
+}
+
+static json_t *make_primitive(vb_glb *glb, const vb_scene_primitive *source, uint32_t target_count) {
     const vb_primitive *data = &source->data;
     const attribute attributes[] = {
         {"POSITION", "VEC3", 3, data->positions, NULL},
@@ -72,13 +123,17 @@ static json_t *make_primitive(vb_glb *glb, const vb_scene_primitive *source) {
         json_t *accessor = make_attribute_accessor(glb, &attributes[i], data->vertex_count);
         if (i == 0)
             set_bounds(glb, accessor, source->bounds);
-        vb_glb_set(glb, vb_glb_child(glb, primitive, "attributes"), attributes[i].name,
-                   json_integer(vb_glb_append(glb, glb->root, "accessors", accessor)));
+        set_accessor(glb, vb_glb_child(glb, primitive, "attributes"), attributes[i].name, accessor);
     }
-    size_t corners = (size_t)data->triangle_count * 3;
+    add_influences(glb, vb_glb_child(glb, primitive, "attributes"), data);
+    for (uint32_t i = 0; i < target_count; i++)
+        vb_glb_append(glb, primitive, "targets", make_target(glb, source, i, attributes));
+    if (data->topology != VB_TRIANGLES)
+        vb_glb_set(glb, primitive, "mode", json_integer(data->topology == VB_LINES ? GL_LINES : GL_POINTS));
+    size_t corners = vb_index_count(data);
     json_t *indices = make_accessor(glb, (vb_bytes){(const uint8_t *)data->indices, corners * sizeof(uint32_t)},
                                     corners, "SCALAR", true);
-    vb_glb_set(glb, primitive, "indices", json_integer(vb_glb_append(glb, glb->root, "accessors", indices)));
+    set_accessor(glb, primitive, "indices", indices);
     return primitive;
 }
 
@@ -91,9 +146,12 @@ void vb_export_meshes(vb_glb *glb, uint32_t *mesh_numbers) {
             continue;
         json_t *mesh = json_object();
         vb_glb_set_name(glb, mesh, source->name);
+        const vb_scene_primitive *primitives = &scene->primitives.items[source->first_primitive];
+        uint32_t target_count = 0;
         for (uint32_t j = 0; j < source->primitive_count; j++)
-            vb_glb_append(glb, mesh, "primitives",
-                          make_primitive(glb, &scene->primitives.items[source->first_primitive + j]));
+            target_count = VB_MAX(target_count, primitives[j].data.target_count);
+        for (uint32_t j = 0; j < source->primitive_count; j++)
+            vb_glb_append(glb, mesh, "primitives", make_primitive(glb, &primitives[j], target_count));
         mesh_numbers[i] = (uint32_t)vb_glb_append(glb, glb->root, "meshes", mesh);
     }
 }

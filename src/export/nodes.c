@@ -50,6 +50,25 @@ static void add_root(vb_glb *glb, json_t *roots, json_t *node) {
     vb_glb_append(glb, roots, "nodes", json_integer(vb_glb_append(glb, glb->root, "nodes", node)));
 }
 
+// Each joint is a child that lies where the instance does, and its inverse bind matrix holds the whole pose.
+static void add_skin(vb_glb *glb, json_t *node, const vb_pose *pose) {
+    float (*columns)[4][4] = vb_glb_own(glb, vb_alloc(pose->joint_count, sizeof *columns, glb->error));
+    json_t *skin = json_object();
+    for (uint32_t joint = 0; columns && joint < pose->joint_count; joint++) {
+        for (int column = 0; column < 4; column++)
+            vb_store3(columns[joint][column], vb_transform_column(&pose->joints[joint], column));
+        columns[joint][3][3] = 1;
+        json_int_t child = vb_glb_append(glb, glb->root, "nodes", json_object());
+        vb_glb_append(glb, node, "children", json_integer(child));
+        vb_glb_append(glb, skin, "joints", json_integer(child));
+    }
+    json_int_t view = vb_glb_view(glb, (vb_bytes){(uint8_t *)columns, pose->joint_count * sizeof *columns}, 0);
+    json_t *accessor = json_pack("{sIsisIss}", "bufferView", view, "componentType", GL_FLOAT, "count",
+                                 (json_int_t)pose->joint_count, "type", "MAT4");
+    vb_glb_set(glb, skin, "inverseBindMatrices", json_integer(vb_glb_append(glb, glb->root, "accessors", accessor)));
+    vb_glb_set(glb, node, "skin", json_integer(vb_glb_append(glb, glb->root, "skins", skin)));
+}
+
 // A glTF node cannot shear, but a rotation inside a scaled node can.
 static void add_instance(vb_glb *glb, json_t *roots, const vb_scene_instance *instance, uint32_t mesh) {
     vb_transform outer = instance->transform, inner = VB_IDENTITY;
@@ -58,6 +77,10 @@ static void add_instance(vb_glb *glb, json_t *roots, const vb_scene_instance *in
     vb_glb_set_name(glb, node, instance->name);
     if (mesh != VB_NONE)
         vb_glb_set(glb, node, "mesh", json_integer(mesh));
+    if (instance->pose && instance->pose->joint_count)
+        add_skin(glb, node, instance->pose);
+    for (uint32_t i = 0; instance->pose && i < instance->pose->target_count; i++)
+        vb_glb_append(glb, node, "weights", json_real(instance->pose->weights[i]));
     if (sheared) {
         json_int_t child = vb_glb_append(glb, glb->root, "nodes", node);
         node = make_node(glb, &outer);

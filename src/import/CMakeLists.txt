@@ -3,7 +3,7 @@ find_package(meshoptimizer 1.0 CONFIG REQUIRED GLOBAL)
 find_package(draco CONFIG REQUIRED GLOBAL)
 
 visbuf_module(import
-  SOURCES accessor.c buffer.c camera.c container.c draco.cpp gltf.c hierarchy.c import.c instance.c json.c light.c
-          material.c mesh.c pose.c primitive.c repair.c texture.c topology.c uri.c vertices.c
+  SOURCES accessor.c animation.c buffer.c camera.c container.c draco.cpp gltf.c graph.c hierarchy.c import.c instance.c
+          json.c light.c material.c mesh.c primitive.c repair.c rig.c texture.c topology.c uri.c vertices.c
   USES scene image
   LIBRARIES PkgConfig::jansson meshoptimizer::meshoptimizer draco::draco)

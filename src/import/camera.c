@@ -22,11 +22,7 @@ static vb_camera read_projection(const vb_gltf *gltf, const json_t *json) {
 static void aim(vb_camera *camera, const vb_node *node, vb_box bounds) {
     vb_vec3 eye = vb_transform_column(&node->world, 3);
     double distance = vb_box_is_empty(bounds) ? 1 : vb_length(vb_sub(vb_box_center(bounds), eye));
-    if (distance <= 1e-6 * vb_length(eye)) // too short to carry a direction precisely
-        distance = fmax(1, 1e-6 * vb_length(eye));
-    vb_store3(camera->eye, eye);
-    vb_store3(camera->target, vb_add(eye, vb_scale(vb_node_forward(node), distance)));
-    vb_store3(camera->up, vb_normalize(vb_transform_column(&node->world, 1)));
+    vb_camera_follow(camera, &node->world, distance);
 }
 
 // The model is still worth drawing when its camera is useless, so that is only a warning.
@@ -44,7 +40,8 @@ static bool add_camera(const vb_gltf *gltf, vb_node_use use, vb_scene *scene) {
         return true;
     }
     const char *name = vb_json_name(json) ? vb_json_name(json) : vb_json_name(use.node->json);
-    return vb_scene_add_camera(scene, name, &camera, gltf->error) != VB_NONE;
+    vb_carried carried = {.kind = VB_CARRIES_CAMERA, .index = vb_scene_add_camera(scene, name, &camera, gltf->error)};
+    return carried.index != VB_NONE && vb_attach(gltf, use.node, carried, scene);
 }
 
 bool vb_cameras_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {

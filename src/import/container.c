@@ -12,7 +12,7 @@ static const char *const known_extensions[] = {
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
-    "KHR_animation_pointer", // has no bearing on the rest pose
+    "KHR_animation_pointer", // its channels are left out, with a warning
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -157,6 +157,7 @@ static bool find_lists(vb_gltf *gltf) {
     gltf->accessors = vb_json_objects(gltf, json, "accessors");
     gltf->buffers = vb_json_objects(gltf, json, "buffers");
     gltf->cameras = vb_json_objects(gltf, json, "cameras");
+    gltf->animations = vb_json_objects(gltf, json, "animations");
     gltf->images = vb_json_objects(gltf, json, "images");
     gltf->lights = vb_json_objects(gltf, vb_json_extension(gltf, json, "KHR_lights_punctual"), "lights");
     gltf->materials = vb_json_objects(gltf, json, "materials");

@@ -54,10 +54,15 @@ bool expand(const draco::PointAttribute &attribute, size_t size, vb_draco_mesh *
 vb_draco_mesh *vb_draco_decode(vb_bytes encoded, vb_error *error) try {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(encoded.data), encoded.size);
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (decoded.ok())
-        return new vb_draco_mesh{std::move(decoded).value(), {}};
-    vb_error_set(error, VB_ERROR_FORMAT, "its Draco data is damaged: %s", decoded.status().error_msg());
+    auto mesh = std::make_unique<draco::Mesh>();
+    auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
+    draco::Status status =
+        type.ok() && type.value() == draco::POINT_CLOUD
+            ? draco::Decoder().DecodeBufferToGeometry(&buffer, static_cast<draco::PointCloud *>(mesh.get()))
+            : draco::Decoder().DecodeBufferToGeometry(&buffer, mesh.get());
+    if (status.ok())
+        return new vb_draco_mesh{std::move(mesh), {}};
+    vb_error_set(error, VB_ERROR_FORMAT, "its Draco data is damaged: %s", status.error_msg());
     return nullptr;
 } catch (const std::exception &) {
     out_of_memory(error);

@@ -53,10 +53,13 @@ void vb_gltf_set_error(const vb_gltf *gltf, const json_t *place, vb_status statu
 
 void vb_gltf_warn(const vb_gltf *gltf, vb_gltf_warning warning) {
     static const char *const messages[] = {
-        [VB_WARN_POINTS_AND_LINES] = "points and lines are not drawn",
+        [VB_WARN_CHANNEL_TARGETS] = "animations of anything but a node's translation, rotation, scale or weights, and "
+                                    "of nodes that have a matrix, are left out",
+        [VB_WARN_CHANNEL_KEYS] =
+            "animation channels whose keys are out of order, not finite or wrongly counted are left out",
         [VB_WARN_NORMALS] = "normals that are zero or not finite were replaced",
         [VB_WARN_TANGENTS] = "tangents that are zero or not finite were replaced",
-        [VB_WARN_NOT_FINITE] = "UVs or vertex colours that are not finite were replaced",
+        [VB_WARN_NOT_FINITE] = "UVs, vertex colours or morph offsets that are not finite were replaced",
         [VB_WARN_UV_SETS] = "a material uses more than two UV sets; the textures on the others are left out",
     };
     unsigned bit = 1u << warning;

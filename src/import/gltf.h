@@ -13,7 +13,8 @@
 
 // Each is logged once a file, however often it arises.
 typedef enum vb_gltf_warning {
-    VB_WARN_POINTS_AND_LINES,
+    VB_WARN_CHANNEL_TARGETS,
+    VB_WARN_CHANNEL_KEYS,
     VB_WARN_NORMALS,
     VB_WARN_TANGENTS,
     VB_WARN_NOT_FINITE,
@@ -37,8 +38,8 @@ typedef struct vb_gltf {
     const vb_callbacks *callbacks;
     json_t *json;
     // Arrays of objects, or NULL.
-    const json_t *accessors, *buffers, *cameras, *images, *lights, *materials, *meshes, *nodes, *samplers, *scenes,
-        *skins, *textures, *variants, *views;
+    const json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *nodes, *samplers,
+        *scenes, *skins, *textures, *variants, *views;
     vb_gltf_shared *shared;
 } vb_gltf;
 

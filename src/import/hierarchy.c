@@ -3,14 +3,6 @@
 
 #include "import/json.h"
 
-vb_transform vb_transform_from_parts(vb_vec3 translation, const double rotation[4], vb_vec3 scale) {
-    double length = sqrt(vb_dot(VB_VEC3(rotation), VB_VEC3(rotation)) + rotation[3] * rotation[3]);
-    double unit[4] = {0, 0, 0, 1};
-    for (int i = 0; i < 4 && length > 0; i++)
-        unit[i] = rotation[i] / length;
-    return vb_transform_compose(translation, unit, scale);
-}
-
 vb_transform vb_transform_from_columns(const double columns[16]) {
     vb_transform transform;
     for (int row = 0; row < 3; row++)
@@ -19,14 +11,15 @@ vb_transform vb_transform_from_columns(const double columns[16]) {
     return transform;
 }
 
-static vb_transform local_transform(const vb_gltf *gltf, const json_t *node) {
-    double matrix[16], translation[3] = {0, 0, 0}, rotation[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
+vb_graph_node vb_node_read(const vb_gltf *gltf, const json_t *node) {
+    double matrix[16];
     if (vb_json_doubles(gltf, node, "matrix", matrix, 16))
-        return vb_transform_from_columns(matrix);
-    vb_json_doubles(gltf, node, "translation", translation, 3);
-    vb_json_doubles(gltf, node, "rotation", rotation, 4);
-    vb_json_doubles(gltf, node, "scale", scale, 3);
-    return vb_transform_from_parts(VB_VEC3(translation), rotation, VB_VEC3(scale));
+        return (vb_graph_node){.local = vb_transform_from_columns(matrix)};
+    vb_node_parts parts = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    vb_json_doubles(gltf, node, "translation", parts.translation, 3);
+    vb_json_doubles(gltf, node, "rotation", parts.rotation, 4);
+    vb_json_doubles(gltf, node, "scale", parts.scale, 3);
+    return (vb_graph_node){.has_parts = true, .rest = parts, .parts = parts, .local = vb_transform_from_parts(&parts)};
 }
 
 static bool link_children(const vb_gltf *gltf, vb_node *nodes, uint32_t parent) {
@@ -60,7 +53,7 @@ static uint32_t next_node(const vb_node *nodes, uint32_t root, uint32_t index, b
 }
 
 static void place_node(const vb_gltf *gltf, vb_node *node, const vb_node *parent) {
-    vb_transform local = local_transform(gltf, node->json);
+    vb_transform local = vb_node_read(gltf, node->json).local;
     node->world = parent ? vb_transform_multiply(&parent->world, &local) : local;
     node->visible = vb_json_bool(gltf, vb_json_extension(gltf, node->json, "KHR_node_visibility"), "visible", true) &&
                     (!parent || parent->visible);
@@ -72,9 +65,10 @@ static bool place_nodes(const vb_gltf *gltf, vb_node *nodes, uint32_t count) {
     bool *reached = vb_alloc(count, sizeof *reached, gltf->error);
     if (!reached)
         return false;
-    for (uint32_t root = 0; root < count; root++) {
+    for (uint32_t root = 0, rank = 0; root < count; root++) {
         for (uint32_t i = root; nodes[root].parent == VB_NONE && i != VB_NONE; i = next_node(nodes, root, i, true)) {
             place_node(gltf, &nodes[i], i == root ? NULL : &nodes[nodes[i].parent]);
+            nodes[i].rank = rank++;
             reached[i] = true;
         }
     }

@@ -7,6 +7,7 @@
 typedef struct vb_node {
     const json_t *json;
     vb_transform world;
+    uint32_t rank; // its place in an order that has parents first, and so in the scene's graph
     uint32_t parent, first_child, next_sibling; // or VB_NONE
     bool visible, in_scene;
     uint32_t scene_mesh; // what it draws, once meshes are planned; or VB_NONE
@@ -32,8 +33,8 @@ typedef struct vb_node_use {
 vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *key, const json_t *list,
                           size_t *count);
 
-// `rotation` is a quaternion of any length.
-vb_transform vb_transform_from_parts(vb_vec3 translation, const double rotation[4], vb_vec3 scale);
+// Its place within its parent. The caller fills in the rest.
+vb_graph_node vb_node_read(const vb_gltf *gltf, const json_t *node);
 // glTF's matrices are 4 x 4, by columns.
 vb_transform vb_transform_from_columns(const double columns[16]);
 

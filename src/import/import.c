@@ -75,9 +75,10 @@ static bool fill_scene(importer *job, const char *variant, vb_scene *scene) {
                    vb_meshes_plan(gltf, &job->hierarchy, &job->materials, &job->meshes) && list_tasks(job);
     bool decoded = planned && vb_parallel_for(job->tasks.count, run_task, job, gltf->error);
     return decoded && vb_materials_add(gltf, &job->materials, scene) &&
-           vb_meshes_add(gltf, &job->meshes, &job->materials, scene) &&
-           vb_instances_add(gltf, &job->hierarchy, &job->meshes, scene) &&
-           vb_lights_add(gltf, &job->hierarchy, scene) && vb_cameras_add(gltf, &job->hierarchy, scene);
+           vb_meshes_add(gltf, &job->meshes, &job->materials, scene) && vb_graph_read(gltf, &job->hierarchy, scene) &&
+           vb_instances_add(gltf, &job->hierarchy, scene) && vb_lights_add(gltf, &job->hierarchy, scene) &&
+           vb_cameras_add(gltf, &job->hierarchy, scene) &&
+           vb_graph_choose(scene, 0, VB_MIN(scene->graph.animations.count, 1), gltf->error);
 }
 
 vb_scene *vb_import_file(const char *path, const vb_load_options *options, vb_error *error) {
@@ -91,7 +92,7 @@ vb_scene *vb_import_file(const char *path, const vb_load_options *options, vb_er
         scene = NULL;
     }
     free(job.tasks.items);
-    vb_meshes_free(&job.gltf, &job.meshes);
+    vb_meshes_free(&job.meshes);
     vb_materials_free(&job.gltf, &job.materials);
     vb_hierarchy_free(&job.hierarchy);
     vb_gltf_close(&job.gltf);

@@ -1,6 +1,7 @@
 // A node's instance, or its many through EXT_mesh_gpu_instancing.
 #include "import/json.h"
 #include "import/placement.h"
+#include "scene/check.h"
 
 static const json_t *instancing_attributes(const vb_gltf *gltf, const vb_node *node) {
     return vb_json_object(gltf, vb_json_extension(gltf, node->json, "EXT_mesh_gpu_instancing"), "attributes");
@@ -30,29 +31,43 @@ static float *read_part(const vb_gltf *gltf, const json_t *attributes, const cha
 
 static vb_transform instance_transform(const float *translations, const float *rotations, const float *scales,
                                        size_t i) {
-    double rotation[4] = {0, 0, 0, 1};
+    vb_node_parts parts = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    if (translations)
+        vb_store3(parts.translation, VB_VEC3(translations + i * 3));
     for (size_t c = 0; rotations && c < 4; c++)
-        rotation[c] = rotations[i * 4 + c];
-    return vb_transform_from_parts(translations ? VB_VEC3(translations + i * 3) : (vb_vec3){0, 0, 0}, rotation,
-                                   scales ? VB_VEC3(scales + i * 3) : (vb_vec3){1, 1, 1});
+        parts.rotation[c] = rotations[i * 4 + c];
+    if (scales)
+        vb_store3(parts.scale, VB_VEC3(scales + i * 3));
+    return vb_transform_from_parts(&parts);
 }
 
-static bool add_many(const vb_gltf *gltf, const vb_node *node, const json_t *attributes, vb_instance_desc desc,
+static bool add_instance(const vb_gltf *gltf, const vb_node *node, vb_carried carried, vb_scene *scene) {
+    vb_transform world = vb_transform_multiply(&node->world, &carried.offset);
+    vb_instance_desc desc = {.name = vb_json_name(node->json), .mesh = node->scene_mesh, .transform = &world};
+    vb_instance instance;
+    if (!vb_scene_add_instance(scene, &desc, &instance, gltf->error))
+        return vb_gltf_blame(gltf, node->json);
+    carried.index = instance.index;
+    carried.generation = instance.generation;
+    const vb_pose *pose = scene->instances.items[instance.index].pose;
+    return (!pose || vb_gltf_claim_memory(gltf, node->json,
+                                          pose->joint_count * sizeof *pose->joints +
+                                              pose->target_count * sizeof *pose->weights)) &&
+           vb_attach(gltf, node, carried, scene);
+}
+
+static bool add_many(const vb_gltf *gltf, const vb_node *node, const json_t *attributes, vb_carried carried,
                      vb_scene *scene) {
     uint32_t count = vb_instance_count(gltf, node);
     float *translations = read_part(gltf, attributes, "TRANSLATION", 3, count);
     float *rotations = read_part(gltf, attributes, "ROTATION", 4, count);
     float *scales = read_part(gltf, attributes, "SCALE", 3, count);
-    const vb_transform *parent = desc.transform;
-    vb_transform world;
-    desc.transform = &world;
     for (uint32_t i = 0; i < count && vb_gltf_ok(gltf); i++) {
-        vb_transform local = instance_transform(translations, rotations, scales, i);
-        world = vb_transform_multiply(parent, &local);
-        if (!vb_scene_add_instance(scene, &desc, NULL, gltf->error)) {
-            vb_error_prefix(gltf->error, "instance %u", i);
-            vb_gltf_set_place(gltf, node->json);
-        }
+        carried.offset = instance_transform(translations, rotations, scales, i);
+        if (!vb_check_transform(&carried.offset, NULL))
+            vb_gltf_set_error(gltf, node->json, VB_ERROR_FORMAT, "instance %u: the transform is NaN or infinite", i);
+        else
+            add_instance(gltf, node, carried, scene);
     }
     free(translations);
     free(rotations);
@@ -60,21 +75,32 @@ static bool add_many(const vb_gltf *gltf, const vb_node *node, const json_t *att
     return vb_gltf_ok(gltf);
 }
 
-static bool add_node(const vb_gltf *gltf, const vb_node *node, const vb_mesh_plan *mesh, vb_scene *scene) {
-    vb_instance_desc desc = {.name = vb_json_name(node->json),
-                             .mesh = node->scene_mesh,
-                             .transform = mesh->skin ? &mesh->skin->placement : &node->world};
+// For each skin, `skin_ends` has where its joints end among the graph's, or 0 until it is read.
+static bool add_node(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const vb_node *node, uint32_t *skin_ends,
+                     vb_scene *scene) {
+    vb_carried carried = {.kind = VB_CARRIES_INSTANCE, .offset = VB_IDENTITY};
+    uint32_t skin = vb_json_index(gltf, node->json, "skin", gltf->skins);
+    if (skin != VB_NONE) {
+        const json_t *json = json_array_get(gltf->skins, skin);
+        if (!skin_ends[skin] && !vb_skin_read(gltf, json, hierarchy, &scene->graph))
+            return false;
+        skin_ends[skin] = skin_ends[skin] ? skin_ends[skin] : (uint32_t)scene->graph.joints.count;
+        carried.joint_count = vb_skin_joint_count(gltf, json);
+        carried.first_joint = skin_ends[skin] - carried.joint_count;
+    }
     const json_t *attributes = instancing_attributes(gltf, node);
-    if (attributes)
-        return add_many(gltf, node, attributes, desc, scene);
-    return vb_scene_add_instance(scene, &desc, NULL, gltf->error) || vb_gltf_blame(gltf, node->json);
+    return attributes ? add_many(gltf, node, attributes, carried, scene) : add_instance(gltf, node, carried, scene);
 }
 
-bool vb_instances_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const vb_meshes *meshes, vb_scene *scene) {
-    for (uint32_t i = 0; i < hierarchy->count; i++) {
+bool vb_instances_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {
+    uint32_t *skin_ends = vb_alloc(json_array_size(gltf->skins), sizeof *skin_ends, gltf->error);
+    bool ok = skin_ends != NULL;
+    for (uint32_t i = 0; ok && i < hierarchy->count; i++) {
         const vb_node *node = &hierarchy->nodes[hierarchy->order[i]];
-        if (node->scene_mesh != VB_NONE && !add_node(gltf, node, &meshes->meshes.items[node->scene_mesh], scene))
-            return false;
+        ok = node->scene_mesh == VB_NONE || add_node(gltf, hierarchy, node, skin_ends, scene);
     }
-    return true;
+    free(skin_ends);
+    if (ok && scene->graph.nodes.count) // forgets where meshes were before they were posed
+        scene->bounds = vb_scene_current_bounds(scene);
+    return ok;
 }

@@ -23,13 +23,16 @@ static bool add_light(const vb_gltf *gltf, const json_t *json, const vb_node *no
         read_cone(gltf, vb_json_object(gltf, json, "spot"), &light);
     if (!vb_json_require(gltf, json, "type"))
         return false;
-    vb_vec3 forward = vb_node_forward(node);
+    vb_vec3 forward = vb_node_forward(&node->world);
     vb_store3(light.position, vb_transform_column(&node->world, 3));
     vb_store3(light.direction, forward);
 
     bool lights_nothing = (light.type != VB_LIGHT_POINT && vb_length(forward) == 0) ||
                           (light.type == VB_LIGHT_SPOT && light.outer_angle == 0);
-    return lights_nothing || vb_scene_add_light(scene, &light, gltf->error) != VB_NONE || vb_gltf_blame(gltf, json);
+    if (lights_nothing)
+        return true;
+    vb_carried carried = {.kind = VB_CARRIES_LIGHT, .index = vb_scene_add_light(scene, &light, gltf->error)};
+    return carried.index == VB_NONE ? vb_gltf_blame(gltf, json) : vb_attach(gltf, node, carried, scene);
 }
 
 bool vb_lights_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {

@@ -134,6 +134,8 @@ static vb_material read_material(const vb_gltf *gltf, const json_t *json) {
     material.name = vb_json_name(json);
     material.alpha_mode = (vb_alpha_mode)vb_json_choice(gltf, json, "alphaMode", alpha_modes);
     material.two_sided = vb_json_bool(gltf, json, "doubleSided", false);
+    // Extras are any program's to fill, so anything unexpected there is no fault.
+    material.sway = (float)json_real_value(json_object_get(json_object_get(json, "extras"), "visbuf_sway"));
     material.unlit = vb_json_extension(gltf, json, "KHR_materials_unlit") != NULL;
     vb_json_floats(gltf, json, "alphaCutoff", &material.alpha_cutoff, 1);
     if (material.unlit)

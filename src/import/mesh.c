@@ -6,16 +6,15 @@
 
 typedef struct mesh_planner {
     const vb_gltf *gltf;
-    const vb_hierarchy *hierarchy;
     vb_materials *materials;
     vb_meshes *plan;
     uint64_t draws;
 } mesh_planner;
 
-static bool plan_primitive(mesh_planner *planner, const json_t *json, vb_pose pose) {
+static bool plan_primitive(mesh_planner *planner, const json_t *json, uint32_t joint_count) {
     const vb_gltf *gltf = planner->gltf;
     vb_primitive_plan primitive = {.json = json,
-                                   .pose = pose,
+                                   .joint_count = joint_count,
                                    .material = vb_primitive_material(gltf, planner->materials, json),
                                    .uv_sets = {0, 1}};
     if (!vb_primitive_measure(gltf, &primitive))
@@ -32,29 +31,16 @@ static bool plan_primitive(mesh_planner *planner, const json_t *json, vb_pose po
     return vb_push(&planner->plan->primitives, gltf->error, primitive);
 }
 
-static bool plan_mesh(mesh_planner *planner, const json_t *json, vb_pose pose) {
+static bool plan_mesh(mesh_planner *planner, const json_t *json, uint32_t joint_count) {
     const vb_gltf *gltf = planner->gltf;
     vb_meshes *plan = planner->plan;
     const json_t *primitives = vb_json_objects(gltf, json, "primitives");
-    if (!pose.weights)
-        pose.weights = vb_json_array(gltf, json, "weights");
-    vb_mesh_plan mesh = {.json = json, .skin = pose.skin, .first_primitive = (uint32_t)plan->primitives.count};
+    vb_mesh_plan mesh = {.json = json, .joint_count = joint_count, .first_primitive = (uint32_t)plan->primitives.count};
     for (size_t i = 0; i < json_array_size(primitives); i++)
-        if (!plan_primitive(planner, json_array_get(primitives, i), pose))
+        if (!plan_primitive(planner, json_array_get(primitives, i), joint_count))
             return false;
     mesh.primitive_count = (uint32_t)plan->primitives.count - mesh.first_primitive;
     return vb_gltf_ok(gltf) && vb_push(&plan->meshes, gltf->error, mesh);
-}
-
-static bool read_pose(const mesh_planner *planner, const vb_node *node, vb_pose *pose) {
-    const vb_gltf *gltf = planner->gltf;
-    *pose = (vb_pose){.weights = vb_json_array(gltf, node->json, "weights"), .node = node};
-    uint32_t index = vb_json_index(gltf, node->json, "skin", gltf->skins);
-    if (index == VB_NONE || !vb_gltf_ok(gltf))
-        return vb_gltf_ok(gltf);
-    vb_skin *skin = &planner->plan->skins[index];
-    pose->skin = skin;
-    return skin->joints || vb_skin_read(gltf, json_array_get(gltf->skins, index), planner->hierarchy, skin);
 }
 
 // Refuses too many before anything is decoded. An instance with no draws still takes room, so it counts as one.
@@ -66,35 +52,31 @@ static bool count_draws(mesh_planner *planner, const vb_node *node) {
            (vb_check_count(planner->draws, "draws", gltf->error) || vb_gltf_blame(gltf, node->json));
 }
 
-// `*shared` is the scene mesh for the nodes that use this mesh with no pose of their own, or VB_NONE so far.
-static bool plan_node(mesh_planner *planner, vb_node *node, const json_t *mesh, uint32_t *shared) {
-    vb_pose pose;
-    if (!read_pose(planner, node, &pose))
+// The scene meshes from `first` on are those made of this mesh so far.
+static bool plan_node(mesh_planner *planner, vb_node *node, const json_t *mesh, uint32_t first) {
+    const vb_gltf *gltf = planner->gltf;
+    const vb_meshes *plan = planner->plan;
+    const json_t *skin = vb_json_follow(gltf, node->json, "skin", gltf->skins);
+    uint32_t joint_count = skin ? vb_skin_joint_count(gltf, skin) : 0;
+    node->scene_mesh = first;
+    while (node->scene_mesh < plan->meshes.count && plan->meshes.items[node->scene_mesh].joint_count != joint_count)
+        node->scene_mesh++;
+    if (!vb_gltf_ok(gltf) || (node->scene_mesh == plan->meshes.count && !plan_mesh(planner, mesh, joint_count)))
         return false;
-    bool posed = pose.weights || pose.skin;
-    node->scene_mesh = *shared;
-    if (posed || *shared == VB_NONE) {
-        node->scene_mesh = (uint32_t)planner->plan->meshes.count;
-        if (!plan_mesh(planner, mesh, pose))
-            return false;
-    }
-    if (!posed)
-        *shared = node->scene_mesh;
     return count_draws(planner, node);
 }
 
 bool vb_meshes_plan(const vb_gltf *gltf, vb_hierarchy *hierarchy, vb_materials *materials, vb_meshes *meshes) {
-    mesh_planner planner = {gltf, hierarchy, materials, meshes, 0};
-    meshes->skins = vb_alloc(json_array_size(gltf->skins), sizeof *meshes->skins, gltf->error);
+    mesh_planner planner = {gltf, materials, meshes, 0};
     size_t count;
     vb_node_use *uses = vb_find_uses(gltf, hierarchy, "mesh", gltf->meshes, &count);
-    bool ok = meshes->skins && uses && vb_gltf_ok(gltf);
-    uint32_t shared = VB_NONE;
+    bool ok = uses && vb_gltf_ok(gltf);
+    uint32_t first = 0;
     for (size_t i = 0; ok && i < count; i++) {
         if (i > 0 && uses[i].target != uses[i - 1].target)
-            shared = VB_NONE;
+            first = (uint32_t)meshes->meshes.count;
         if (uses[i].node->visible)
-            ok = plan_node(&planner, uses[i].node, json_array_get(gltf->meshes, uses[i].target), &shared);
+            ok = plan_node(&planner, uses[i].node, json_array_get(gltf->meshes, uses[i].target), first);
     }
     free(uses);
     meshes->decoded = ok ? vb_alloc(meshes->primitives.count, sizeof *meshes->decoded, gltf->error) : NULL;
@@ -125,13 +107,10 @@ bool vb_meshes_add(const vb_gltf *gltf, vb_meshes *meshes, const vb_materials *m
     return true;
 }
 
-void vb_meshes_free(const vb_gltf *gltf, vb_meshes *meshes) {
+void vb_meshes_free(vb_meshes *meshes) {
     for (size_t i = 0; meshes->decoded && i < meshes->primitives.count; i++)
-        vb_primitive_free(&meshes->decoded[i].data);
-    for (size_t i = 0; meshes->skins && i < json_array_size(gltf->skins); i++)
-        free(meshes->skins[i].joints);
+        vb_scene_primitive_free(&meshes->decoded[i]);
     free(meshes->meshes.items);
     free(meshes->primitives.items);
     free(meshes->decoded);
-    free(meshes->skins);
 }

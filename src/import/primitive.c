@@ -2,11 +2,13 @@
 
 #include "import/json.h"
 #include "import/repair.h"
+#include "import/rig.h"
 #include "scene/check.h"
 
 #include <stdio.h>
 
 enum { POSITION, NORMAL, TANGENT, UV_0, UV_1, COLOR, ATTRIBUTE_COUNT };
+_Static_assert(ATTRIBUTE_COUNT == (int)VB_TARGET_ARRAYS, "a morph target has an array for each");
 
 static void list_attributes(const vb_primitive_plan *plan, vb_attribute attributes[ATTRIBUTE_COUNT]) {
     attributes[POSITION] = (vb_attribute){.name = "POSITION", .least_width = 3, .width = 3};
@@ -37,9 +39,7 @@ bool vb_primitive_measure(const vb_gltf *gltf, vb_primitive_plan *plan) {
     plan->triangle_count = 0;
     if (mode > VB_MODE_TRIANGLE_FAN)
         return vb_gltf_invalid(gltf, json, "\"mode\" has the unknown value %zu", (size_t)mode);
-    if (mode < VB_MODE_TRIANGLES)
-        vb_gltf_warn(gltf, VB_WARN_POINTS_AND_LINES);
-    if (mode < VB_MODE_TRIANGLES || !vb_json_follow(gltf, attributes, "POSITION", gltf->accessors))
+    if (!vb_json_follow(gltf, attributes, "POSITION", gltf->accessors))
         return vb_gltf_ok(gltf);
 
     vb_accessor positions;
@@ -51,7 +51,7 @@ bool vb_primitive_measure(const vb_gltf *gltf, vb_primitive_plan *plan) {
         vb_accessor_open(gltf, json, "indices", 1, 1, &indices);
     if (!vb_gltf_ok(gltf))
         return false;
-    uint64_t triangles = vb_triangle_count(mode, indices.elements.count);
+    uint64_t triangles = vb_element_count(mode, indices.elements.count);
     if (triangles > VB_MAX_PRIMITIVE_TRIANGLES)
         return vb_gltf_fail(gltf, json, VB_ERROR_LIMIT, "it has %zu triangles, and the limit is %u", (size_t)triangles,
                             VB_MAX_PRIMITIVE_TRIANGLES);
@@ -59,7 +59,7 @@ bool vb_primitive_measure(const vb_gltf *gltf, vb_primitive_plan *plan) {
     return claim_memory(gltf, plan, triangles, VB_MIN(positions.elements.count, 3 * triangles));
 }
 
-// Done before posing, to name the vertex and the accessor as the file has them.
+// Done here, to name the vertex and the accessor as the file has them.
 static bool check_positions(const vb_vertex_source *source, const float *positions) {
     const vb_gltf *gltf = source->gltf;
     size_t vertex = vb_first_non_finite(positions, (size_t)source->used.count * 3) / 3;
@@ -74,22 +74,21 @@ static bool read_vertices(const vb_vertex_source *source, const vb_primitive_pla
     bool ok = true;
     for (int i = 0; ok && i < ATTRIBUTE_COUNT; i++)
         ok = vb_read_attribute(source, source->attributes, &attributes[i]) &&
-             (i != POSITION || check_positions(source, attributes[i].values)) &&
-             vb_apply_morphs(source, &plan->pose, &attributes[i]);
+             (i != POSITION || check_positions(source, attributes[i].values));
     primitive->positions = attributes[POSITION].values;
     primitive->normals = attributes[NORMAL].values;
     primitive->tangents = attributes[TANGENT].values;
     primitive->uvs[0] = attributes[UV_0].values;
     primitive->uvs[1] = attributes[UV_1].values;
     primitive->colors = attributes[COLOR].values;
-    return ok && vb_apply_skin(source, &plan->pose, attributes[POSITION].values, attributes[NORMAL].values,
-                               attributes[TANGENT].values);
+    return ok && vb_read_targets(source, attributes, primitive) &&
+           (!plan->joint_count || vb_read_influences(source, plan->joint_count, primitive));
 }
 
 bool vb_primitive_decode(const vb_gltf *gltf, const vb_primitive_plan *plan, vb_scene_primitive *primitive) {
     vb_vertex_source source;
     vb_primitive *data = &primitive->data;
-    bool ok = vb_vertices_open(&source, gltf, plan->json) && vb_read_triangles(&source, data);
+    bool ok = vb_vertices_open(&source, gltf, plan->json) && vb_read_elements(&source, data);
     if (ok && data->triangle_count > plan->triangle_count) // Draco data can hold more than its accessors say
         ok = claim_memory(gltf, plan, data->triangle_count, data->vertex_count);
     if (ok && data->triangle_count)

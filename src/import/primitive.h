@@ -2,14 +2,14 @@
 #ifndef VB_IMPORT_PRIMITIVE_H
 #define VB_IMPORT_PRIMITIVE_H
 
-#include "import/pose.h"
+#include "import/vertices.h"
 
 typedef struct vb_primitive_plan {
     const json_t *json;
-    vb_pose pose;
+    uint32_t joint_count;    // of its skin; 0 without one
     uint32_t material;       // the file's, or VB_NONE
     uint32_t uv_sets[2];     // the TEXCOORD_n to read
-    uint32_t triangle_count; // 0 if there is nothing to draw
+    uint32_t triangle_count; // or of lines or points; 0 if there is nothing to draw
     bool uses_draco;
 } vb_primitive_plan;
 

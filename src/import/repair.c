@@ -30,7 +30,7 @@ static bool fill_normals(const vb_primitive *primitive, float *normals, vb_error
     vb_vec3 *sums = vb_alloc(primitive->vertex_count, sizeof *sums, error);
     if (!sums)
         return false;
-    for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
+    for (size_t triangle = 0; primitive->topology == VB_TRIANGLES && triangle < primitive->triangle_count; triangle++) {
         const uint32_t *indices = primitive->indices + triangle * 3;
         vb_vec3 corners[3];
         for (int i = 0; i < 3; i++)
@@ -100,5 +100,9 @@ bool vb_repair_attributes(const vb_gltf *gltf, vb_primitive *primitive) {
     replace_non_finite(gltf, (float *)primitive->uvs[0], count * 2, 0);
     replace_non_finite(gltf, (float *)primitive->uvs[1], count * 2, 0);
     replace_non_finite(gltf, (float *)primitive->colors, count * 4, 1);
+    for (uint32_t i = 0; i < primitive->target_count; i++)
+        for (int array = 1; array < VB_TARGET_ARRAYS; array++) // all but positions
+            replace_non_finite(gltf, (float *)vb_target_array(&primitive->targets[i], array),
+                               count * vb_target_width(array), 0);
     return true;
 }

@@ -1,23 +1,36 @@
-// From lists, strips and fans to a list of triangles over just the vertices that they use.
+// From lists, strips, loops and fans to a list of triangles, lines or points over just the vertices that they use.
 #include "import/json.h"
 #include "import/vertices.h"
 
-uint32_t vb_triangle_count(uint64_t mode, uint32_t index_count) {
-    if (mode == VB_MODE_TRIANGLES)
-        return index_count / 3;
-    return index_count < 3 ? 0 : index_count - 2;
+static vb_topology topology_of(uint64_t mode) {
+    return mode == VB_MODE_POINTS ? VB_POINTS : mode < VB_MODE_TRIANGLES ? VB_LINES : VB_TRIANGLES;
+}
+
+static bool is_list(uint64_t mode) {
+    return mode == VB_MODE_POINTS || mode == VB_MODE_LINES || mode == VB_MODE_TRIANGLES;
+}
+
+uint32_t vb_element_count(uint64_t mode, uint32_t index_count) {
+    uint32_t corners = vb_corners_of(topology_of(mode));
+    if (is_list(mode) || index_count < corners)
+        return index_count / corners;
+    return mode == VB_MODE_LINE_LOOP ? index_count : index_count - (corners - 1);
 }
 
 // Corners are in the order that the glTF specification gives. Without `stored` indices, vertices are taken in order.
-static uint32_t *assemble(uint64_t mode, const uint32_t *stored, uint32_t triangle_count, vb_error *error) {
-    uint32_t *indices = vb_alloc(triangle_count, sizeof(uint32_t[3]), error);
-    for (uint32_t i = 0; indices && i < triangle_count; i++) {
-        const uint32_t corners[][3] = {
-            {3 * i, 3 * i + 1, 3 * i + 2}, {i, i + 1 + i % 2, i + 2 - i % 2}, {i + 1, i + 2, 0}};
-        for (size_t corner = 0; corner < 3; corner++) {
-            uint32_t position = corners[mode - VB_MODE_TRIANGLES][corner];
-            indices[(size_t)i * 3 + corner] = stored ? stored[position] : position;
-        }
+static uint32_t *assemble(uint64_t mode, const uint32_t *stored, uint32_t count, vb_error *error) {
+    size_t width = vb_corners_of(topology_of(mode));
+    uint32_t *indices = vb_alloc(count, width * sizeof *indices, error);
+    for (uint32_t i = 0; indices && i < count; i++) {
+        const uint32_t corners[][3] = {[VB_MODE_POINTS] = {i},
+                                       [VB_MODE_LINES] = {2 * i, 2 * i + 1},
+                                       [VB_MODE_LINE_LOOP] = {i, i + 1 < count ? i + 1 : 0},
+                                       [VB_MODE_LINE_STRIP] = {i, i + 1},
+                                       [VB_MODE_TRIANGLES] = {3 * i, 3 * i + 1, 3 * i + 2},
+                                       [VB_MODE_TRIANGLE_STRIP] = {i, i + 1 + i % 2, i + 2 - i % 2},
+                                       [VB_MODE_TRIANGLE_FAN] = {i + 1, i + 2, 0}};
+        for (size_t corner = 0; corner < width; corner++)
+            indices[i * width + corner] = stored ? stored[corners[mode][corner]] : corners[mode][corner];
     }
     return indices;
 }
@@ -30,19 +43,18 @@ static uint32_t *read_draco_indices(const vb_vertex_source *source, uint32_t *tr
     return indices;
 }
 
-static uint32_t *read_indices(const vb_vertex_source *source, uint32_t *triangle_count) {
+static uint32_t *read_indices(const vb_vertex_source *source, uint64_t mode, uint32_t *triangle_count) {
     const vb_gltf *gltf = source->gltf;
-    uint64_t mode = vb_json_size(gltf, source->primitive, "mode", VB_MODE_TRIANGLES);
-    if (!vb_json_follow(gltf, source->primitive, "indices", gltf->accessors)) {
-        *triangle_count = vb_triangle_count(mode, source->stored_count);
+    if (source->draco || !vb_json_follow(gltf, source->primitive, "indices", gltf->accessors)) {
+        *triangle_count = vb_element_count(mode, source->stored_count);
         return assemble(mode, NULL, *triangle_count, gltf->error);
     }
     vb_accessor accessor;
     if (!vb_accessor_open(gltf, source->primitive, "indices", 1, 1, &accessor))
         return NULL;
-    *triangle_count = vb_triangle_count(mode, accessor.elements.count);
+    *triangle_count = vb_element_count(mode, accessor.elements.count);
     uint32_t *stored = vb_accessor_indices(gltf, &accessor);
-    if (!stored || mode == VB_MODE_TRIANGLES)
+    if (!stored || is_list(mode))
         return stored;
     uint32_t *indices = assemble(mode, stored, *triangle_count, gltf->error);
     free(stored);
@@ -105,11 +117,16 @@ static bool select_used(vb_vertex_source *source, uint32_t *indices, size_t coun
     return vb_gltf_ok(gltf);
 }
 
-bool vb_read_triangles(vb_vertex_source *source, vb_primitive *primitive) {
+bool vb_read_elements(vb_vertex_source *source, vb_primitive *primitive) {
+    uint64_t mode = vb_json_size(source->gltf, source->primitive, "mode", VB_MODE_TRIANGLES);
     uint32_t *count = &primitive->triangle_count;
-    uint32_t *indices = source->draco ? read_draco_indices(source, count) : read_indices(source, count);
+    primitive->topology = topology_of(mode);
+    if (source->draco && primitive->topology == VB_LINES)
+        return vb_gltf_invalid(source->gltf, source->primitive, "Draco data cannot hold lines");
+    uint32_t *indices = source->draco && primitive->topology == VB_TRIANGLES ? read_draco_indices(source, count)
+                                                                             : read_indices(source, mode, count);
     primitive->indices = indices;
-    if (!indices || (*count && !select_used(source, indices, (size_t)*count * 3)))
+    if (!indices || (*count && !select_used(source, indices, vb_index_count(primitive))))
         return false;
     primitive->vertex_count = source->used.count;
     return true;

@@ -5,8 +5,16 @@
 #include "import/accessor.h"
 #include "import/draco.h"
 
-// The values are glTF's. The lower ones are points and lines.
-enum { VB_MODE_TRIANGLES = 4, VB_MODE_TRIANGLE_STRIP = 5, VB_MODE_TRIANGLE_FAN = 6 };
+// The values are glTF's.
+enum {
+    VB_MODE_POINTS,
+    VB_MODE_LINES,
+    VB_MODE_LINE_LOOP,
+    VB_MODE_LINE_STRIP,
+    VB_MODE_TRIANGLES,
+    VB_MODE_TRIANGLE_STRIP,
+    VB_MODE_TRIANGLE_FAN,
+};
 
 typedef struct vb_vertex_source {
     const vb_gltf *gltf;
@@ -20,10 +28,10 @@ typedef struct vb_vertex_source {
 bool vb_vertices_open(vb_vertex_source *source, const vb_gltf *gltf, const json_t *primitive);
 void vb_vertices_close(vb_vertex_source *source);
 
-// Gives the primitive its indices and counts, and selects the vertices that are used, keeping their order.
-bool vb_read_triangles(vb_vertex_source *source, vb_primitive *primitive);
-// How many triangles that many indices make.
-uint32_t vb_triangle_count(uint64_t mode, uint32_t index_count);
+// Gives the primitive its topology, indices and counts, and selects the vertices that are used, keeping their order.
+bool vb_read_elements(vb_vertex_source *source, vb_primitive *primitive);
+// How many triangles, lines or points that many indices make.
+uint32_t vb_element_count(uint64_t mode, uint32_t index_count);
 
 typedef struct vb_attribute {
     char name[32];

@@ -1,1 +1,2 @@
-visbuf_module(scene SOURCES animation.c camera.c check.c environment.c framing.c instance.c light.c material.c mesh.c scene.c USES base)
+visbuf_module(scene SOURCES animation.c camera.c channel.c check.c environment.c framing.c graph.c instance.c light.c material.c mesh.c
+  pose.c rig.c scene.c USES base)

@@ -95,15 +95,14 @@ uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera 
     return (uint32_t)scene->cameras.count++;
 }
 
-// The count of cameras if there is no such one.
+// At least the count of cameras if there is no such one.
 static size_t camera_index(const vb_scene *scene, const char *name) {
     if (!*name)
         return scene->cameras.count;
     for (size_t i = 0; i < scene->cameras.count; i++)
         if (strcmp(scene->cameras.items[i].name, name) == 0)
             return i;
-    bool is_number = name[strspn(name, "0123456789")] == '\0';
-    return is_number ? strtoul(name, NULL, 10) : scene->cameras.count;
+    return vb_index_from_text(name);
 }
 
 bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error) {

@@ -35,6 +35,23 @@ bool vb_fit_floats(const double *values, size_t count) {
     return fit;
 }
 
+bool vb_check_attribute(const float *values, size_t vertex_count, size_t width, const char *name, vb_error *error) {
+    size_t vertex = values ? vb_first_non_finite(values, vertex_count * width) / width : vertex_count;
+    return vertex == vertex_count ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "the %s of vertex %zu is NaN or infinite", name, vertex);
+}
+
+bool vb_check_transform(const vb_transform *transform, vb_error *error) {
+    for (int row = 0; transform && row < 3; row++)
+        if (!vb_fit_floats(transform->m[row], 4))
+            return vb_fail(error, VB_ERROR_ARGUMENT, "the transform is NaN, infinite or too large for a float");
+    return true;
+}
+
+size_t vb_index_from_text(const char *text) {
+    return *text && text[strspn(text, "0123456789")] == '\0' ? strtoul(text, NULL, 10) : SIZE_MAX;
+}
+
 char *vb_copy_name(const char *name, vb_error *error) {
     return name ? vb_copy(name, strlen(name) + 1, 1, error) : vb_alloc(1, 1, error);
 }

@@ -19,6 +19,13 @@ size_t vb_first_non_finite(const float *values, size_t count);
 // Whether every value would be finite as a float too, which is what reaches the device.
 bool vb_fit_floats(const double *values, size_t count);
 
+// The array may be NULL.
+bool vb_check_attribute(const float *values, size_t vertex_count, size_t width, const char *name, vb_error *error);
+// NULL passes.
+bool vb_check_transform(const vb_transform *transform, vb_error *error);
+// SIZE_MAX unless the text is a number in decimal.
+size_t vb_index_from_text(const char *text);
+
 // NULL gives an empty name.
 char *vb_copy_name(const char *name, vb_error *error);
 

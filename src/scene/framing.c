@@ -7,18 +7,6 @@ static const double FLATNESS = 0.01;                         // a flat scene's t
 static const double FILL = 0.95;                             // the share of the picture that the bounds may span
 enum { FACING_SAMPLE = 1 << 16 };                            // triangles
 
-// Unlike scene->bounds, this forgets where instances used to be.
-static vb_box current_bounds(const vb_scene *scene) {
-    vb_box bounds = VB_EMPTY_BOX;
-    for (size_t i = 0; i < scene->draws.count; i++) {
-        const vb_scene_draw *draw = &scene->draws.items[i];
-        if (draw->instance != VB_NONE)
-            bounds = vb_box_union(bounds, vb_transform_box(&scene->instances.items[draw->instance].transform,
-                                                           scene->primitives.items[draw->primitive].bounds));
-    }
-    return bounds;
-}
-
 // Positive if the triangle's front is seen from the direction `side`.
 static double facing(const vb_primitive *primitive, size_t triangle, const vb_transform *transform, vb_vec3 side) {
     vb_vec3 corners[3];
@@ -39,6 +27,8 @@ static bool faces_away(const vb_scene *scene, vb_vec3 side) {
         if (draw->instance == VB_NONE)
             continue;
         const vb_primitive *primitive = &scene->primitives.items[draw->primitive].data;
+        if (primitive->topology != VB_TRIANGLES || primitive->influence_count) // it has no back, or may be turned
+            return false;
         for (size_t triangle = 0; triangle < primitive->triangle_count && sampled++ < FACING_SAMPLE; triangle++) {
             double area = facing(primitive, triangle, &scene->instances.items[draw->instance].transform, side);
             if (area > 0 || scene->materials.items[primitive->material].two_sided)
@@ -81,7 +71,7 @@ static fit fit_axis(vb_vec3 size, vb_vec3 axis, vb_vec3 back, double tan_half_an
 vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     if (scene && scene->cameras.count)
         return scene->cameras.items[0].camera;
-    vb_box bounds = scene ? current_bounds(scene) : VB_EMPTY_BOX;
+    vb_box bounds = scene ? vb_scene_current_bounds(scene) : VB_EMPTY_BOX;
     bool empty = !scene || vb_box_is_empty(bounds);
     vb_vec3 center = empty ? (vb_vec3){0, 0, 0} : vb_box_center(bounds);
     vb_vec3 size = empty ? (vb_vec3){0, 0, 0} : vb_sub(bounds.upper, bounds.lower);

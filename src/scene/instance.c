@@ -1,5 +1,5 @@
 // Instances, their draws, and the journal of changes to them. A call that fails changes nothing.
-#include "scene/check.h"
+#include "scene/pose.h"
 
 #include <string.h>
 
@@ -19,18 +19,19 @@ static void record_change(vb_scene *scene, uint32_t draw) {
     scene->changes.items[scene->changes.count++] = draw;
 }
 
-static bool check_transform(const vb_transform *transform, vb_error *error) {
-    for (int row = 0; transform && row < 3; row++)
-        if (!vb_fit_floats(transform->m[row], 4))
-            return vb_fail(error, VB_ERROR_ARGUMENT, "the transform is NaN, infinite or too large for a float");
-    return true;
+vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
+    uint32_t primitive = scene->draws.items[draw].primitive;
+    const vb_scene_instance *instance = &scene->instances.items[scene->draws.items[draw].instance];
+    vb_box own = instance->pose
+                     ? instance->pose->bounds[primitive - scene->meshes.items[instance->mesh].first_primitive].whole
+                     : scene->primitives.items[primitive].bounds;
+    return vb_transform_box(&instance->transform, own);
 }
 
 static void place_instance(vb_scene *scene, vb_scene_instance *instance, const vb_transform *transform) {
     instance->transform = transform ? *transform : VB_IDENTITY;
     for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next) {
-        vb_box bounds = scene->primitives.items[scene->draws.items[draw].primitive].bounds;
-        scene->bounds = vb_box_union(scene->bounds, vb_transform_box(&instance->transform, bounds));
+        scene->bounds = vb_box_union(scene->bounds, vb_draw_bounds(scene, draw));
         record_change(scene, draw);
     }
 }
@@ -94,7 +95,7 @@ static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error
 
 bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
     if (!vb_check_given(scene, "scene", error) || !vb_check_given(desc, "instance's description", error) ||
-        !check_transform(desc->transform, error))
+        !vb_check_transform(desc->transform, error))
         return false;
     if (desc->mesh >= scene->meshes.count)
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no mesh %u", desc->mesh);
@@ -102,12 +103,17 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
     if (!reserve_instance(scene, mesh->primitive_count, error))
         return false;
     char *name = desc->name ? vb_copy_name(desc->name, error) : NULL;
-    if (desc->name && !name)
+    vb_pose *pose = mesh->has_rig ? vb_pose_create(scene, mesh, error) : NULL;
+    if ((desc->name && !name) || (mesh->has_rig && !pose)) {
+        free(name);
+        free(pose);
         return false;
+    }
 
     uint32_t index = take_instance(scene);
     vb_scene_instance *entry = &scene->instances.items[index];
     entry->name = name;
+    entry->pose = pose;
     entry->mesh = desc->mesh;
     entry->forward = desc->forward;
     entry->label = desc->label;
@@ -119,8 +125,7 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
     return true;
 }
 
-// Finds a live instance, and makes room in the journal for its draws.
-static vb_scene_instance *begin_change(vb_scene *scene, vb_instance instance, vb_error *error) {
+vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
     if (!vb_check_given(scene, "scene", error))
         return NULL;
     vb_scene_instance *entry = instance.index < scene->instances.count ? &scene->instances.items[instance.index] : NULL;
@@ -128,11 +133,36 @@ static vb_scene_instance *begin_change(vb_scene *scene, vb_instance instance, vb
         vb_error_set(error, VB_ERROR_ARGUMENT, "instance %u was removed, or is not in this scene", instance.index);
         return NULL;
     }
-    return reserve_changes(scene, scene->meshes.items[entry->mesh].primitive_count, error) ? entry : NULL;
+    return entry;
+}
+
+// Finds a live instance, and makes room in the journal for its draws.
+static vb_scene_instance *begin_change(vb_scene *scene, vb_instance instance, vb_error *error) {
+    vb_scene_instance *entry = vb_find_instance(scene, instance, error);
+    return entry && reserve_changes(scene, scene->meshes.items[entry->mesh].primitive_count, error) ? entry : NULL;
+}
+
+static bool is_same_transform(const vb_transform *a, const vb_transform *b) {
+    bool same = true;
+    for (int i = 0; i < 12; i++)
+        same &= a->m[i / 4][i % 4] == b->m[i / 4][i % 4];
+    return same;
+}
+
+bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *transform, const vb_pose *draft,
+                     vb_error *error) {
+    bool valid = vb_check_transform(transform, error) && (!draft || vb_pose_check(draft, error));
+    vb_scene_instance *entry = valid ? begin_change(scene, instance, error) : NULL;
+    if (!entry)
+        return false;
+    vb_transform moved = transform ? *transform : entry->transform;
+    if ((draft && vb_pose_assign(scene, entry, draft)) || !is_same_transform(&moved, &entry->transform))
+        place_instance(scene, entry, &moved);
+    return true;
 }
 
 bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform, vb_error *error) {
-    vb_scene_instance *entry = check_transform(transform, error) ? begin_change(scene, instance, error) : NULL;
+    vb_scene_instance *entry = vb_check_transform(transform, error) ? begin_change(scene, instance, error) : NULL;
     if (entry)
         place_instance(scene, entry, transform);
     return entry != NULL;
@@ -144,7 +174,9 @@ bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *e
         return false;
     release_draws(scene, entry->first_draw);
     free(entry->name);
+    free(entry->pose);
     entry->name = NULL;
+    entry->pose = NULL;
     entry->mesh = VB_NONE;
     entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
     entry->first_draw = scene->free_instance;

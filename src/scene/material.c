@@ -104,6 +104,7 @@ static const factor_range factor_ranges[] = {
     RANGE(thickness, 1, 0, FLT_MAX),
     RANGE(attenuation_distance, 1, FLT_MIN, INFINITY),
     RANGE(attenuation_color, 3, 0, 1),
+    RANGE(sway, 1, 0, FLT_MAX),
 };
 
 static float *factor_values(vb_material *material, const factor_range *range) {
@@ -164,6 +165,7 @@ uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_
     copy.name = vb_copy_name(copy.name, error);
     if (!copy.name)
         return VB_NONE;
+    scene->swaying_materials |= copy.sway > 0;
     scene->forward_materials |= copy.forward;
     scene->materials.items[scene->materials.count] = copy;
     return (uint32_t)scene->materials.count++;

@@ -1,5 +1,5 @@
 // Meshes and their primitives.
-#include "scene/check.h"
+#include "scene/pose.h"
 
 void vb_primitive_free(vb_primitive *primitive) {
     free((void *)primitive->positions);
@@ -9,40 +9,62 @@ void vb_primitive_free(vb_primitive *primitive) {
     free((void *)primitive->uvs[1]);
     free((void *)primitive->colors);
     free((void *)primitive->indices);
+    free((void *)primitive->joints);
+    free((void *)primitive->weights);
+    for (uint32_t i = 0; primitive->targets && i < primitive->target_count; i++)
+        for (int array = 0; array < VB_TARGET_ARRAYS; array++)
+            free((void *)vb_target_array(&primitive->targets[i], array));
+    free((void *)primitive->targets);
     *primitive = (vb_primitive){0};
 }
 
-static bool check_counts(const vb_primitive *primitive, vb_error *error) {
-    if (!primitive->positions || !primitive->vertex_count || !primitive->triangle_count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "a primitive needs positions and at least one triangle");
-    if (primitive->triangle_count > VB_MAX_PRIMITIVE_TRIANGLES)
-        return vb_fail(error, VB_ERROR_LIMIT, "it has %u triangles, and the limit is %u", primitive->triangle_count,
-                       VB_MAX_PRIMITIVE_TRIANGLES);
-    if (!primitive->indices && primitive->triangle_count > primitive->vertex_count / 3)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "without indices, %u vertices are too few for %u triangles",
-                       primitive->vertex_count, primitive->triangle_count);
-    return true;
+void vb_scene_primitive_free(vb_scene_primitive *primitive) {
+    vb_primitive_free(&primitive->data);
+    free(primitive->joint_bounds);
+    free(primitive->target_bounds);
+    *primitive = (vb_scene_primitive){0};
 }
 
-static bool check_attribute(const float *values, size_t vertex_count, size_t width, const char *name, vb_error *error) {
-    size_t vertex = values ? vb_first_non_finite(values, vertex_count * width) / width : vertex_count;
-    return vertex == vertex_count ||
-           vb_fail(error, VB_ERROR_ARGUMENT, "the %s of vertex %zu is NaN or infinite", name, vertex);
+static bool check_rig_counts(const vb_primitive *primitive, vb_error *error) {
+    if (primitive->influence_count > VB_MAX_INFLUENCES || primitive->target_count > VB_MAX_TARGETS)
+        return vb_fail(error, VB_ERROR_LIMIT,
+                       "it has %u joints a vertex and %u morph targets, and the limits are %d and %d",
+                       primitive->influence_count, primitive->target_count, VB_MAX_INFLUENCES, VB_MAX_TARGETS);
+    if (!primitive->influence_count != !primitive->joints || !primitive->influence_count != !primitive->weights)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "a skin needs joints, weights and an influence_count");
+    return !primitive->target_count || vb_check_given(primitive->targets, "list of morph targets", error);
+}
+
+static bool check_counts(const vb_primitive *primitive, vb_error *error) {
+    static const char *const plurals[] = {"triangles", "lines", "points"};
+    if ((unsigned)primitive->topology > VB_POINTS)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the topology is unknown");
+    const char *plural = plurals[primitive->topology];
+    if (!primitive->positions || !primitive->vertex_count || !primitive->triangle_count)
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "a primitive needs positions and at least one triangle, line or point");
+    if (primitive->triangle_count > VB_MAX_PRIMITIVE_TRIANGLES)
+        return vb_fail(error, VB_ERROR_LIMIT, "it has %u %s, and the limit is %u", primitive->triangle_count, plural,
+                       VB_MAX_PRIMITIVE_TRIANGLES);
+    if (!primitive->indices && vb_index_count(primitive) > primitive->vertex_count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "without indices, %u vertices are too few for %u %s",
+                       primitive->vertex_count, primitive->triangle_count, plural);
+    return check_rig_counts(primitive, error);
 }
 
 static bool check_attributes(const vb_primitive *primitive, vb_error *error) {
     size_t count = primitive->vertex_count;
-    return check_attribute(primitive->positions, count, 3, "position", error) &&
-           check_attribute(primitive->normals, count, 3, "normal", error) &&
-           check_attribute(primitive->tangents, count, 4, "tangent", error) &&
-           check_attribute(primitive->uvs[0], count, 2, "first UV", error) &&
-           check_attribute(primitive->uvs[1], count, 2, "second UV", error) &&
-           check_attribute(primitive->colors, count, 4, "colour", error);
+    return vb_check_attribute(primitive->positions, count, 3, "position", error) &&
+           vb_check_attribute(primitive->normals, count, 3, "normal", error) &&
+           vb_check_attribute(primitive->tangents, count, 4, "tangent", error) &&
+           vb_check_attribute(primitive->uvs[0], count, 2, "first UV", error) &&
+           vb_check_attribute(primitive->uvs[1], count, 2, "second UV", error) &&
+           vb_check_attribute(primitive->colors, count, 4, "colour", error);
 }
 
 static bool check_indices(const vb_primitive *primitive, vb_error *error) {
     uint32_t greatest = 0;
-    for (size_t i = 0; i < (size_t)primitive->triangle_count * 3; i++)
+    for (size_t i = 0; i < vb_index_count(primitive); i++)
         greatest = VB_MAX(greatest, primitive->indices[i]);
     return greatest < primitive->vertex_count ||
            vb_fail(error, VB_ERROR_ARGUMENT, "index %u is out of range for %u vertices", greatest,
@@ -50,7 +72,7 @@ static bool check_indices(const vb_primitive *primitive, vb_error *error) {
 }
 
 static bool make_indices(vb_primitive *primitive, vb_error *error) {
-    uint32_t count = primitive->triangle_count * 3;
+    uint32_t count = (uint32_t)vb_index_count(primitive);
     uint32_t *indices = vb_alloc(count, sizeof *indices, error);
     for (uint32_t i = 0; indices && i < count; i++)
         indices[i] = i;
@@ -74,9 +96,8 @@ bool vb_primitive_prepare(vb_scene_primitive *primitive, vb_error *error) {
     vb_primitive *data = &primitive->data;
     if (!check_counts(data, error) || !check_attributes(data, error))
         return false;
-    primitive->bounds = position_bounds(data);
-    primitive->draw_count = 0;
-    return data->indices ? check_indices(data, error) : make_indices(data, error);
+    *primitive = (vb_scene_primitive){.data = *data, .bounds = position_bounds(data)};
+    return (data->indices ? check_indices(data, error) : make_indices(data, error)) && vb_rig_prepare(primitive, error);
 }
 
 static bool resolve_materials(vb_scene *scene, vb_scene_primitive *primitives, uint32_t count, vb_error *error) {
@@ -107,7 +128,7 @@ static bool reserve_mesh(vb_scene *scene, uint32_t primitive_count, vb_error *er
 
 static void free_arrays(vb_scene_primitive *primitives, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        vb_primitive_free(&primitives[i].data);
+        vb_scene_primitive_free(&primitives[i]);
 }
 
 uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scene_primitive *primitives, uint32_t count,
@@ -118,10 +139,12 @@ uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scen
         free_arrays(primitives, count);
         return VB_NONE;
     }
-    scene->meshes.items[scene->meshes.count] = (vb_scene_mesh){own_name, (uint32_t)scene->primitives.count, count};
+    vb_scene_mesh *mesh = &scene->meshes.items[scene->meshes.count];
+    *mesh = (vb_scene_mesh){own_name, (uint32_t)scene->primitives.count, count, false};
     for (uint32_t i = 0; i < count; i++) {
+        mesh->has_rig |= vb_has_rig(&primitives[i].data);
         scene->primitives.items[scene->primitives.count++] = primitives[i];
-        primitives[i].data = (vb_primitive){0};
+        primitives[i] = (vb_scene_primitive){0};
     }
     return (uint32_t)scene->meshes.count++;
 }
@@ -158,6 +181,19 @@ static void *copy_array(const void *items, size_t count, size_t size, bool *ok, 
     return copy;
 }
 
+static vb_morph_target *copy_targets(const vb_primitive *source, bool *ok, vb_error *error) {
+    const vb_morph_target *given = source->target_count ? source->targets : NULL;
+    vb_morph_target *targets = copy_array(given, source->target_count, sizeof *targets, ok, error);
+    for (uint32_t i = 0; targets && i < source->target_count; i++) {
+        const float *arrays[VB_TARGET_ARRAYS];
+        for (int array = 0; array < VB_TARGET_ARRAYS; array++)
+            arrays[array] = copy_array(vb_target_array(&targets[i], array), source->vertex_count,
+                                       vb_target_width(array) * sizeof(float), ok, error);
+        targets[i] = vb_target_of(arrays);
+    }
+    return targets;
+}
+
 static bool copy_primitive(const vb_primitive *source, vb_primitive *copy, vb_error *error) {
     bool ok = check_counts(source, error);
     size_t count = source->vertex_count;
@@ -168,7 +204,10 @@ static bool copy_primitive(const vb_primitive *source, vb_primitive *copy, vb_er
     copy->uvs[0] = copy_array(source->uvs[0], count, sizeof(float[2]), &ok, error);
     copy->uvs[1] = copy_array(source->uvs[1], count, sizeof(float[2]), &ok, error);
     copy->colors = copy_array(source->colors, count, sizeof(float[4]), &ok, error);
-    copy->indices = copy_array(source->indices, source->triangle_count, sizeof(uint32_t[3]), &ok, error);
+    copy->indices = copy_array(source->indices, vb_index_count(source), sizeof(uint32_t), &ok, error);
+    copy->joints = copy_array(source->joints, count, source->influence_count * sizeof(uint16_t), &ok, error);
+    copy->weights = copy_array(source->weights, count, source->influence_count * sizeof(float), &ok, error);
+    copy->targets = copy_targets(source, &ok, error);
     return ok;
 }
 

@@ -6,6 +6,7 @@ vb_scene *vb_scene_create(vb_error *error) {
     if (scene) {
         scene->bounds = VB_EMPTY_BOX;
         scene->environment.intensity = 1;
+        scene->wind = VB_DEFAULT_WIND;
         scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
     }
     return scene;
@@ -19,11 +20,13 @@ void vb_scene_destroy(vb_scene *scene) {
     for (size_t i = 0; i < scene->materials.count; i++)
         free((void *)scene->materials.items[i].name);
     for (size_t i = 0; i < scene->primitives.count; i++)
-        vb_primitive_free(&scene->primitives.items[i].data);
+        vb_scene_primitive_free(&scene->primitives.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++)
         free(scene->meshes.items[i].name);
-    for (size_t i = 0; i < scene->instances.count; i++)
+    for (size_t i = 0; i < scene->instances.count; i++) {
         free(scene->instances.items[i].name);
+        free(scene->instances.items[i].pose);
+    }
     for (size_t i = 0; i < scene->cameras.count; i++)
         free(scene->cameras.items[i].name);
     for (size_t i = 0; i < scene->shaders.count; i++)
@@ -40,7 +43,17 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->cameras.items);
     free(scene->flight.items);
     free(scene->changes.items);
+    free(scene->draft_values.items);
+    vb_graph_free(&scene->graph);
     free(scene);
+}
+
+vb_box vb_scene_current_bounds(const vb_scene *scene) {
+    vb_box bounds = VB_EMPTY_BOX;
+    for (size_t i = 0; i < scene->draws.count; i++)
+        if (scene->draws.items[i].instance != VB_NONE)
+            bounds = vb_box_union(bounds, vb_draw_bounds(scene, i));
+    return bounds;
 }
 
 vb_scene_info vb_scene_get_info(const vb_scene *scene) {
@@ -53,11 +66,15 @@ vb_scene_info vb_scene_get_info(const vb_scene *scene) {
                           .instances = scene->live_instances,
                           .draws = scene->live_draws,
                           .lights = (uint32_t)scene->lights.count,
-                          .cameras = (uint32_t)scene->cameras.count};
+                          .cameras = (uint32_t)scene->cameras.count,
+                          .animations = (uint32_t)scene->graph.animations.count};
+    for (size_t i = scene->graph.first_chosen; i < scene->graph.end_chosen; i++)
+        info.duration = fmax(info.duration, scene->graph.animations.items[i].duration);
+    uint64_t *totals[] = {[VB_TRIANGLES] = &info.triangles, [VB_LINES] = &info.lines, [VB_POINTS] = &info.points};
     for (size_t i = 0; i < scene->primitives.count; i++) {
         const vb_scene_primitive *primitive = &scene->primitives.items[i];
-        info.unique_triangles += primitive->data.triangle_count;
-        info.triangles += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
+        info.unique_triangles += primitive->data.topology == VB_TRIANGLES ? primitive->data.triangle_count : 0;
+        *totals[primitive->data.topology] += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
     }
     if (scene->live_draws) {
         vb_store3(info.lower, scene->bounds.lower);

@@ -4,27 +4,49 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "scene/graph.h"
+#include "scene/primitive.h"
 
 #include <visbuf/animation.h>
 
 // The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
-enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384 };
+enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384, VB_MAX_INFLUENCES = 64, VB_MAX_TARGETS = 4096 };
 #define VB_MAX_PRIMITIVE_TRIANGLES 0x80000000u
+#define VB_DEFAULT_WIND ((vb_wind){{1, 0, 0}, 1, 0.4f})
 
 typedef struct vb_scene_primitive {
     vb_primitive data; // owns its arrays; always has indices and a material
     vb_box bounds;
     uint32_t draw_count; // the draws that use it now
+    uint32_t joint_count;
+    vb_box *joint_bounds;  // of the vertices that each joint moves, then of those that none does; NULL without a skin
+    vb_box *target_bounds; // of each morph target's offsets
 } vb_scene_primitive;
+
+typedef struct vb_posed_bounds {
+    vb_box whole;   // in the instance's space
+    vb_box offsets; // of all morph targets together
+} vb_posed_bounds;
+
+// One allocation.
+typedef struct vb_pose {
+    uint64_t version; // changes with the joints or weights
+    uint32_t joint_count, target_count;
+    vb_posed_bounds *bounds; // for each primitive
+    vb_transform *joints;
+    float *weights;
+} vb_pose;
 
 typedef struct vb_scene_mesh {
     char *name;
     uint32_t first_primitive, primitive_count;
+    bool has_rig;
 } vb_scene_mesh;
 
 typedef struct vb_scene_instance {
     vb_transform transform;
     char *name;          // may be NULL
+    vb_pose *pose;       // if its mesh has a rig
     uint32_t mesh;       // VB_NONE while the entry is free
     uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
@@ -55,11 +77,6 @@ typedef struct vb_scene_shader {
     uint32_t traits; // what it does
 } vb_scene_shader;
 
-typedef struct vb_animation {
-    char *name;
-    double duration;
-} vb_animation;
-
 // Images, shaders, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their
 // counts.
 struct vb_scene {
@@ -74,11 +91,15 @@ struct vb_scene {
     VB_ARRAY(vb_scene_camera) cameras;
     VB_ARRAY(vb_camera) flight;
     vb_scene_environment environment;
-    VB_ARRAY(vb_animation) animations;
+    vb_graph graph;
+    vb_wind wind; // its direction is of unit length
     double time;
+    bool has_time, swaying_materials;
+    // How often the wind has moved anything, and a light has moved. Neither is in the journal.
+    uint64_t wind_changes, light_changes;
     vb_box bounds; // holds every instance; it grows with changes and does not shrink
 
-    // The draws that were added, moved or removed, oldest first; entry i is change number first_change + i.
+    // The draws that were added, moved, posed or removed, oldest first; entry i is change number first_change + i.
     // Old entries are dropped, but never the newest draws.count. A reader that has missed some reads every draw again.
     VB_ARRAY(uint32_t) changes;
     uint64_t first_change;
@@ -87,6 +108,8 @@ struct vb_scene {
     bool forward_materials, forward_instances; // whether any has ever asked for the forward route
     uint32_t live_instances, live_draws;
     uint32_t default_material; // VB_NONE until a primitive needs it
+    vb_pose draft;             // see vb_pose_draft
+    VB_ARRAY(vb_transform) draft_values;
 };
 
 // As vb_scene_add_image and vb_scene_add_mesh, but the scene takes over the pixels or each primitive's arrays, which
@@ -100,6 +123,12 @@ bool vb_primitive_prepare(vb_scene_primitive *primitive, vb_error *error);
 uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scene_primitive *primitives, uint32_t count,
                                       vb_error *error);
 void vb_primitive_free(vb_primitive *primitive);
+void vb_scene_primitive_free(vb_scene_primitive *primitive);
+
+// In the world, as the draw is posed now, but for the wind.
+vb_box vb_draw_bounds(const vb_scene *scene, size_t draw);
+// Unlike scene->bounds, this forgets where instances used to be.
+vb_box vb_scene_current_bounds(const vb_scene *scene);
 
 // Moves each factor to the nearest value that vb_scene_add_material takes.
 void vb_material_clamp(vb_material *material);

@@ -40,7 +40,7 @@ static inline void assert_same_material(const vb_scene *a_scene, const vb_materi
                                         const vb_material *b) {
     assert_memory_equal(a->base_color, b->base_color,
                         offsetof(vb_material, two_sided) - offsetof(vb_material, base_color));
-    assert_true(a->two_sided == b->two_sided && a->unlit == b->unlit &&
+    assert_true(a->two_sided == b->two_sided && a->unlit == b->unlit && a->sway == b->sway &&
                 a->specular_glossiness == b->specular_glossiness);
     assert_memory_equal(&a->ior, &b->ior, offsetof(vb_material, textures) - offsetof(vb_material, ior));
     for (int slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)

@@ -2,6 +2,7 @@
 #include "demo/load.h"
 #include "demo/same_scene.h"
 #include "scene/camera.h"
+#include "support/posing.h"
 
 static const char path[] = "test_export.glb";
 
@@ -44,11 +45,12 @@ static void add_triangle(vb_scene *scene, uint32_t material, const vb_transform 
     static const float normals[] = {0, 0, 1, 0, 1, 0, 1, 0, 0}, tangents[] = {1, 0, 0, 1, 1, 0, 0, -1, 0, 1, 0, 1};
     static const float uvs[2][6] = {{0, 0, 1, 0, 0, 1}, {2, 3, 4, 5, 6, -7}};
     static const float colors[] = {1, 0, 0, 1, 0, 1, 0, 0.5f, 0.1f, 0.2f, 0.3f, 0};
-    vb_primitive primitive = {3, 1, positions, normals, tangents, {uvs[0], uvs[1]}, colors, NULL, material};
+    vb_primitive primitive = {3, 1, positions, normals, tangents, {uvs[0], uvs[1]}, colors, .material = material};
     vb_error error;
     uint32_t mesh = vb_scene_add_mesh(scene, &(vb_mesh){"a \"mesh\"\n", &primitive, 1}, &error);
-    assert_succeeds(vb_scene_add_instance(scene, &(vb_instance_desc){"Zo\xC3\xAB\\", mesh, transform}, NULL, &error),
-                    error);
+    assert_succeeds(
+        vb_scene_add_instance(scene, &(vb_instance_desc){"Zo\xC3\xAB\\", mesh, .transform = transform}, NULL, &error),
+        error);
 }
 
 static void add_material(vb_scene *scene, const vb_material *material) {
@@ -224,6 +226,55 @@ static void a_refusal_is_explained_and_keeps_the_old_file(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void poses_points_and_lines_survive(void **state) {
+    (void)state;
+    const uint16_t joints[15] = {0, [9] = 1, [10] = 1, [11] = 0};
+    const float weights[15] = {1, [9] = 1, [10] = 0.25f, [11] = 0.75f};
+    const vb_morph_target targets[] = {{.positions = positions}, {0}};
+    vb_primitive parts[] = {
+        {3, 1, positions, .material = VB_NONE, .influence_count = 5, .joints = joints, .weights = weights},
+        {3, 1, positions, .material = VB_NONE, .topology = VB_LINES, .targets = targets, .target_count = 2},
+        {3, 3, positions, .material = VB_NONE, .topology = VB_POINTS}};
+    const vb_transform sheared = {{{1, 0.5, 0, 7}, {0, 2, 0, 0}, {0, 0, -1, 0}}}, pose[] = {sheared, VB_IDENTITY};
+    vb_error error;
+    vb_instance instance;
+    vb_scene *scene = vb_scene_create(&error);
+    vb_instance_desc desc = {.mesh = vb_scene_add_mesh(scene, &(vb_mesh){NULL, parts, 3}, &error),
+                             .transform = &sheared};
+    assert_succeeds(vb_scene_add_instance(scene, &desc, &instance, &error) &&
+                        vb_scene_set_joints(scene, instance, pose, 2, &error) &&
+                        vb_scene_set_morph_weights(scene, instance, (const float[]){3}, 1, &error),
+                    error);
+    vb_scene *loaded = round_trip(scene);
+    for (size_t draw = 0; draw < 3; draw++) {
+        const vb_primitive *primitive = &loaded->primitives.items[draw].data;
+        assert_int_equal(primitive->topology, parts[draw].topology);
+        assert_int_equal(primitive->triangle_count, parts[draw].triangle_count);
+        for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++)
+            assert_near(world_vertex(scene, draw, vertex), world_vertex(loaded, draw, vertex), 1e-5);
+    }
+    vb_scene_destroy(loaded);
+    vb_scene_destroy(scene);
+}
+
+static void what_cannot_be_written_is_refused(void **state) {
+    (void)state;
+    vb_error error;
+    vb_material grass = vb_material_default();
+    grass.sway = 0.25f;
+    vb_scene *scene = vb_scene_create(&error);
+    add_material(scene, &grass);
+    assert_succeeds(vb_scene_set_wind(scene, &(vb_wind){{0, 0, 1}, 2, 1}, &error), error);
+    assert_false(vb_scene_export(scene, path, &error));
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "wind");
+    vb_scene_destroy(scene);
+
+    scene = load(corpus_file("khronos/BoxAnimated/glTF-Binary/BoxAnimated.glb"));
+    assert_false(vb_scene_export(scene, path, &error));
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "animations");
+    vb_scene_destroy(scene);
+}
+
 static int remove_file(void **state) {
     (void)state;
     return remove(path);
@@ -236,6 +287,8 @@ int main(void) {
         cmocka_unit_test(lights_cameras_and_distant_instances_survive),
         cmocka_unit_test(shear_survives_and_removed_instances_are_left_out),
         cmocka_unit_test(what_gltf_forbids_is_put_another_way),
+        cmocka_unit_test(poses_points_and_lines_survive),
+        cmocka_unit_test(what_cannot_be_written_is_refused),
         cmocka_unit_test(a_refusal_is_explained_and_keeps_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, remove_file);

@@ -33,6 +33,11 @@ static void enrich(document *doc) {
         " {'camera': 0, 'rotation': [0, 1, 0, 1], 'extensions': {'KHR_lights_punctual': {'light': 0}}},"
         " {'mesh': 0, 'scale': [1, 2, 3], 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'SCALE': 2, "
         "'ROTATION': 3}}}}]");
+    add_floats(doc, (const float[]){0, 1, 2}, 3, "SCALAR");
+    set(doc, "animations",
+        "[{'name': 'a', 'samplers': [{'input': 5, 'output': 3, 'interpolation': 'LINEAR'}, {'input': 5, 'output': 5}],"
+        " 'channels': [{'sampler': 0, 'target': {'node': 1, 'path': 'rotation'}},"
+        " {'sampler': 1, 'target': {'node': 0, 'path': 'weights'}}]}]");
     doc->options.variant = "v";
     assert_int_equal(vb_scene_get_info(load(doc)).triangles, 16);
 }

@@ -172,7 +172,7 @@ static void check_scene(const vb_scene *scene) {
         size_t floats = (size_t)primitive->vertex_count * 3;
         assert_true(primitive->triangle_count > 0 && primitive->material < scene->materials.count);
         assert_int_equal(vb_first_non_finite(primitive->positions, floats), floats);
-        for (size_t corner = 0; corner < (size_t)primitive->triangle_count * 3; corner++)
+        for (size_t corner = 0; corner < vb_index_count(primitive); corner++)
             assert_true(primitive->indices[corner] < primitive->vertex_count);
         for (size_t at = 0; primitive->normals && at < floats; at += 3)
             assert_double_equal(vb_length(VB_VEC3(primitive->normals + at)), 1, 1e-4);

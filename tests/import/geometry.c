@@ -136,14 +136,25 @@ static void only_used_vertices_are_kept(void **state) {
     assert_corners(primitive, indices, TRIANGLES);
 }
 
-static void points_and_lines_are_skipped_with_one_warning(void **state) {
+static void every_mode_of_points_and_lines_becomes_a_list(void **state) {
+    static const struct {
+        vb_topology topology;
+        uint32_t count, indices[6];
+    } modes[] = {{VB_POINTS, 3, {2, 0, 1}},
+                 {VB_LINES, 1, {1, 0}},
+                 {VB_LINES, 3, {2, 0, 0, 1, 1, 2}},
+                 {VB_LINES, 2, {2, 0, 0, 1}}};
     document *doc = *state;
-    set(doc, "meshes/0/primitives",
-        "[{'attributes': {'POSITION': 0}, 'mode': 0}, {'attributes': {'POSITION': 0}},"
-        " {'attributes': {'POSITION': 0}, 'mode': 3}, {'attributes': {}}]");
-    assert_int_equal(vb_scene_get_info(load(doc)).draws, 1);
-    assert_int_equal(doc->warnings, 1);
-    assert_string_equal(doc->first_warning, "scene.glb: points and lines are not drawn");
+    set(doc, PRIMITIVE "indices", "%d", add_accessor(doc, (const uint8_t[]){2, 0, 1}, 3, "SCALAR", VB_COMPONENT_UINT8));
+    for (int mode = 0; mode < 4; mode++) {
+        set(doc, PRIMITIVE "mode", "%d", mode);
+        const vb_primitive *primitive = load_primitive(doc);
+        assert_int_equal(primitive->topology, modes[mode].topology);
+        assert_int_equal(primitive->triangle_count, modes[mode].count);
+        assert_memory_equal(primitive->indices, modes[mode].indices, vb_index_count(primitive) * sizeof(uint32_t));
+        vb_scene_info info = vb_scene_get_info(doc->scene);
+        assert_true(info.triangles == 0 && (mode ? info.lines : info.points) == modes[mode].count && !doc->warnings);
+    }
 }
 
 static void bad_normals_are_repaired_or_dropped(void **state) {
@@ -224,7 +235,7 @@ int main(void) {
         document_test(sparse_values_replace_stored_ones_or_zeros),
         document_test(strips_and_fans_become_lists),
         document_test(only_used_vertices_are_kept),
-        document_test(points_and_lines_are_skipped_with_one_warning),
+        document_test(every_mode_of_points_and_lines_becomes_a_list),
         document_test(bad_normals_are_repaired_or_dropped),
         document_test(bad_tangents_and_uvs_are_repaired_or_dropped),
         document_test(meshopt_views_are_decoded),

@@ -1,6 +1,7 @@
 // The hierarchy, and what nodes hold: instances, poses, lights and cameras.
 #include "document.h"
 #include "scene/camera.h"
+#include "support/posing.h"
 
 #define QUARTER_TURN_ABOUT_Z "[0, 0, 0.70710678, 0.70710678]"
 
@@ -9,11 +10,8 @@ static void assert_near(vb_vec3 actual, double x, double y, double z) {
         fail_msg("(%.9g, %.9g, %.9g) is not (%.9g, %.9g, %.9g)", actual.x, actual.y, actual.z, x, y, z);
 }
 
-static vb_vec3 world_vertex(const vb_scene *scene, uint32_t draw, size_t vertex) {
-    assert_true(draw < scene->draws.count);
-    vb_scene_draw entry = scene->draws.items[draw];
-    const float *positions = scene->primitives.items[entry.primitive].data.positions;
-    return vb_transform_point(&scene->instances.items[entry.instance].transform, VB_VEC3(positions + vertex * 3));
+static vb_vec3 first_normal(const vb_scene *scene, size_t vertex) {
+    return posed_normal(&scene->primitives.items[0].data, scene->instances.items[0].pose, vertex);
 }
 
 static void transforms_compose_down_the_tree(void **state) {
@@ -100,11 +98,11 @@ static void default_morph_weights_are_applied(void **state) {
     set(doc, "nodes", "[{'mesh': 0}, {'mesh': 0, 'weights': [1, -1]}, {'mesh': 0}]");
     set(doc, "scenes/0/nodes", "[0, 1, 2]");
     const vb_scene *scene = load(doc);
-    assert_int_equal(scene->meshes.count, 2);
+    assert_int_equal(scene->meshes.count, 1);
     assert_near(world_vertex(scene, 0, 1), 1, 0, 2);
     assert_near(world_vertex(scene, 1, 1), 1, -2, 4);
     assert_near(world_vertex(scene, 2, 2), 0, 1, 3);
-    assert_values(scene->primitives.items[0].data.normals, 0, sqrtf(0.5f), sqrtf(0.5f));
+    assert_near(first_normal(scene, 0), 0, sqrt(0.5), sqrt(0.5));
 }
 
 // Vertex 0 follows joint 0, vertex 1 joint 1, and vertex 2 both, through a second set of weights.
@@ -131,7 +129,8 @@ static void skins_take_their_rest_pose(void **state) {
     assert_near(world_vertex(scene, 0, 0), 1e7, 0, 0);
     assert_near(world_vertex(scene, 0, 1), 1e7 + 1, 0.75, 1);
     assert_near(world_vertex(scene, 0, 2), 1e7, 0.5, 0.5);
-    assert_values(scene->primitives.items[0].data.normals, 1, 0, 0, -sqrtf(0.5f), sqrtf(0.5f), 0);
+    assert_near(first_normal(scene, 0), 1, 0, 0);
+    assert_near(first_normal(scene, 1), -sqrt(0.5), sqrt(0.5), 0);
 
     set(doc, "nodes/1/scale", "[1, 1, -1]");
     scene = load(doc);

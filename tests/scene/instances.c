@@ -8,7 +8,8 @@ static void draws_map_back_to_their_instance(void **state) {
     add_instance(scene, mesh, translation(-1, 0, 0));
     vb_instance instance;
     vb_transform transform = translation(1e7, 2, 3);
-    assert_true(vb_scene_add_instance(scene, &(vb_instance_desc){"far", mesh, &transform}, &instance, NULL));
+    assert_true(
+        vb_scene_add_instance(scene, &(vb_instance_desc){"far", mesh, .transform = &transform}, &instance, NULL));
 
     vb_draw_info draw;
     assert_true(vb_scene_draw_info(scene, 3, &draw));

@@ -2,16 +2,97 @@
 #ifndef DEFORM_CULLING_GLSL
 #define DEFORM_CULLING_GLSL
 
-#include "render/compute.glsl"
+#include "render/deform/common.glsl"
+
+const uint NO_CONE = 127u << 24;
+
+// A skinned vertex lies between the places to which its joints would take it alone.
+void pose_box(inout Bounds bounds, uint draw) {
+    DrawPose pose = frame.scene.draw_poses.at[draw];
+    vec3 center = bounds.center + pose.offset_center, extent = bounds.extent + pose.offset_extent;
+    vec3 lower = pose.center - pose.extent, upper = pose.center + pose.extent, size = abs(center) + extent;
+    vec3 own_lower = center - extent, own_upper = center + extent;
+    uint i = 0;
+    if (bounds.joint_count != 0) do {
+        mat3x4 joint = joint_matrix(frame.scene.poses, pose, frame.scene.rig_words.at[pose.rig.first_word + bounds.first_joint + i]);
+        mat3 magnitudes = mat3(abs(joint[0].xyz), abs(joint[1].xyz), abs(joint[2].xyz));
+        vec3 middle = vec4(center, 1) * joint, reach = extent * magnitudes;
+        own_lower = i == 0 ? middle - reach : min(own_lower, middle - reach);
+        own_upper = i == 0 ? middle + reach : max(own_upper, middle + reach);
+        size = max(size, (abs(center) + extent) * magnitudes);
+    } while (++i < bounds.joint_count);
+    if (bounds.joint_count != 0 || pose.rig.influence_count == 0) {
+        lower = max(lower, own_lower);
+        upper = min(upper, own_upper);
+    }
+    // Wider by the rounding of the sums that pose a vertex.
+    bounds.center = (lower + upper) / 2;
+    bounds.extent = abs(upper - lower) / 2 + 4e-6 * (size + abs(bounds.center));
+}
 
 // Holds the box's vertices wherever they have moved to. All of the placement is set but its slots and its LOD levels.
 Bounds deformed_bounds(Bounds bounds, Placement placement) {
+    if (RIGS && (placement.flags & ATTRIBUTE_SOURCE) != 0)
+        pose_box(bounds, placement.draw);
+    if (DEFORM && (placement.flags & FLAG_DEFORMED) != 0) {
+        bounds.extent += user_reach(placement.material);
+        bounds.cone = NO_CONE;
+    }
+    if (WIND && (placement.flags & FLAG_SWAYS) != 0) {
+        float height = abs(bounds.center.y) + bounds.extent.y;
+        bounds.extent.xz += greatest_bend(placement.material) * height * height;
+        bounds.cone = NO_CONE;
+    }
+    if (QUADS && (placement.flags & FLAG_QUADS) != 0) { // a corner is at most a pixel from its vertex, each way
+        vec4 w = transpose(placement.clip_from_object)[3];
+        mat2x3 steps = pixel_steps(placement.draw, placement.view);
+        bounds.extent += (abs(steps[0]) + abs(steps[1])) * max(dot(w, vec4(bounds.center, 1)) + dot(abs(w.xyz), bounds.extent), 0);
+    }
     return bounds;
+}
+
+// For all lanes together. Each that has a size gets a run, with its header, unless the arena is full.
+bool reserve_run(uint size, out uint first_vertex) {
+    uint total = subgroupAdd(size), first = 0;
+    if (subgroupElect()) {
+        first = atomicAdd(WRITABLE_COUNTERS.deformed_vertices, total) & ~ARENA_WAS_FULL;
+        if (first > MAX_ARENA_VERTICES) // so that the count cannot wrap
+            atomicAdd(WRITABLE_COUNTERS.deformed_vertices, -total);
+        if (first + total > frame.deform.capacity)
+            atomicOr(WRITABLE_COUNTERS.deformed_vertices, ARENA_WAS_FULL);
+    }
+    first = subgroupBroadcastFirst(first) + subgroupExclusiveAdd(size);
+    first_vertex = first + 1;
+    return size != 0 && first + size <= frame.deform.capacity;
 }
 
 // For all lanes together. Gives each drawn cluster the first_vertex of its slot. False if there is no room to draw it.
 bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout Cluster cluster) {
-    return drawn;
+    if (!DEFORM && !WIND || !subgroupAny(drawn))
+        return drawn;
+    uint flags = drawn ? PLACEMENT(placement).flags : 0;
+    if (WIND && (flags & (FLAG_SWAYS | FLAG_DEFORMED | FLAG_QUADS)) == FLAG_SWAYS) {
+        vec2 bend = bend_of(frame.scene.draws.at[PLACEMENT(placement).draw], PLACEMENT(placement).material, frame.scene.now);
+        WRITABLE(uvec4, frame.deform.swaying).at[slot] = uvec4(floatBitsToUint(bend), cluster.first_vertex, 0);
+        cluster.first_vertex = VERTICES_SWAY | slot;
+    }
+    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 && (flags & FLAG_QUADS) != 0) { // they have no size, so cast no shadow
+        drawn = false;
+        flags = 0;
+    }
+    bool wanted = (flags & (FLAG_DEFORMED | FLAG_QUADS)) != 0;
+    if (!DEFORM || !subgroupAny(wanted))
+        return drawn;
+
+    uint count = byte_of(cluster.counts, 0), first_vertex;
+    bool fits = reserve_run(wanted ? 1 + count : 0, first_vertex);
+    uint at = append(QUEUE_DEFORM(phase), fits);
+    if (fits) {
+        RUN(first_vertex) = Run(placement, cluster.first_vertex, count, uint((flags & FLAGS_CACHED) == 0 || needs_early_attributes(flags)));
+        WRITABLE(uint, frame.deform.runs).at[phase * frame.deform.run_capacity + at] = first_vertex;
+        cluster.first_vertex = VERTICES_IN_ARENA | first_vertex;
+    }
+    return wanted ? fits : drawn;
 }
 
 #endif

@@ -1,4 +1,7 @@
-// Vertices that move: skins, morph targets, wind and users' offsets.
+// Vertices that move: skins, morph targets, wind and users' offsets; and the corners of points and lines.
+//
+// Culling gives each drawn cluster that needs one a run in an arena. A pass fills in its positions, so that every
+// rasteriser reads them as it would a static cluster's. Attributes wait until a sample is known to show the cluster.
 #ifndef VB_RENDER_DEFORM_DEFORM_H
 #define VB_RENDER_DEFORM_DEFORM_H
 
@@ -6,6 +9,9 @@
 
 // One for each set of views.
 typedef struct vb_deform {
+    vb_buffer arena, cache, runs, swaying;
+    uint32_t options, list_capacity; // that the capacity was reached with
+    bool has_late_attributes;
     DeformData data;
 } vb_deform;
 
@@ -13,6 +19,8 @@ bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, 
                        const vb_cull *cull, vb_error *error);
 // Sets `filled` if the finished frame lost geometry.
 bool vb_deform_review(vb_deform *deform, const Counters *counters, bool *filled, vb_error *error);
+
+void vb_deform_count(vb_stat_list *counts, const Counters *counters);
 
 // A barrier comes next.
 void vb_deform_begin(vb_commands *commands, const vb_deform *deform);

@@ -3,8 +3,48 @@
 
 #include "render/cull/layout.h"
 
+// What the scene has. The first two come with OPTION_DEFORM, and wind needs no pass.
+#define OPTION_RIGS 0x10000000u
+#define OPTION_QUADS 0x20000000u
+#define OPTION_WIND 0x40000000u
+
+// A slot's first_vertex counts in the scene's vertices, unless it has one of these.
+#define VERTICES_IN_ARENA 0x80000000u
+#define VERTICES_SWAY 0x40000000u // the rest is the slot
+
+// These have their attributes in the cache, by their place in the arena, which is then their `index`. A record is a
+// vertex's attributes as the scene stores them; with a G-buffer, after three floats from its position to its last.
+#define FLAGS_CACHED (FLAG_DEFORMED | FLAG_LINES)
+
+// The entry of the arena that comes before a cluster's vertices.
+SHARED_STRUCT(Run) {
+    uint placement;
+    uint first_source, vertex_count;
+    uint claimed; // not 0 once its attributes are sure to be written, or if it needs none
+};
+
+// A cluster that only the wind moves is bent as it is read.
+SHARED_STRUCT(SwayingCluster) {
+    vec2 bend;
+    uint first_vertex, padding;
+};
+
+#define MAX_ARENA_VERTICES 0x7FFFFFFu
+#define ARENA_WAS_FULL 0x80000000u // in Counters.deformed_vertices
+
+// The runs of each phase are listed, and then those that samples show.
+#define SHOWN_RUNS 2
+
+DECLARE_POINTER(Run, 16);
+DECLARE_POINTER(SwayingCluster, 16);
+
 SHARED_STRUCT(DeformData) {
-    uint capacity, padding;
+    POINTER(ClusterVertex) arena;
+    POINTER(uint) cache;
+    POINTER(uint) runs;              // run_capacity for each list: first vertices in the arena
+    POINTER(SwayingCluster) swaying; // by slot
+    uint capacity, run_capacity;
+    uint cache_stride, padding;
 };
 
 #endif

@@ -21,6 +21,7 @@ static const struct {
     [VB_ARENA_ATTRIBUTES] = {"geometry", sizeof(uint32_t)},
     [VB_ARENA_SOURCE_TRIANGLES] = {"source_triangles", sizeof(uint32_t)},
     [VB_ARENA_INDICES] = {"hardware_indices", 3 * sizeof(uint16_t)},
+    [VB_ARENA_RIGS] = {"rigs", sizeof(uint32_t)},
 };
 
 // Adds the items that the primitive puts in each arena.
@@ -35,6 +36,7 @@ static void add_counts(size_t counts[VB_ARENA_COUNT], const vb_cooked *cooked, u
     counts[VB_ARENA_ATTRIBUTES] += (size_t)cooked->attribute_count * cooked->attribute_stride;
     counts[VB_ARENA_SOURCE_TRIANGLES] += contents & VB_GEOMETRY_SOURCE_TRIANGLES ? cooked->triangle_count : 0;
     counts[VB_ARENA_INDICES] += contents & VB_GEOMETRY_INDICES ? cooked->triangle_count : 0;
+    counts[VB_ARENA_RIGS] += cooked->rig_word_count;
 }
 
 // Once the table is nearly full, its last shader takes every feature and so serves all that come later.
@@ -48,9 +50,32 @@ static uint32_t find_shader(vb_geometry *geometry, uint32_t features) {
     return shader;
 }
 
-static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, const Material *record,
-                         const vb_cooked *cooked) {
+// Points and lines have no face, so without normals they are unlit, and without tangents they have no normal map.
+static uint32_t usable_features(vb_topology topology, uint32_t attributes) {
+    if (topology == VB_TRIANGLES || attributes & ATTRIBUTE_TANGENT)
+        return ~0u;
+    return ~(FEATURE_NORMAL_MAP | FEATURE_ANISOTROPY |
+             (attributes & ATTRIBUTE_NORMAL ? 0 : FEATURE_LIT | LAYER_FEATURES));
+}
+
+static uint32_t motion_flags(vb_geometry *geometry, const vb_material *material, vb_topology topology,
+                             const vb_cooked *cooked) {
+    static const uint32_t by_topology[] = {[VB_TRIANGLES] = 0, [VB_LINES] = FLAG_LINES, [VB_POINTS] = FLAG_POINTS};
+    uint32_t flags = by_topology[topology] | (material->sway > 0 ? FLAG_SWAYS : 0) |
+                     (cooked->attribute_mask & ATTRIBUTE_SOURCE ? ATTRIBUTE_SOURCE | FLAG_DEFORMED : 0);
+    if (flags & FLAGS_CACHED) {
+        uint32_t stride = cooked->attribute_stride - (flags & ATTRIBUTE_SOURCE ? 1 : 0);
+        geometry->deformed_stride = VB_MAX(geometry->deformed_stride, stride);
+        geometry->any_deformed_mask |= vb_material_is_masked(material);
+    }
+    geometry->all_flags |= flags;
+    return flags;
+}
+
+static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, vb_topology topology,
+                         const Material *record, const vb_cooked *cooked) {
     uint32_t features = record->features | (cooked->attribute_mask & ATTRIBUTE_COLOR ? FEATURE_VERTEX_COLOR : 0);
+    features &= usable_features(topology, cooked->attribute_mask);
     uint32_t alpha_texture = record->textures[TEXTURE_BASE_COLOR] & TEXTURE_BINDING_MASK;
     uint32_t route = (material->alpha_mode == VB_ALPHA_BLEND ? FLAG_BLENDED : 0) |
                      (material->transmission > 0 && !material->unlit ? FLAG_TRANSMISSIVE : 0) |
@@ -64,7 +89,8 @@ static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, con
         geometry->any_mask_texture = VB_MAX(geometry->any_mask_texture, alpha_texture);
     }
     geometry->any_masked |= masked;
-    return cooked->attribute_mask | cooked->attribute_stride << 8 | route | (masked ? FLAG_MASKED : 0) |
+    return cooked->attribute_mask | cooked->attribute_stride << 8 | route |
+           motion_flags(geometry, material, topology, cooked) | (masked ? FLAG_MASKED : 0) |
            (material->two_sided ? FLAG_TWO_SIDED : 0) | find_shader(geometry, features) << 24;
 }
 
@@ -110,7 +136,8 @@ static void write_primitive(const upload_batch *batch, const vb_cooked *cooked, 
                                            [VB_ARENA_VERTICES] = cooked->vertices,
                                            [VB_ARENA_TRIANGLES] = cooked->triangles,
                                            [VB_ARENA_ATTRIBUTES] = cooked->attributes,
-                                           [VB_ARENA_SOURCE_TRIANGLES] = cooked->source_triangles};
+                                           [VB_ARENA_SOURCE_TRIANGLES] = cooked->source_triangles,
+                                           [VB_ARENA_RIGS] = cooked->rig_words};
     for (vb_arena arena = 0; arena < VB_ARENA_COUNT; arena++)
         if (sources[arena] && counts[arena])
             memcpy(out[arena], sources[arena], counts[arena] * arenas[arena].item_size);
@@ -199,11 +226,18 @@ bool vb_geometry_sync(vb_geometry *geometry, vb_gpu *gpu, const vb_scene *scene,
     bool ok = cooked && vb_reserve(&geometry->primitives, count, error) &&
               cook(gpu->device, scene, first, contents & VB_GEOMETRY_LOD, cooked, error);
     if (ok) {
-        for (size_t i = 0; i < count; i++) {
-            uint32_t material = scene->primitives.items[first + i].data.material;
-            geometry->primitives.items[geometry->primitives.count++] = (vb_resident_primitive){
-                flags_of(geometry, &scene->materials.items[material], &materials->records.items[material], &cooked[i]),
-                cooked[i].cluster_count};
+        for (size_t i = 0, rig_words = geometry->used[VB_ARENA_RIGS]; i < count;
+             rig_words += cooked[i++].rig_word_count) {
+            const vb_primitive *source = &scene->primitives.items[first + i].data;
+            vb_resident_primitive *primitive = &geometry->primitives.items[geometry->primitives.count++];
+            *primitive = (vb_resident_primitive){
+                flags_of(geometry, &scene->materials.items[source->material], source->topology,
+                         &materials->records.items[source->material], &cooked[i]),
+                cooked[i].cluster_count,
+                source->topology == VB_TRIANGLES ? cooked[i].vertex_count
+                                                 : (uint64_t)source->triangle_count * QUAD_CORNERS,
+                cooked[i].rig};
+            primitive->rig.first_word = (uint32_t)rig_words;
         }
         ok = upload(geometry, gpu, scene, cooked, count, error);
         for (size_t i = 0; i < count; i++)

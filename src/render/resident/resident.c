@@ -9,12 +9,16 @@ static void count_clusters(vb_resident *resident, const vb_scene *scene) {
     memset(resident->stream_clusters, 0, sizeof resident->stream_clusters);
     memset(resident->forward_stream_clusters, 0, sizeof resident->forward_stream_clusters);
     resident->clusters = resident->masked_clusters = resident->transparent_clusters = 0;
+    resident->deformed_vertices = resident->quad_vertices = 0;
     for (size_t i = 0; i < scene->primitives.count; i++) {
         vb_resident_primitive primitive = resident->geometry.primitives.items[i];
         uint64_t clusters = (uint64_t)primitive.cluster_count * scene->primitives.items[i].draw_count;
         resident->clusters += clusters;
         resident->masked_clusters += primitive.flags & FLAG_MASKED ? clusters : 0;
         resident->transparent_clusters += primitive.flags & FLAG_TRANSPARENT ? clusters : 0;
+        uint64_t vertices = primitive.corner_count * scene->primitives.items[i].draw_count + clusters; // with headers
+        if (primitive.flags & (FLAG_QUADS | FLAG_DEFORMED))
+            *(primitive.flags & FLAG_QUADS ? &resident->quad_vertices : &resident->deformed_vertices) += vertices;
         bool either_way = resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED);
         for (int mirrored = 0; mirrored <= either_way; mirrored++) {
             uint32_t stream = STREAM_OF(primitive.flags >> 24, primitive.flags | (mirrored ? FLAG_MIRRORED : 0));
@@ -30,14 +34,22 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
                                   resident->draws.next_change != scene->first_change + scene->changes.count;
     if (!vb_material_table_sync(&resident->materials, gpu, scene, error) ||
         !vb_geometry_sync(&resident->geometry, gpu, scene, &resident->materials, geometry_contents, error) ||
-        !vb_draws_sync(&resident->draws, gpu, scene, keep_previous, error))
+        !vb_draws_sync(&resident->draws, gpu, scene, keep_previous, error) ||
+        !vb_motion_sync(&resident->motion, gpu, scene, &resident->geometry, &resident->draws,
+                        resident->data.frame_number % UINT32_MAX + 1, error))
         return false;
     if (resident->counts_are_stale)
         count_clusters(resident, scene);
     resident->most_clusters = VB_MAX(resident->most_clusters, resident->clusters);
     resident->counts_are_stale = false;
 
+    uint32_t flags = resident->geometry.all_flags;
+    resident->options = (flags & (FLAG_DEFORMED | FLAG_QUADS) ? OPTION_DEFORM : 0) |
+                        (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) | (flags & FLAG_QUADS ? OPTION_QUADS : 0) |
+                        (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
+
     const vb_buffer *arenas = resident->geometry.arenas;
+    const vb_motion *motion = &resident->motion;
     resident->data = (SceneData){.primitives = arenas[VB_ARENA_PRIMITIVES].address,
                                  .levels = arenas[VB_ARENA_LEVELS].address,
                                  .node_bounds = arenas[VB_ARENA_NODE_BOUNDS].address,
@@ -52,6 +64,14 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
                                  .draws = resident->draws.current.address,
                                  .previous_draws = resident->draws.previous.address,
                                  .updates = resident->draws.update_buffer.address,
+                                 .rig_words = arenas[VB_ARENA_RIGS].address,
+                                 .draw_poses = motion->mirrors[VB_MIRROR_DRAW_POSES].buffer.address,
+                                 .poses = motion->mirrors[VB_MIRROR_POSES].buffer.address,
+                                 .previous_poses = motion->mirrors[VB_MIRROR_PREVIOUS_POSES].buffer.address,
+                                 .sways = motion->mirrors[VB_MIRROR_SWAYS].buffer.address,
+                                 .now = motion->now,
+                                 .before = motion->before,
+                                 .moment_frame = motion->moment_frame,
                                  .draw_count = (uint32_t)scene->draws.count,
                                  .update_count = (uint32_t)resident->draws.updates.count,
                                  .any_mask_texture = resident->geometry.any_mask_texture,
@@ -62,6 +82,8 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
 void vb_resident_stage(vb_commands *commands, const vb_resident *resident) {
     const vb_draws *draws = &resident->draws;
     vb_write(commands, &draws->update_buffer, 0, draws->updates.items, draws->updates.count * sizeof(DrawUpdate));
+    for (int i = 0; i < VB_MIRROR_COUNT; i++)
+        vb_mirror_stage(commands, &resident->motion.mirrors[i]);
 }
 
 void vb_resident_update(vb_commands *commands, const vb_resident *resident, const vb_target *target) {
@@ -75,6 +97,8 @@ void vb_resident_update(vb_commands *commands, const vb_resident *resident, cons
 
 void vb_resident_submitted(vb_resident *resident) {
     resident->draws.updates.count = 0;
+    for (int i = 0; i < VB_MIRROR_COUNT; i++)
+        vb_mirror_submitted(&resident->motion.mirrors[i]);
 }
 
 void vb_resident_free(vb_resident *resident) {
@@ -82,4 +106,7 @@ void vb_resident_free(vb_resident *resident) {
     free(resident->geometry.primitives.items);
     free(resident->draws.updates.items);
     free(resident->draws.states.items);
+    free(resident->motion.states.items);
+    for (int i = 0; i < VB_MIRROR_COUNT; i++)
+        vb_mirror_free(&resident->motion.mirrors[i]);
 }

@@ -65,6 +65,7 @@ typedef enum vb_arena {
     VB_ARENA_ATTRIBUTES,
     VB_ARENA_SOURCE_TRIANGLES,
     VB_ARENA_INDICES,
+    VB_ARENA_RIGS,
     VB_ARENA_COUNT
 } vb_arena;
 
@@ -76,6 +77,8 @@ typedef enum vb_arena {
 
 typedef struct vb_resident_primitive {
     uint32_t flags, cluster_count;
+    uint64_t corner_count; // its clusters' vertices, as the rasterisers count them
+    Rig rig;
 } vb_resident_primitive;
 
 typedef struct vb_geometry {
@@ -87,6 +90,8 @@ typedef struct vb_geometry {
     uint32_t all_features, masked_features; // of all primitives together, and of the masked ones
     uint32_t transparent_features;
     uint32_t all_flags;
+    uint32_t deformed_stride; // the most words of attributes that deforming a vertex has to write
+    bool any_deformed_mask;
     bool any_masked;
     uint32_t any_mask_texture;
 } vb_geometry;
@@ -112,17 +117,59 @@ typedef struct vb_draws {
 
 bool vb_draws_sync(vb_draws *draws, vb_gpu *gpu, const vb_scene *scene, bool keep_previous, vb_error *error);
 
+// ---- mirror.c
+
+// A buffer with a copy in host memory. The pages that were edited go to the device with the next frame.
+typedef struct vb_mirror {
+    VB_ARRAY(uint8_t) bytes;
+    VB_ARRAY(bool) edited;
+    vb_buffer buffer;
+} vb_mirror;
+
+// Grows the copy with zeros, if need be. The pointer lasts until the next edit.
+void *vb_mirror_edit(vb_mirror *mirror, size_t offset, size_t size, vb_error *error);
+// Sizes the buffer, after the edits.
+bool vb_mirror_fit(vb_mirror *mirror, vb_gpu *gpu, const char *name, vb_error *error);
+void vb_mirror_stage(vb_commands *commands, const vb_mirror *mirror);
+void vb_mirror_submitted(vb_mirror *mirror);
+void vb_mirror_free(vb_mirror *mirror);
+
+// ---- motion.c
+
+// An instance's place among the poses' floats.
+typedef struct vb_pose_state {
+    uint32_t generation, posed_frame;
+    uint64_t version;
+    uint32_t first, capacity;
+} vb_pose_state;
+
+enum { VB_MIRROR_DRAW_POSES, VB_MIRROR_POSES, VB_MIRROR_PREVIOUS_POSES, VB_MIRROR_SWAYS, VB_MIRROR_COUNT };
+
+typedef struct vb_motion {
+    vb_mirror mirrors[VB_MIRROR_COUNT];
+    VB_ARRAY(vb_pose_state) states; // by instance
+    bool has_every_pose, has_moment;
+    Moment now, before;
+    uint32_t moment_frame;
+} vb_motion;
+
+// Follows poses, wind and time, once the geometry and the draws are up to date. `frame` is the next one's number.
+bool vb_motion_sync(vb_motion *motion, vb_gpu *gpu, const vb_scene *scene, const vb_geometry *geometry,
+                    const vb_draws *draws, uint32_t frame, vb_error *error);
+
 // ---- resident.c
 
 typedef struct vb_resident {
     vb_material_table materials;
     vb_geometry geometry;
     vb_draws draws;
+    vb_motion motion;
     // The most that one view can draw, by the hardware's streams and in all.
     uint64_t stream_clusters[MAX_STREAMS], clusters, masked_clusters;
     uint64_t forward_stream_clusters[MAX_STREAMS], transparent_clusters; // among those, by their materials
-    uint32_t options;       // the OPTION_ bits that every target needs for this scene
-    uint64_t most_clusters; // that `clusters` has ever been
+    uint64_t deformed_vertices, quad_vertices; // room for those with FLAG_DEFORMED, and for points and lines
+    uint32_t options;                          // the OPTION_ bits that every target needs for this scene
+    uint64_t most_clusters;                    // that `clusters` has ever been
     bool counts_are_stale;
     SceneData data;
 } vb_resident;

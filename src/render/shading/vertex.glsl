@@ -2,6 +2,7 @@
 #ifndef SHADING_VERTEX_GLSL
 #define SHADING_VERTEX_GLSL
 
+#include "render/deform/wind.glsl"
 #include "render/shading/packing.glsl"
 
 // Relative to the view's eye. The large parts cancel first, so a scene far from the origin loses nothing.
@@ -19,7 +20,15 @@ vec4 clip_position(mat4 clip_from_object, vec3 position) {
 
 // `first_vertex` is a slot's.
 ClusterVertex cluster_vertex(uint first_vertex, uint number) {
-    return frame.scene.vertices.at[WITHIN_BUFFER(first_vertex + number, 16)];
+    bool sways = WIND && (first_vertex & VERTICES_SWAY) != 0;
+    SwayingCluster swaying = SwayingCluster(vec2(0), first_vertex, 0);
+    if (sways)
+        swaying = frame.deform.swaying.at[min(first_vertex & ~VERTICES_SWAY, frame.cull.slot_capacity - 1)];
+    POINTER(ClusterVertex) vertices = DEFORM && (first_vertex & VERTICES_IN_ARENA) != 0 ? frame.deform.arena : frame.scene.vertices;
+    ClusterVertex vertex = vertices.at[WITHIN_BUFFER(swaying.first_vertex + number, 16)];
+    if (sways)
+        vertex.position = bent(vertex.position, swaying.bend);
+    return vertex;
 }
 
 uint corner_of(uint triangle, uint corner) {
@@ -47,26 +56,15 @@ mat3 normal_matrix(mat3 linear, bool mirrored) {
     return mirrored ? -cofactors : cofactors;
 }
 
-Vertex load_vertex(uint placement, ClusterVertex source) {
-    uint view = PLACEMENT(placement).view, flags = PLACEMENT(placement).flags, draw_index = PLACEMENT(placement).draw;
-    Draw draw = frame.scene.draws.at[draw_index];
-    bool mirrored = (flags & FLAG_MIRRORED) != 0;
-    vec3 position = draw.linear * source.position + origin_of(draw, view);
+// In the primitive's own space, with no motion, and with directions that are not of unit length.
+Vertex unpack_vertex(vec3 position, POINTER(uint) words, uint at, uint flags) {
     Vertex vertex = Vertex(position, position, vec3(0), vec4(0), vec4(0), vec4(1));
-    if (GBUFFER) {
-        Draw before = frame.scene.previous_draws.at[draw_index];
-        if (before.primitive == frame.scene.frame_number)
-            vertex.previous_position = before.linear * source.position + origin_of(before, view);
-    }
-
-    POINTER(uint) words = frame.scene.attributes;
-    uint at = PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
     if ((flags & ATTRIBUTE_NORMAL) != 0)
-        vertex.normal = unit(normal_matrix(draw.linear, mirrored) * unpack_direction(words.at[at++]));
+        vertex.normal = unpack_direction(words.at[at++]);
     if ((flags & ATTRIBUTE_TANGENT) != 0) {
         uint word = words.at[at++];
         if (has_feature(FEATURE_NORMAL_MAP))
-            vertex.tangent = vec4(unit(draw.linear * unpack_direction(word)), ((word & 1) != 0) != mirrored ? -1 : 1);
+            vertex.tangent = vec4(unpack_direction(word), (word & 1) != 0 ? -1 : 1);
     }
     if ((flags & ATTRIBUTE_UV0) != 0) {
         if (has_feature(FEATURE_TEXTURES))
@@ -80,6 +78,48 @@ Vertex load_vertex(uint placement, ClusterVertex source) {
     }
     if (has_feature(FEATURE_VERTEX_COLOR) && (flags & ATTRIBUTE_COLOR) != 0)
         vertex.color = vec4(unpackUnorm2x16(words.at[at]), unpackUnorm2x16(words.at[at + 1]));
+    return vertex;
+}
+
+// The position is bent already. This turns the directions with it, and adds the change of bend to `motion`.
+void follow_wind(inout Vertex vertex, inout vec3 motion, Draw draw, Draw before, uint material) {
+    vec2 bend = bend_of(draw, material, frame.scene.now), slope = 2 * vertex.position.y * bend;
+    vertex.normal.y -= dot(slope, vertex.normal.xz);
+    vertex.tangent.xz += slope * vertex.tangent.y;
+    if (GBUFFER) {
+        vec2 heights = vertex.position.y + vec2(0, motion.y);
+        precise vec2 change = bend_of(before, material, previous_moment()) * (heights.y * heights.y) - bend * (heights.x * heights.x);
+        motion.xz += change;
+    }
+}
+
+Vertex load_vertex(uint placement, ClusterVertex source) {
+    uint view = PLACEMENT(placement).view, flags = PLACEMENT(placement).flags, draw_index = PLACEMENT(placement).draw;
+    bool mirrored = (flags & FLAG_MIRRORED) != 0, cached = DEFORM && (flags & FLAGS_CACHED) != 0;
+    POINTER(uint) words = cached ? frame.deform.cache : frame.scene.attributes;
+    uint at = cached ? source.index * frame.deform.cache_stride : PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
+    vec3 motion = vec3(0); // to where it was in the primitive's own space
+    if (GBUFFER && cached) {
+        motion = uintBitsToFloat(uvec3(words.at[at], words.at[at + 1], words.at[at + 2]));
+        at += 3;
+    }
+    Vertex vertex = unpack_vertex(source.position, words, at, flags);
+
+    Draw draw = frame.scene.draws.at[draw_index], before = draw;
+    bool moved = GBUFFER && frame.scene.previous_draws.at[draw_index].primitive == frame.scene.frame_number;
+    if (moved)
+        before = frame.scene.previous_draws.at[draw_index];
+    if (WIND)
+        follow_wind(vertex, motion, draw, before, PLACEMENT(placement).material);
+
+    vertex.position = draw.linear * source.position + origin_of(draw, view);
+    vertex.previous_position = moved ? before.linear * source.position + origin_of(before, view) : vertex.position;
+    if (GBUFFER && (DEFORM || WIND))
+        vertex.previous_position += before.linear * motion;
+    if ((flags & ATTRIBUTE_NORMAL) != 0)
+        vertex.normal = unit(normal_matrix(draw.linear, mirrored) * vertex.normal);
+    if (has_feature(FEATURE_NORMAL_MAP) && (flags & ATTRIBUTE_TANGENT) != 0)
+        vertex.tangent = vec4(unit(draw.linear * vertex.tangent.xyz), mirrored ? -vertex.tangent.w : vertex.tangent.w);
     return vertex;
 }
 

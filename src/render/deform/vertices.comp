@@ -1,0 +1,144 @@
+// A subgroup for each run of the list that VARIANT names. A phase's get positions, and attributes if those cannot wait.
+// The shown ones get attributes.
+#version 460
+#include "render/deform/pose.glsl"
+
+const uint LIST = VARIANT;
+
+// In the primitive's own space, before the wind. Its previous_position is the way from its position to the last one.
+Vertex deformed(uint placement, ClusterVertex source, bool with_attributes) {
+    uint flags = PLACEMENT(placement).flags, draw = PLACEMENT(placement).draw, material = PLACEMENT(placement).material;
+    uint at = PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
+    Vertex rest = unpack_vertex(source.position, frame.scene.attributes, at, with_attributes ? flags : 0);
+    rest.normal = unit(rest.normal);
+    rest.tangent.xyz = unit(rest.tangent.xyz);
+    Vertex vertex = rest;
+    vec3 before = rest.position;
+    bool with_motion = GBUFFER && with_attributes;
+    if (RIGS && (flags & ATTRIBUTE_SOURCE) != 0) {
+        DrawPose pose = frame.scene.draw_poses.at[draw];
+        uint number = frame.scene.attributes.at[at + byte_of(flags, 1) - 1];
+        pose.rig.morphed_attributes = with_attributes ? pose.rig.morphed_attributes : 0;
+        vertex = posed(rest, number, frame.scene.poses, pose);
+        before = vertex.position;
+        if (with_motion && pose.posed_frame == frame.scene.frame_number)
+            before = posed(rest, number, frame.scene.previous_poses, pose).position;
+    }
+    if ((flags & FLAG_DEFORMED) != 0) {
+        precise vec3 moved = vertex.position + user_offset(material, draw, vertex.position, frame.scene.now.seconds);
+        precise vec3 moved_before = with_motion ? before + user_offset(material, draw, before, previous_moment().seconds) : moved;
+        vertex.position = moved;
+        before = moved_before;
+    }
+    vertex.previous_position = before - vertex.position;
+    return vertex;
+}
+
+void store_words(inout uint at, uvec2 words) {
+    WRITABLE(uint, frame.deform.cache).at[at++] = words.x;
+    WRITABLE(uint, frame.deform.cache).at[at++] = words.y;
+}
+
+// As unpack_vertex reads them.
+void store_attributes(uint index, Vertex vertex, uint flags) {
+    uint at = index * frame.deform.cache_stride;
+    if (GBUFFER) {
+        store_words(at, floatBitsToUint(vertex.previous_position.xy));
+        WRITABLE(float, frame.deform.cache).at[at++] = vertex.previous_position.z;
+    }
+    if ((flags & ATTRIBUTE_NORMAL) != 0)
+        WRITABLE(uint, frame.deform.cache).at[at++] = pack_direction(vertex.normal);
+    if ((flags & ATTRIBUTE_TANGENT) != 0)
+        WRITABLE(uint, frame.deform.cache).at[at++] = pack_direction(vertex.tangent.xyz) & ~1u | uint(vertex.tangent.w < 0);
+    if ((flags & ATTRIBUTE_UV0) != 0)
+        store_words(at, floatBitsToUint(vertex.uvs.xy));
+    if ((flags & ATTRIBUTE_UV1) != 0)
+        store_words(at, floatBitsToUint(vertex.uvs.zw));
+    if ((flags & ATTRIBUTE_COLOR) != 0)
+        store_words(at, uvec2(packUnorm2x16(vertex.color.xy), packUnorm2x16(vertex.color.zw)));
+}
+
+// ---- Points and lines
+
+// Moves a position by that many pixels. The side is chosen so that the quad faces front, in a mirror too.
+vec3 stepped(uint placement, vec3 position, float w, vec2 pixels) {
+    return position + pixel_steps(PLACEMENT(placement).draw, PLACEMENT(placement).view) * (pixels * max(w, 0));
+}
+
+float side_of(uint corner, uint flags) {
+    return ((corner & 1) != 0) != ((flags & FLAG_MIRRORED) != 0) ? 0.5 : -0.5;
+}
+
+// With one sample, the quad is the pixel that holds the point, so that rounding cannot lose it or double it.
+vec3 point_corner(uint placement, vec3 position, uint corner) {
+    vec4 clip = clip_position(PLACEMENT(placement).clip_from_object, position);
+    vec2 pixels = vec2(side_of(corner, PLACEMENT(placement).flags), (corner & 2) != 0 ? 0.5 : -0.5);
+    if (!MSAA)
+        pixels += 0.5 - fract(clamp(clip.xy / max(clip.w, 1e-30) + 1, -1, 3) * frame.target.half_size);
+    return stepped(placement, position, clip.w, pixels);
+}
+
+// An end behind the near plane has no width in the picture, so it moves up to the plane: `cut` of the way to the other.
+vec3 line_corner(uint placement, vec3 position, vec3 other, uint corner, out float cut) {
+    mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
+    vec4 a = clip_position(clip_from_object, position), b = clip_position(clip_from_object, other);
+    vec2 inside = vec2(a.w - a.z, b.w - b.z), along = (b.xy * a.w - a.xy * b.w) * frame.target.half_size;
+    cut = inside.x < 0 && inside.y > 0 ? inside.x / (inside.x - inside.y) : 0;
+    along = unit(vec3(along / max(max(abs(along.x), abs(along.y)), 1e-30), 0)).xy * ((corner & 2) != 0 ? -1 : 1);
+    return stepped(placement, mix(position, other, cut), mix(a.w, b.w, cut), vec2(along.y, -along.x) * side_of(corner, PLACEMENT(placement).flags));
+}
+
+Vertex mixed(Vertex a, Vertex b, float t) {
+    return Vertex(mix(a.position, b.position, t), mix(a.previous_position, b.previous_position, t), mix(a.normal, b.normal, t),
+                  mix(a.tangent, b.tangent, t), mix(a.uvs, b.uvs, t), mix(a.color, b.color, t));
+}
+
+// ---- Runs
+
+vec3 in_wind(vec3 position, uint flags, vec2 bend) {
+    return WIND && (flags & FLAG_SWAYS) != 0 ? bent(position, bend) : position;
+}
+
+void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool with_attributes) {
+    bool is_point = QUADS && (flags & FLAG_POINTS) != 0, is_line = QUADS && (flags & FLAG_LINES) != 0;
+    uint stored = number >> (is_point ? 2 : is_line ? 1 : 0);
+    ClusterVertex source = frame.scene.vertices.at[run.first_source + stored];
+    Vertex vertex = deformed(run.placement, source, with_attributes);
+    vec3 position = in_wind(vertex.position, flags, bend);
+    if (is_point)
+        position = point_corner(run.placement, position, number);
+    if (is_line) {
+        Vertex other = deformed(run.placement, frame.scene.vertices.at[run.first_source + (stored ^ 1)], with_attributes);
+        float cut;
+        position = line_corner(run.placement, position, in_wind(other.position, flags, bend), number, cut);
+        vertex = mixed(vertex, other, cut);
+    }
+    if (LIST != SHOWN_RUNS)
+        WRITABLE(uvec4, frame.deform.arena).at[index] = uvec4(floatBitsToUint(position), (flags & FLAGS_CACHED) != 0 ? index : source.index);
+    if (with_attributes)
+        store_attributes(index, vertex, flags);
+}
+
+// Returns how many vertices got attributes.
+uint write_run(uint first_vertex) {
+    Run run = RUN(first_vertex);
+    uint flags = PLACEMENT(run.placement).flags;
+    bool with_attributes = LIST == SHOWN_RUNS || frame.deform.cache_stride != 0 && (flags & FLAGS_CACHED) != 0 && needs_early_attributes(flags);
+    vec2 bend = WIND ? bend_of(frame.scene.draws.at[PLACEMENT(run.placement).draw], PLACEMENT(run.placement).material, frame.scene.now) : vec2(0);
+    uint number = LANE;
+    if (number < run.vertex_count) do {
+        write_vertex(run, flags, bend, number, first_vertex + number, with_attributes);
+    } while ((number += SUBGROUP_SIZE) < run.vertex_count);
+    return with_attributes ? run.vertex_count : 0;
+}
+
+void main() {
+    uint count = COUNTERS.queues[QUEUE_DEFORM(LIST)].count, i = subgroup_in_dispatch(), cached = 0;
+    if (i >= count)
+        return;
+    do {
+        cached += write_run(frame.deform.runs.at[LIST * frame.deform.run_capacity + i]);
+    } while ((i += subgroups_in_dispatch()) < count);
+    if (cached != 0 && subgroupElect())
+        atomicAdd(WRITABLE_COUNTERS.shaded_deformed_vertices, cached);
+}

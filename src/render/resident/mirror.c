@@ -1,0 +1,48 @@
+#include "render/resident/resident.h"
+
+#include <string.h>
+
+enum { PAGE_BYTES = 16 << 10 };
+
+void *vb_mirror_edit(vb_mirror *mirror, size_t offset, size_t size, vb_error *error) {
+    size_t end = offset + size, end_page = VB_DIVIDE_UP(end, PAGE_BYTES), first = VB_MIN(offset, mirror->bytes.count);
+    if (end > mirror->bytes.count) {
+        if (!vb_reserve(&mirror->bytes, end - mirror->bytes.count, error) ||
+            !vb_reserve(&mirror->edited, end_page - mirror->edited.count, error))
+            return NULL;
+        memset(mirror->bytes.items + mirror->bytes.count, 0, end - mirror->bytes.count);
+        mirror->bytes.count = end;
+        mirror->edited.count = end_page;
+    }
+    for (size_t page = first / PAGE_BYTES; page < end_page; page++)
+        mirror->edited.items[page] = true;
+    return mirror->bytes.items + offset;
+}
+
+bool vb_mirror_fit(vb_mirror *mirror, vb_gpu *gpu, const char *name, vb_error *error) {
+    return mirror->buffer.size >= mirror->bytes.count ||
+           (vb_mirror_edit(mirror, 0, mirror->bytes.count, error) &&
+            vb_buffer_fit(gpu, &mirror->buffer, name, VB_ROUND_UP(mirror->bytes.capacity, 16), error));
+}
+
+// Neighbouring pages go as one copy.
+void vb_mirror_stage(vb_commands *commands, const vb_mirror *mirror) {
+    for (size_t first = 0, end = 0; first < mirror->edited.count; first = ++end) {
+        while (end < mirror->edited.count && mirror->edited.items[end])
+            end++;
+        size_t offset = first * PAGE_BYTES;
+        if (end > first)
+            vb_write(commands, &mirror->buffer, offset, mirror->bytes.items + offset,
+                     VB_MIN(end * PAGE_BYTES, mirror->bytes.count) - offset);
+    }
+}
+
+void vb_mirror_submitted(vb_mirror *mirror) {
+    for (size_t page = 0; page < mirror->edited.count; page++)
+        mirror->edited.items[page] = false;
+}
+
+void vb_mirror_free(vb_mirror *mirror) {
+    free(mirror->bytes.items);
+    free(mirror->edited.items);
+}

@@ -1,0 +1,31 @@
+// Changing an instance's pose. A change is made to a draft, so that one that fails its checks leaves no trace.
+#ifndef VB_SCENE_POSE_H
+#define VB_SCENE_POSE_H
+
+#include "scene/check.h"
+
+// ---- rig.c
+
+// Checks the skin and the morph targets, brings each vertex's weights to a sum of 1, and fills in their bounds.
+bool vb_rig_prepare(vb_scene_primitive *primitive, vb_error *error);
+vb_posed_bounds vb_rig_bounds(const vb_scene_primitive *primitive, const vb_pose *pose);
+
+// ---- pose.c
+
+// The mesh as it was given.
+vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, vb_error *error);
+// A copy of the pose's values, which lasts until the scene's next draft.
+vb_pose *vb_pose_draft(vb_scene *scene, const vb_pose *pose, vb_error *error);
+bool vb_pose_check(const vb_pose *draft, vb_error *error);
+// Returns whether that changed anything.
+bool vb_pose_assign(const vb_scene *scene, const vb_scene_instance *instance, const vb_pose *draft);
+
+// ---- instance.c
+
+// Fails unless the instance is live.
+vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_error *error);
+// A NULL transform or draft leaves that as it is. If nothing changes, the journal does not grow.
+bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *transform, const vb_pose *draft,
+                     vb_error *error);
+
+#endif
