@@ -28,8 +28,8 @@ bool vb_layouts_create(vb_device *device, vb_error *error) {
          .pBindings = image_bindings},
     };
     for (size_t i = 0; i < VB_COUNT_OF(sets); i++)
-        if (!vb_vk(vkCreateDescriptorSetLayout(device->handle, &sets[i], NULL, &device->set_layouts[i]),
-                   "create a descriptor layout", error))
+        if (!vb_create(vkCreateDescriptorSetLayout, device->handle, &sets[i], &device->set_layouts[i],
+                       "create a descriptor layout", error))
             return false;
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .setLayoutCount = VB_COUNT_OF(sets),
@@ -37,8 +37,8 @@ bool vb_layouts_create(vb_device *device, vb_error *error) {
                                          .pushConstantRangeCount = 1,
                                          .pPushConstantRanges =
                                              &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, VB_PUSH_SIZE}};
-    return vb_vk(vkCreatePipelineLayout(device->handle, &layout, NULL, &device->pipeline_layout),
-                 "create the pipeline layout", error);
+    return vb_create(vkCreatePipelineLayout, device->handle, &layout, &device->pipeline_layout,
+                     "create the pipeline layout", error);
 }
 
 void vb_layouts_destroy(vb_device *device) {
@@ -66,7 +66,7 @@ bool vb_bindings_create(vb_bindings *bindings, const vb_device *device, VkBuffer
                                        .maxSets = VB_COUNT_OF(bindings->sets),
                                        .poolSizeCount = VB_COUNT_OF(sizes),
                                        .pPoolSizes = sizes};
-    if (!vb_vk(vkCreateDescriptorPool(device->handle, &pool, NULL, &bindings->pool), "create descriptors", error))
+    if (!vb_create(vkCreateDescriptorPool, device->handle, &pool, &bindings->pool, "create descriptors", error))
         return false;
     VkDescriptorSetAllocateInfo sets = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = bindings->pool,
@@ -95,10 +95,15 @@ uint32_t vb_bindings_add(vb_bindings *bindings, const vb_device *device, vb_bind
     }
     bindings->taken[kind][index] = true;
     bindings->first_free[kind] = index + 1;
+    vb_bindings_replace(bindings, device, kind, index, image);
+    return index;
+}
+
+void vb_bindings_replace(const vb_bindings *bindings, const vb_device *device, vb_binding_kind kind, uint32_t index,
+                         const VkDescriptorImageInfo *image) {
     VkWriteDescriptorSet write = write_to(bindings->sets[1], &image_bindings[kind], index);
     write.pImageInfo = image;
     vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
-    return index;
 }
 
 void vb_bindings_remove(vb_bindings *bindings, vb_binding_kind kind, uint32_t index) {

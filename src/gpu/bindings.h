@@ -35,6 +35,9 @@ void vb_bindings_destroy(vb_bindings *bindings, const vb_device *device);
 // Returns the image's index in the shaders' array. Index 0 is never used, and means failure.
 uint32_t vb_bindings_add(vb_bindings *bindings, const vb_device *device, vb_binding_kind kind,
                          const VkDescriptorImageInfo *image, vb_error *error);
+// No submitted work may be using that index.
+void vb_bindings_replace(const vb_bindings *bindings, const vb_device *device, vb_binding_kind kind, uint32_t index,
+                         const VkDescriptorImageInfo *image);
 void vb_bindings_remove(vb_bindings *bindings, vb_binding_kind kind, uint32_t index);
 
 #endif

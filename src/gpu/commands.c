@@ -12,6 +12,9 @@ static uint32_t timestamp(vb_commands *commands, vb_timestamp timestamp) {
     commands->timestamps[index] = timestamp;
     if (commands->handle)
         vkCmdWriteTimestamp2(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, commands->queries, index);
+    // After a render pass, lavapipe puts off a timestamp until the next barrier.
+    if (commands->gpu->device->info.kind == VB_DEVICE_CPU)
+        vb_barrier(commands);
     return index;
 }
 
@@ -63,6 +66,8 @@ void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayo
                                      .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
                                      .oldLayout = from,
                                      .newLayout = to,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = image->handle,
                                      .subresourceRange = vb_gpu_image_range(image)};
     if (commands->handle)
@@ -106,6 +111,13 @@ void vb_copy_buffer(vb_commands *commands, const vb_buffer *to, size_t to_offset
         vkCmdCopyBuffer(commands->handle, from->handle, to->handle, 1, &(VkBufferCopy){0, to_offset, size});
 }
 
+void vb_copy_to_depth(vb_commands *commands, VkImage to, const vb_buffer *from, uint32_t width, uint32_t height) {
+    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, .layerCount = 1},
+                                .imageExtent = {width, height, 1}};
+    if (commands->handle)
+        vkCmdCopyBufferToImage(commands->handle, from->handle, to, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+}
+
 // ---- Shaders
 
 void vb_write_uniforms(vb_commands *commands, uint32_t block, const void *data, size_t size) {
@@ -141,7 +153,12 @@ bool vb_bind_pipeline(vb_commands *commands, const vb_pipeline_desc *desc) {
 }
 
 void vb_dispatch(vb_commands *commands, const vb_pipeline_desc *desc, uint32_t x, uint32_t y, uint32_t z) {
-    if (vb_bind_pipeline(commands, desc) && x && y && z)
+    const uint32_t *most = commands->gpu->device->properties.limits.maxComputeWorkGroupCount;
+    if (x > most[0] || y > most[1] || z > most[2]) {
+        vb_error_set(commands->error, VB_ERROR_LIMIT, "%s: %u x %u x %u workgroups are past this device's limit",
+                     desc->compute->name, x, y, z);
+        commands->failed = true;
+    } else if (vb_bind_pipeline(commands, desc) && x && y && z)
         vkCmdDispatch(commands->handle, x, y, z);
 }
 

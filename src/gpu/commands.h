@@ -7,7 +7,7 @@
 
 #include "gpu/gpu.h"
 
-enum { VB_MAX_TIMESTAMPS = 256, VB_MAX_SEGMENTS = 8 };
+enum { VB_MAX_TIMESTAMPS = 256, VB_MAX_SEGMENTS = VB_VULKAN_MAX_BATCHES };
 
 // Work starts and ends in the main lane. The side lane is the device's second queue, and takes no draws.
 typedef enum vb_lane { VB_LANE_MAIN, VB_LANE_SIDE, VB_LANES } vb_lane;
@@ -16,6 +16,7 @@ typedef enum vb_lane { VB_LANE_MAIN, VB_LANE_SIDE, VB_LANES } vb_lane;
 typedef struct vb_segment {
     vb_lane lane;
     uint32_t after; // a segment of the other lane that it waits for, or VB_NONE
+    VkCommandBuffer handle;
 } vb_segment;
 
 typedef struct vb_timestamp {
@@ -38,7 +39,9 @@ typedef struct vb_commands {
     vb_segment segments[VB_MAX_SEGMENTS];
     uint32_t segment_count;
     VkFence fence;
-    uint64_t submission; // 0 unless in flight
+    uint64_t submission;         // 0 unless in flight
+    bool hosted;                 // the host submits it, so there is no fence
+    const vb_vulkan_frame *host; // only while recording for it
 
     vb_buffer staging;
     size_t staged;
@@ -63,12 +66,14 @@ typedef void vb_recorder(vb_commands *commands, const void *context);
 bool vb_commands_create(vb_commands *commands, vb_gpu *gpu, vb_error *error);
 // Waits for the work, if it is in flight.
 void vb_commands_destroy(vb_commands *commands);
-bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
 // Rehearses, records and submits. The work starts after all earlier work, and the host can read what it writes.
 bool vb_commands_submit(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
+// The same in the host's command buffers, for it to submit. `batches` may be NULL.
+bool vb_commands_hand_over(vb_commands *commands, vb_recorder *recorder, const void *context,
+                           const vb_vulkan_frame *host, vb_vulkan_batches *batches, vb_error *error);
 bool vb_commands_wait(vb_commands *commands, vb_error *error);
-// Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
-uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after);
+// For a caller that knows that the work has finished.
+void vb_commands_finished(vb_commands *commands);
 // Milliseconds, once the work has finished.
 bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat_list *passes, vb_error *error);
 // Submits and waits, for loading.
@@ -76,10 +81,19 @@ bool vb_gpu_run(vb_gpu *gpu, vb_recorder *recorder, const void *context, vb_erro
 // Makes the buffer at least `size` bytes, and keeps its content.
 bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t size, vb_error *error);
 
-// ---- commands.c
+// ---- recording.c
 
+bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error);
+// Rehearses, and then fills the segments: with the host's command buffers, left open, unless `host` is NULL.
+bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void *context, const vb_vulkan_frame *host,
+                        vb_error *error);
+// Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
+uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after);
 // Everything before it finishes, and its writes are visible, before anything after it starts.
 void vb_barrier(vb_commands *commands);
+
+// ---- commands.c
+
 // A barrier, and the end of a pass whose time is reported under that name.
 void vb_end_pass(vb_commands *commands, const char *name);
 // With time_passes, reports the time since this lane's last pass under that name.
@@ -97,6 +111,8 @@ void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, con
 // A size of VK_WHOLE_SIZE reaches the end. A buffer or size of zero does nothing.
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word);
 void vb_copy_buffer(vb_commands *commands, const vb_buffer *to, size_t to_offset, const vb_buffer *from, size_t size);
+// Rows of floats, into a depth image that is in the general layout.
+void vb_copy_to_depth(vb_commands *commands, VkImage to, const vb_buffer *from, uint32_t width, uint32_t height);
 void vb_discard_image(vb_commands *commands, const vb_gpu_image *image);
 void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayout from, VkImageLayout to);
 

@@ -75,42 +75,42 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
     if (best == VB_NONE)
         return vb_fail(error, VB_ERROR_DEVICE, "no device matches \"%s\"; there are %u, and the first is %s", name,
                        list.count, list.infos[0].name);
-    if (list.infos[best].missing[0])
-        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s lacks %s; update its driver, or choose another device",
-                       list.infos[best].name, list.infos[best].missing);
+    if (!vb_check_device(&list.infos[best], error))
+        return false;
     if (!name && list.infos[best].kind == VB_DEVICE_CPU)
         explain_cpu_fallback(&list, &device->callbacks);
 
     device->physical = list.handles[best];
     device->info = list.infos[best];
-    memcpy(device->queue_families, list.queue_families[best], sizeof device->queue_families);
-    device->family_count = device->queue_families[0] == device->queue_families[1] ? 1 : 2;
-    vkGetPhysicalDeviceProperties(device->physical, &device->properties);
+    for (int i = 0; i < VB_QUEUE_KINDS; i++)
+        device->queues[i].family = list.queue_families[best][i];
+    device->side_queue.family = device->queues[VB_QUEUE_COMPUTE].family;
     return true;
 }
 
 static bool open_device(vb_device *device, vb_error *error) {
     vb_features features;
-    vb_features_needed(&features, device->info.graphics);
+    vb_features_clear(&features);
+    vb_features_add_needed(&features, device->info.graphics);
     const float priorities[] = {1, 1};
     VkDeviceQueueCreateInfo queues[VB_QUEUE_KINDS];
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
         queues[i] = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                              .queueFamilyIndex = device->queue_families[i],
+                                              .queueFamilyIndex = device->queues[i].family,
                                               .queueCount = 1 + (i == VB_QUEUE_COMPUTE && device->info.second_queue),
                                               .pQueuePriorities = priorities};
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &features.core,
-        .queueCreateInfoCount = device->family_count,
+        .queueCreateInfoCount = device->queues[0].family == device->queues[1].family ? 1 : 2,
         .pQueueCreateInfos = queues,
     };
-    if (!vb_vk(vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device", error))
+    if (!vb_create(vkCreateDevice, device->physical, &info, &device->handle, "open the device", error))
         return false;
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
-        vkGetDeviceQueue(device->handle, device->queue_families[i], 0, &device->queues[i]);
+        vkGetDeviceQueue(device->handle, device->queues[i].family, 0, &device->queues[i].handle);
     if (device->info.second_queue)
-        vkGetDeviceQueue(device->handle, device->queue_families[VB_QUEUE_COMPUTE], 1, &device->side_queue);
+        vkGetDeviceQueue(device->handle, device->side_queue.family, 1, &device->side_queue.handle);
     if (device->instance.messenger)
         device->name_object = (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(device->instance.handle,
                                                                                       "vkSetDebugUtilsObjectNameEXT");
@@ -143,20 +143,69 @@ static bool find_cache_folder(vb_device *device, const char *given, vb_error *er
     return device->cache_folder != NULL;
 }
 
-vb_device *vb_device_create(const vb_device_desc *desc, vb_error *error) {
-    vb_device_desc wanted = desc ? *desc : (vb_device_desc){0};
+vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, vb_error *error) {
     vb_device *device = vb_alloc(1, sizeof *device, error);
     if (!device)
         return NULL;
-    device->callbacks = wanted.callbacks;
+    device->callbacks = callbacks;
     pthread_mutex_init(&device->queue_lock, NULL);
-    if (find_cache_folder(device, wanted.cache_folder, error) &&
-        vb_vulkan_instance_create(&device->instance, wanted.validate, &device->callbacks, error) &&
-        choose_device(device, wanted.name, error) && open_device(device, error) && create_allocator(device, error) &&
-        vb_layouts_create(device, error) && vb_pipeline_cache_open(device, error))
+    if (find_cache_folder(device, cache_folder, error))
         return device;
     vb_device_destroy(device);
     return NULL;
+}
+
+static void find_limits(vb_device *device) {
+    VkPhysicalDeviceVulkan13Properties v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v13};
+    vkGetPhysicalDeviceProperties2(device->physical, &core);
+    device->properties = core.properties;
+    device->largest_buffer = v13.maxBufferSize;
+    device->timestamp_mask = UINT64_MAX;
+    for (uint32_t i = 0; i < device->family_count; i++)
+        device->timestamp_mask &=
+            UINT64_MAX >> (64 - vb_queue_family(device->physical, device->families[i]).timestampValidBits);
+}
+
+bool vb_device_equip(vb_device *device, vb_error *error) {
+    // The compute queue is in one of these two families.
+    device->families[0] = device->queues[VB_QUEUE_GRAPHICS].family;
+    device->families[1] = device->side_queue.family;
+    device->family_count = device->families[0] == device->families[1] ? 1 : 2;
+    find_limits(device);
+    return create_allocator(device, error) && vb_layouts_create(device, error) && vb_pipeline_cache_open(device, error);
+}
+
+vb_device *vb_device_create(const vb_device_desc *desc, vb_error *error) {
+    vb_device_desc wanted = desc ? *desc : (vb_device_desc){0};
+    vb_device *device = vb_device_allocate(wanted.cache_folder, wanted.callbacks, error);
+    if (device && vb_vulkan_instance_create(&device->instance, wanted.validate, &device->callbacks, error) &&
+        choose_device(device, wanted.name, error) && open_device(device, error) && vb_device_equip(device, error))
+        return device;
+    vb_device_destroy(device);
+    return NULL;
+}
+
+void vb_lock_queues(vb_device *device, bool lock) {
+    if (lock)
+        pthread_mutex_lock(&device->queue_lock);
+    if (device->lock_host_queues)
+        device->lock_host_queues(device->host_user, lock);
+    if (!lock)
+        pthread_mutex_unlock(&device->queue_lock);
+}
+
+// Not vkDeviceWaitIdle, which would touch a host's other queues.
+VkResult vb_wait_for_queues(vb_device *device) {
+    VkQueue queues[] = {device->queues[0].handle, device->queues[1].handle, device->side_queue.handle};
+    VkResult worst = VK_SUCCESS;
+    vb_lock_queues(device, true);
+    for (size_t i = 0; i < VB_COUNT_OF(queues) && queues[i]; i++) {
+        VkResult result = vkQueueWaitIdle(queues[i]);
+        worst = VB_MIN(worst, result);
+    }
+    vb_lock_queues(device, false);
+    return worst;
 }
 
 const vb_device_info *vb_device_get_info(const vb_device *device) {
@@ -171,9 +220,11 @@ void vb_device_destroy(vb_device *device) {
         vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
         vb_layouts_destroy(device);
         vmaDestroyAllocator(device->allocator);
-        vkDestroyDevice(device->handle, NULL);
     }
-    vb_vulkan_instance_destroy(&device->instance);
+    if (!device->adopted) {
+        vkDestroyDevice(device->handle, NULL);
+        vb_vulkan_instance_destroy(&device->instance);
+    }
     pthread_mutex_destroy(&device->queue_lock);
     free(device->cache_folder);
     free(device);

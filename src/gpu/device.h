@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 
-#include <visbuf/render.h>
+#include <visbuf/visbuf_vulkan.h>
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <vk_mem_alloc.h>
 #include <vulkan/vulkan.h>
 
@@ -28,10 +29,16 @@ struct vb_device {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkDevice handle;
-    VkQueue queues[VB_QUEUE_KINDS];
-    uint32_t queue_families[VB_QUEUE_KINDS], family_count; // 1 if the two are the same
-    VkQueue side_queue;                                    // a second one of the compute family; may be null
-    pthread_mutex_t queue_lock;                            // renderers on different threads share the queues
+    bool adopted; // the instance, the device and the queues are a host's
+    atomic_bool lost;
+    vb_vulkan_queue queues[VB_QUEUE_KINDS];
+    vb_vulkan_queue side_queue;         // its handle may be null
+    uint32_t families[2], family_count; // those that share the resources
+    uint64_t timestamp_mask;            // the bits that every queue's timestamps have
+    uint64_t largest_buffer;
+    pthread_mutex_t queue_lock; // renderers on different threads share the queues
+    void (*lock_host_queues)(void *user, bool lock);
+    void *host_user;
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating
 
@@ -44,6 +51,19 @@ struct vb_device {
 
 // True on success. Otherwise the error says what could not be done (`action`), why, and what may help.
 bool vb_vk(VkResult result, const char *action, vb_error *error);
+
+// Calls a vkCreate function. Vulkan leaves the handle undefined after a failure; this leaves it null.
+#define vb_create(function, owner, info, handle, action, error) \
+    (vb_vk(function(owner, info, NULL, handle), action, error) || (*(handle) = VK_NULL_HANDLE, false))
+
+// ---- device.c
+
+// A device with no Vulkan objects yet.
+vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, vb_error *error);
+// Adds what renderers share, once it has its handles and queues.
+bool vb_device_equip(vb_device *device, vb_error *error);
+void vb_lock_queues(vb_device *device, bool lock);
+VkResult vb_wait_for_queues(vb_device *device);
 
 // ---- instance.c
 
@@ -60,9 +80,14 @@ typedef struct vb_features {
     VkPhysicalDeviceVulkan13Features v13;
 } vb_features;
 
-// The features to enable, chained from `features->core`.
-void vb_features_needed(vb_features *features, bool graphics);
+// Turns them all off, and chains them from `features->core`.
+void vb_features_clear(vb_features *features);
+void vb_features_add_needed(vb_features *features, bool graphics);
 void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]);
+// Fails if the device lacks something.
+bool vb_check_device(const vb_device_info *info, vb_error *error);
+// All zeros if there is no such family.
+VkQueueFamilyProperties vb_queue_family(VkPhysicalDevice physical, uint32_t family);
 
 // ---- pipeline_cache.c
 

@@ -21,7 +21,16 @@ static const vb_gpu_image *written_depth(const vb_render_pass *pass) {
     return pass->depth_use == VB_DEPTH_READ_ONLY ? NULL : pass->depth;
 }
 
+static bool check_size(const VkPhysicalDeviceLimits *limits, const vb_render_pass *pass, vb_error *error) {
+    return (pass->width <= limits->maxFramebufferWidth && pass->height <= limits->maxFramebufferHeight &&
+            pass->layers <= limits->maxFramebufferLayers) ||
+           vb_fail(error, VB_ERROR_LIMIT,
+                   "this device's hardware rasteriser is limited to %ux%u pixels and %u views; choose the compute one",
+                   limits->maxFramebufferWidth, limits->maxFramebufferHeight, limits->maxFramebufferLayers);
+}
+
 void vb_begin_rendering(vb_commands *commands, const vb_render_pass *pass) {
+    commands->failed |= !check_size(&commands->gpu->device->properties.limits, pass, commands->error);
     if (!commands->handle)
         return;
     VkRenderingAttachmentInfo depth = attach(commands, written_depth(pass), pass->depth_use == VB_DEPTH_CLEARED);

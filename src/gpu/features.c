@@ -1,5 +1,6 @@
 // What visbuf asks of a device, as data.
-#include "gpu/device.h"
+#include "gpu/bindings.h"
+#include "gpu/pipeline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,7 +55,7 @@ static VkBool32 *flag(vb_features *features, feature which) {
     return (VkBool32 *)((char *)features + which.offset);
 }
 
-static void chain(vb_features *features) {
+void vb_features_clear(vb_features *features) {
     *features = (vb_features){
         .core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features->v11},
         .v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features->v12},
@@ -63,12 +64,11 @@ static void chain(vb_features *features) {
     };
 }
 
-void vb_features_needed(vb_features *features, bool graphics) {
-    chain(features);
+void vb_features_add_needed(vb_features *features, bool graphics) {
     for (size_t i = 0; i < VB_COUNT_OF(compute_features); i++)
         *flag(features, compute_features[i]) = VK_TRUE;
-    for (size_t i = 0; i < VB_COUNT_OF(graphics_features); i++)
-        *flag(features, graphics_features[i]) = graphics;
+    for (size_t i = 0; graphics && i < VB_COUNT_OF(graphics_features); i++)
+        *flag(features, graphics_features[i]) = VK_TRUE;
 }
 
 static const char *first_missing(vb_features *supported, const feature *wanted, size_t count) {
@@ -78,21 +78,20 @@ static const char *first_missing(vb_features *supported, const feature *wanted, 
     return NULL;
 }
 
-static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags, VkQueueFlags without) {
-    VkQueueFamilyProperties families[MAX_FAMILIES];
-    uint32_t count = VB_COUNT_OF(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    for (uint32_t i = 0; i < count; i++)
-        if ((families[i].queueFlags & (flags | without)) == flags && families[i].timestampValidBits)
-            return i;
-    return VB_NONE;
-}
-
-static uint32_t queues_in(VkPhysicalDevice physical, uint32_t family) {
+VkQueueFamilyProperties vb_queue_family(VkPhysicalDevice physical, uint32_t family) {
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    return family < count ? families[family].queueCount : 0;
+    return family < count ? families[family] : (VkQueueFamilyProperties){0};
+}
+
+static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags, VkQueueFlags without) {
+    for (uint32_t i = 0; i < MAX_FAMILIES; i++) {
+        VkQueueFamilyProperties family = vb_queue_family(physical, i);
+        if ((family.queueFlags & (flags | without)) == flags && family.timestampValidBits)
+            return i;
+    }
+    return VB_NONE;
 }
 
 static uint64_t local_memory(VkPhysicalDevice physical) {
@@ -118,6 +117,28 @@ static vb_device_kind kind_of(VkPhysicalDeviceType type) {
     }
 }
 
+// What the hardware rasteriser relies on, beyond the least that Vulkan promises.
+static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDeviceLimits *limits) {
+    const uint32_t most_draws = 1 << 25, subpixel_bits = 8;
+    VkFormatProperties depth;
+    vkGetPhysicalDeviceFormatProperties(physical, VK_FORMAT_D32_SFLOAT, &depth);
+    return (depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
+           (limits->sampledImageIntegerSampleCounts & VK_SAMPLE_COUNT_4_BIT) && limits->standardSampleLocations &&
+           limits->subPixelPrecisionBits >= subpixel_bits && limits->maxColorAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
+           limits->maxDrawIndirectCount >= most_draws;
+}
+
+static bool has_room_for_bindings(const VkPhysicalDeviceVulkan12Properties *v12) {
+    return v12->maxPerStageDescriptorUpdateAfterBindSamplers >= VB_MAX_SAMPLED_IMAGES &&
+           v12->maxPerStageDescriptorUpdateAfterBindSampledImages >= VB_MAX_SAMPLED_IMAGES &&
+           v12->maxPerStageDescriptorUpdateAfterBindStorageImages >= VB_MAX_STORAGE_IMAGES &&
+           v12->maxDescriptorSetUpdateAfterBindSamplers >= VB_MAX_SAMPLED_IMAGES &&
+           v12->maxDescriptorSetUpdateAfterBindSampledImages >= VB_MAX_SAMPLED_IMAGES &&
+           v12->maxDescriptorSetUpdateAfterBindStorageImages >= VB_MAX_STORAGE_IMAGES &&
+           v12->maxPerStageUpdateAfterBindResources >
+               VB_MAX_SAMPLED_IMAGES + VB_MAX_STORAGE_IMAGES + VB_MAX_COLOR_ATTACHMENTS;
+}
+
 // Fills in what only a Vulkan 1.3 device can be asked, and returns what it lacks, or NULL.
 static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]) {
     VkPhysicalDeviceVulkan13Properties v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
@@ -131,15 +152,16 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     info->subgroup_size = v11.subgroupSize;
 
     vb_features supported;
-    chain(&supported);
+    vb_features_clear(&supported);
     vkGetPhysicalDeviceFeatures2(physical, &supported.core);
     uint32_t general = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT, 0);
     uint32_t compute = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT);
     info->graphics = general != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
+                     has_graphics_limits(physical, &core.properties.limits) &&
                      !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
     families[VB_QUEUE_GRAPHICS] = general != VB_NONE ? general : compute;
     families[VB_QUEUE_COMPUTE] = compute != VB_NONE ? compute : general;
-    info->second_queue = queues_in(physical, families[VB_QUEUE_COMPUTE]) > 1;
+    info->second_queue = vb_queue_family(physical, families[VB_QUEUE_COMPUTE]).queueCount > 1;
 
     VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
                                         VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
@@ -151,6 +173,8 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     if (v11.subgroupSize < 8 || v11.subgroupSize > 64 ||
         !(v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
         return "a fixed subgroup size from 8 to 64";
+    if (!has_room_for_bindings(&v12))
+        return "descriptors for enough textures";
     return first_missing(&supported, compute_features, VB_COUNT_OF(compute_features));
 }
 
@@ -167,4 +191,10 @@ void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_
     info->graphics_poor = info->kind == VB_DEVICE_CPU || !info->graphics;
     for (size_t i = 0; i < VB_COUNT_OF(graphics_poor_cards); i++)
         info->graphics_poor |= strstr(info->name, graphics_poor_cards[i]) != NULL;
+}
+
+bool vb_check_device(const vb_device_info *info, vb_error *error) {
+    return !info->missing[0] ||
+           vb_fail(error, VB_ERROR_UNSUPPORTED, "%s lacks %s; update its driver, or choose another device", info->name,
+                   info->missing);
 }

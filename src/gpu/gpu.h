@@ -50,6 +50,7 @@ typedef struct vb_image_view {
     VkImageView view;
     vb_binding_kind kind;
     uint32_t binding;
+    VkSampler sampler; // of a sampled binding
 } vb_image_view;
 
 typedef struct vb_gpu_sampler {
@@ -99,6 +100,11 @@ bool vb_gpu_image_fit(vb_gpu *gpu, vb_gpu_image *image, const char *name, const 
 uint32_t vb_bind_sampled(vb_gpu *gpu, const vb_gpu_image *image, vb_sampler sampler, bool anisotropic, vb_error *error);
 // One level, with all its layers, as an image2DArray.
 uint32_t vb_bind_storage(vb_gpu *gpu, const vb_gpu_image *image, uint32_t level, vb_error *error);
+
+// A host's view, until vb_bindings_remove. One that is sampled is for texelFetch.
+uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error);
+// Has an uploaded image's bindings show that texture; or, if it is null, the image again. No work may be running.
+void vb_substitute_texture(vb_gpu *gpu, const vb_gpu_image *image, vb_vulkan_texture texture);
 
 VkImageSubresourceRange vb_gpu_image_range(const vb_gpu_image *image);
 void vb_resource_destroy(vb_gpu *gpu, size_t index);

@@ -12,6 +12,8 @@ bool vb_vk(VkResult result, const char *action, vb_error *error) {
         return vb_fail(error, VB_ERROR_MEMORY, "cannot %s: out of host memory", action);
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
     case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_FRAGMENTATION:
+    case VK_ERROR_MEMORY_MAP_FAILED:
     case VK_ERROR_TOO_MANY_OBJECTS:
         return vb_fail(error, VB_ERROR_MEMORY,
                        "cannot %s: out of device memory; try a smaller picture, or fewer samples or views", action);
@@ -87,8 +89,10 @@ bool vb_vulkan_instance_create(vb_vulkan_instance *instance, bool validate, vb_c
     }
 
     *instance = (vb_vulkan_instance){0};
-    if (!vb_vk(vkCreateInstance(&info, NULL, &instance->handle), "start Vulkan", error))
+    if (!vb_vk(vkCreateInstance(&info, NULL, &instance->handle), "start Vulkan", error)) {
+        instance->handle = VK_NULL_HANDLE;
         return false;
+    }
     if (!validate)
         return true;
 
@@ -102,7 +106,7 @@ bool vb_vulkan_instance_create(vb_vulkan_instance *instance, bool validate, vb_c
     };
     PFN_vkCreateDebugUtilsMessengerEXT create =
         (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle, "vkCreateDebugUtilsMessengerEXT");
-    return vb_vk(create(instance->handle, &messenger, NULL, &instance->messenger), "start validation", error);
+    return vb_create(create, instance->handle, &messenger, &instance->messenger, "start validation", error);
 }
 
 void vb_vulkan_instance_destroy(vb_vulkan_instance *instance) {

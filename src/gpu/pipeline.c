@@ -1,6 +1,7 @@
 #include "gpu/pipeline.h"
 
 #include "base/jobs.h"
+#include "base/maths.h"
 
 #include <string.h>
 
@@ -87,6 +88,12 @@ static bool compile(void *context, size_t index, vb_error *error) {
     vb_pipeline *pipeline = &batch->pipelines[index];
     const vb_pipeline_desc *desc = &pipeline->desc;
 
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    if (desc->compute &&
+        desc->group_size > VB_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]))
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s: this device has no workgroups of %u threads",
+                       desc->compute->name, desc->group_size);
+
     uint32_t values[CONSTANT_COUNT] = {device->info.subgroup_size, desc->group_size};
     memcpy(&values[2], desc->constants, sizeof desc->constants);
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
@@ -108,6 +115,7 @@ static bool compile(void *context, size_t index, vb_error *error) {
                                            .codeSize = shaders[i]->size,
                                            .pCode = shaders[i]->code};
         result = vkCreateShaderModule(device->handle, &module, NULL, &stages[i].module);
+        stages[i].module = result == VK_SUCCESS ? stages[i].module : VK_NULL_HANDLE;
     }
     if (result == VK_SUCCESS)
         result = desc->compute ? create_compute(device, stages[0], &pipeline->handle)

@@ -28,10 +28,11 @@ bool vb_pipeline_cache_open(vb_device *device, vb_error *error) {
             info.initialDataSize = device->saved_cache_size = data.size;
         }
     }
-    VkResult result = vkCreatePipelineCache(device->handle, &info, NULL, &device->pipeline_cache);
+    bool ok = vb_create(vkCreatePipelineCache, device->handle, &info, &device->pipeline_cache,
+                        "create the pipeline cache", error);
     vb_bytes_free(&file);
     free(path);
-    return vb_vk(result, "create the pipeline cache", error);
+    return ok;
 }
 
 void vb_pipeline_cache_save(vb_device *device) {

@@ -72,16 +72,17 @@ static bool fit_buffer(vb_gpu *gpu, vb_buffer *buffer, vb_resource resource, vb_
     if (resource.bytes == 0)
         return true;
     // Shaders compute offsets in 32 bits.
-    if (!resource.on_host && resource.bytes > UINT32_MAX)
-        return vb_fail(error, VB_ERROR_LIMIT, "%s would take %zu MiB, and the limit for one buffer is 4096",
-                       resource.name, resource.bytes >> 20);
+    uint64_t limit = VB_MIN(gpu->device->largest_buffer, resource.on_host ? UINT64_MAX : UINT32_MAX);
+    if (resource.bytes > limit)
+        return vb_fail(error, VB_ERROR_LIMIT, "%s would take %zu MiB, and the limit for one buffer is %.0f",
+                       resource.name, resource.bytes >> 20, (double)limit / (1 << 20));
 
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = resource.bytes,
                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                                .sharingMode = sharing_mode(gpu->device),
                                .queueFamilyIndexCount = gpu->device->family_count,
-                               .pQueueFamilyIndices = gpu->device->queue_families};
+                               .pQueueFamilyIndices = gpu->device->families};
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     if (resource.on_host) {
         memory.flags = VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT | VMA_ALLOCATION_CREATE_MAPPED_BIT;
@@ -133,7 +134,7 @@ static vb_image_view *add_view(vb_gpu *gpu, const vb_gpu_image *image, VkImageVi
                                   .subresourceRange = range};
     vb_image_view view = {.image = image->handle};
     if (!vb_reserve(&gpu->views, 1, error) ||
-        !vb_vk(vkCreateImageView(gpu->device->handle, &info, NULL, &view.view), "create an image view", error))
+        !vb_create(vkCreateImageView, gpu->device->handle, &info, &view.view, "create an image view", error))
         return NULL;
     gpu->objects_created++;
     gpu->views.items[gpu->views.count] = view;
@@ -177,10 +178,11 @@ bool vb_gpu_image_fit(vb_gpu *gpu, vb_gpu_image *image, const char *name, const 
         .arrayLayers = range.layerCount,
         .samples = VB_MAX(desc->samples, 1),
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | image_usage(desc),
-        // Sharing can turn off an attachment's compression.
-        .sharingMode = desc->use == VB_IMAGE_ATTACHMENT ? VK_SHARING_MODE_EXCLUSIVE : sharing_mode(gpu->device),
+        // Sharing can turn off an attachment's compression. The second queue reads depth, but no other attachment.
+        .sharingMode = image_usage(desc) == VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT ? VK_SHARING_MODE_EXCLUSIVE
+                                                                                : sharing_mode(gpu->device),
         .queueFamilyIndexCount = gpu->device->family_count,
-        .pQueueFamilyIndices = gpu->device->queue_families,
+        .pQueueFamilyIndices = gpu->device->families,
     };
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     VmaAllocation allocation;
@@ -224,7 +226,7 @@ static VkSampler find_sampler(vb_gpu *gpu, vb_sampler state, bool anisotropic, v
     };
     vb_gpu_sampler sampler = {state, anisotropic, VK_NULL_HANDLE};
     if (!vb_reserve(&gpu->samplers, 1, error) ||
-        !vb_vk(vkCreateSampler(gpu->device->handle, &info, NULL, &sampler.handle), "create a sampler", error))
+        !vb_create(vkCreateSampler, gpu->device->handle, &info, &sampler.handle, "create a sampler", error))
         return VK_NULL_HANDLE;
     gpu->objects_created++;
     gpu->samplers.items[gpu->samplers.count++] = sampler;
@@ -239,7 +241,8 @@ uint32_t vb_bind_sampled(vb_gpu *gpu, const vb_gpu_image *image, vb_sampler samp
     if (!info.sampler || !vb_reserve(&gpu->views, 1, error))
         return 0;
     uint32_t binding = vb_bindings_add(&gpu->bindings, gpu->device, VB_BINDING_SAMPLED, &info, error);
-    gpu->views.items[gpu->views.count++] = (vb_image_view){image->handle, VK_NULL_HANDLE, VB_BINDING_SAMPLED, binding};
+    gpu->views.items[gpu->views.count++] =
+        (vb_image_view){image->handle, VK_NULL_HANDLE, VB_BINDING_SAMPLED, binding, info.sampler};
     return binding;
 }
 
@@ -254,4 +257,21 @@ uint32_t vb_bind_storage(vb_gpu *gpu, const vb_gpu_image *image, uint32_t level,
     view->kind = VB_BINDING_STORAGE;
     view->binding = vb_bindings_add(&gpu->bindings, gpu->device, VB_BINDING_STORAGE, &info, error);
     return view->binding;
+}
+
+uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error) {
+    const vb_sampler nearest = {.magnify = VB_FILTER_NEAREST, .minify = VB_FILTER_NEAREST, .mip = VB_MIP_NONE};
+    VkDescriptorImageInfo info = {find_sampler(gpu, nearest, false, error), texture.view, texture.layout};
+    return info.sampler ? vb_bindings_add(&gpu->bindings, gpu->device, kind, &info, error) : 0;
+}
+
+void vb_substitute_texture(vb_gpu *gpu, const vb_gpu_image *image, vb_vulkan_texture texture) {
+    if (!texture.view)
+        texture = (vb_vulkan_texture){image->view, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
+    for (size_t i = 0; i < gpu->views.count; i++) {
+        const vb_image_view *entry = &gpu->views.items[i];
+        if (entry->image == image->handle && entry->binding)
+            vb_bindings_replace(&gpu->bindings, gpu->device, VB_BINDING_SAMPLED, entry->binding,
+                                &(VkDescriptorImageInfo){entry->sampler, texture.view, texture.layout});
+    }
 }

@@ -3,14 +3,20 @@
 #include "base/jobs.h"
 #include "scene/check.h"
 
+bool vb_renderer_drain(vb_renderer *renderer, vb_error *error) {
+    bool ok = true;
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+        ok &= vb_commands_wait(&renderer->flights[i].commands, error);
+    return ok;
+}
+
 // Work on one queue is in order by itself. Before a change of queue, what is in flight has to finish.
 static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
     vb_gpu *gpu = renderer->gpu;
     bool draws = vb_plan_geometry(&renderer->settings, &gpu->device->info, renderer->scene) & VB_GEOMETRY_INDICES;
     vb_queue_kind queue = draws ? VB_QUEUE_GRAPHICS : VB_QUEUE_COMPUTE;
-    for (int i = 0; i < VB_FRAMES_IN_FLIGHT && queue != gpu->queue; i++)
-        if (!vb_commands_wait(&renderer->flights[i].commands, error))
-            return false;
+    if (queue != gpu->queue && !vb_renderer_drain(renderer, error))
+        return false;
     gpu->queue = queue;
     if (flight->commands.gpu && flight->commands.queue == queue)
         return true;
@@ -18,12 +24,21 @@ static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *err
     return vb_commands_create(&flight->commands, gpu, error);
 }
 
-static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
+static bool prepare(vb_renderer *renderer, vb_flight *flight, const vb_vulkan_frame *host, vb_error *error) {
+    vb_frame *frame = &renderer->frame;
+    for (int i = 0; renderer->frames_with_old_masks && i < VB_MAP_KINDS; i++)
+        frame->light.maps[i].drawn_version = 0;
     if (!choose_queue(renderer, flight, error) ||
-        !vb_frame_prepare(&renderer->frame, renderer->gpu, renderer->scene, &renderer->settings, error))
+        !vb_frame_prepare(frame, renderer->gpu, renderer->scene, &renderer->settings, error) ||
+        !vb_host_prepare(&frame->host, renderer->gpu, &frame->camera.target, &frame->post, host, &flight->host_bindings,
+                         error))
         return false;
-    size_t output_bytes = renderer->settings.keep_on_device ? 0 : renderer->frame.post.offsets[VB_OUTPUT_COUNT];
+    vb_loans_renew(&renderer->loans, renderer->gpu, &frame->scene.materials);
+    if (host && !host->more_commands)
+        frame->plan.async = 0;
     flight->commands.time_passes = renderer->settings.time_passes;
+    flight->has_outputs = !renderer->settings.keep_on_device || (host && host->read_back);
+    size_t output_bytes = flight->has_outputs ? frame->post.offsets[VB_OUTPUT_COUNT] : 0;
     return vb_host_buffer_fit(renderer->gpu, &flight->report, "report", sizeof(vb_frame_report), error) &&
            vb_host_buffer_fit(renderer->gpu, &flight->outputs, "outputs", output_bytes, error);
 }
@@ -46,15 +61,19 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     renderer->configured = false;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
-    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
-        if (!vb_commands_wait(&renderer->flights[i].commands, error))
-            return false;
+    if (!vb_renderer_drain(renderer, error))
+        return false;
 
     vb_flight *flight = &renderer->flights[0];
     vb_frame_recording recording = recording_of(renderer, flight);
-    renderer->configured =
-        prepare(renderer, flight, error) && vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+    renderer->configured = prepare(renderer, flight, NULL, error) &&
+                           vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
     return renderer->configured;
+}
+
+bool vb_renderer_check_configured(const vb_renderer *renderer, vb_error *error) {
+    return renderer->configured ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "the renderer's last configuration failed; configure it again");
 }
 
 vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
@@ -79,6 +98,7 @@ void vb_renderer_destroy(vb_renderer *renderer) {
         vb_commands_destroy(&renderer->flights[i].commands);
     vb_frame_free(&renderer->frame);
     vb_gpu_destroy(renderer->gpu);
+    free(renderer->loans.textures.items);
     free(renderer->cameras);
     free(renderer);
 }
@@ -95,34 +115,40 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
 }
 
 // With a `count` of 0, draws the last frame again.
-static bool submit(vb_renderer *renderer, uint32_t count, vb_error *error) {
+static bool submit(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame *host, vb_vulkan_batches *batches,
+                   vb_error *error) {
     double start = vb_seconds();
     vb_frame *frame = &renderer->frame;
     vb_flight *flight = &renderer->flights[(renderer->oldest + renderer->in_flight) % VB_FRAMES_IN_FLIGHT];
     if (flight == renderer->finished)
         renderer->finished = NULL;
-    if (!prepare(renderer, flight, error))
+    if (!prepare(renderer, flight, host, error))
         return false;
     if (count)
         vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
     vb_frame_recording recording = recording_of(renderer, flight);
-    if (!vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
+    if (host ? !vb_commands_hand_over(&flight->commands, vb_frame_record, &recording, host, batches, error)
+             : !vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
         return false;
     vb_resident_submitted(&frame->scene);
     renderer->in_flight++;
+    flight->async = frame->plan.async;
     flight->view_count = frame->camera.target.view_count;
     flight->cpu_seconds = vb_seconds() - start;
     return true;
 }
 
-bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
-    if (!vb_check_given(renderer, "renderer", error))
+bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *host,
+                        vb_vulkan_batches *batches, vb_error *error) {
+    if (!vb_check_given(renderer, "renderer", error) || !vb_renderer_check_configured(renderer, error))
         return false;
-    if (!renderer->configured)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the renderer's last configuration failed; configure it again");
     if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
         return vb_fail(error, VB_ERROR_ARGUMENT, "%d frames are in flight; wait for one first", VB_FRAMES_IN_FLIGHT);
-    return resolve_cameras(renderer, cameras, count, error) && submit(renderer, count, error);
+    return resolve_cameras(renderer, cameras, count, error) && submit(renderer, count, host, batches, error);
+}
+
+bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
+    return vb_renderer_launch(renderer, cameras, count, NULL, NULL, error);
 }
 
 static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *error) {
@@ -132,11 +158,11 @@ static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *err
         return false;
     vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
     vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
-    vb_stat_add(&stats->counts, "async_mode", renderer->frame.plan.async);
+    vb_stat_add(&stats->counts, "async_mode", flight->async);
     return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
 }
 
-bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
+bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error) {
     if (!vb_check_given(renderer, "renderer", error))
         return false;
     if (renderer->in_flight == 0)
@@ -144,9 +170,16 @@ bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
     vb_flight *flight = &renderer->flights[renderer->oldest];
     // A caller that never overlaps frames stays on one flight, and so pays for one copy of the outputs.
     renderer->oldest = --renderer->in_flight ? (renderer->oldest + 1) % VB_FRAMES_IN_FLIGHT : renderer->oldest;
+    if (!wait && flight->commands.hosted)
+        vb_commands_finished(&flight->commands);
     bool ok = vb_commands_wait(&flight->commands, error) && review(renderer, flight, error);
+    renderer->frames_with_old_masks -= renderer->frames_with_old_masks > 0;
     renderer->finished = ok ? flight : NULL;
     return ok;
+}
+
+bool vb_renderer_wait(vb_renderer *renderer, vb_error *error) {
+    return vb_renderer_land(renderer, true, error);
 }
 
 bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
@@ -154,7 +187,7 @@ bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, 
         return vb_fail(error, VB_ERROR_ARGUMENT, "a frame is in flight; wait for it first");
     bool ok = vb_renderer_submit(renderer, cameras, count, error) && vb_renderer_wait(renderer, error);
     while (ok && renderer->stats.incomplete)
-        ok = submit(renderer, 0, error) && vb_renderer_wait(renderer, error);
+        ok = submit(renderer, 0, NULL, NULL, error) && vb_renderer_wait(renderer, error);
     return ok;
 }
 
@@ -166,7 +199,7 @@ bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t 
     if (!flight)
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no finished frame to read");
     if ((uint32_t)output >= VB_OUTPUT_COUNT || !(renderer->settings.outputs & VB_OUTPUT_BIT(output)) ||
-        renderer->settings.keep_on_device)
+        !flight->has_outputs)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the settings do not bring output %d to host memory", output);
     if (view >= flight->view_count)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the frame has %u views, so there is no view %u", flight->view_count,

@@ -3,11 +3,14 @@
 #define VB_RENDER_RENDERER_H
 
 #include "render/frame.h"
+#include "render/host/loans.h"
 
 typedef struct vb_flight {
     vb_commands commands;
     vb_buffer report, outputs; // in host memory
-    uint32_t view_count;
+    bool has_outputs;
+    vb_host_bindings host_bindings;
+    uint32_t view_count, async;
     double cpu_seconds;
 } vb_flight;
 
@@ -17,6 +20,8 @@ struct vb_renderer {
     bool configured;
     vb_gpu *gpu;
     vb_frame frame;
+    vb_loans loans;
+    uint32_t frames_with_old_masks; // to be reviewed before kept shadow maps can be trusted again
     vb_camera_frame *cameras;
 
     vb_flight flights[VB_FRAMES_IN_FLIGHT];
@@ -24,5 +29,14 @@ struct vb_renderer {
     const vb_flight *finished; // whose outputs can be read; may be NULL
     vb_stats stats;
 };
+
+bool vb_renderer_check_configured(const vb_renderer *renderer, vb_error *error);
+// Submits a frame; or, with `host`, records it for the host to submit.
+bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *host,
+                        vb_vulkan_batches *batches, vb_error *error);
+// Ends the oldest frame in flight and reviews it. Without `wait`, it is known to have finished.
+bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error);
+// Waits for the device to finish every frame. They stay in flight.
+bool vb_renderer_drain(vb_renderer *renderer, vb_error *error);
 
 #endif

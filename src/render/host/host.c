@@ -1,9 +1,71 @@
 #include "render/host/host.h"
 
+VB_SHADER(host_import_comp);
+VB_SHADER(host_export_comp);
+VB_SHADER(host_depth_comp);
+
+static bool bind(vb_gpu *gpu, uint32_t *binding, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error) {
+    if (*binding)
+        vb_bindings_remove(&gpu->bindings, kind, *binding);
+    *binding = texture.view ? vb_bind_foreign(gpu, kind, texture, error) : 0;
+    return *binding || !texture.view;
+}
+
+static bool bind_storage(vb_gpu *gpu, uint32_t *binding, VkImageView view, vb_error *error) {
+    return bind(gpu, binding, VB_BINDING_STORAGE, (vb_vulkan_texture){view, VK_IMAGE_LAYOUT_GENERAL}, error);
+}
+
+static uint32_t export_variant(const vb_target *target, vb_output output, bool host_drew) {
+    vb_image format = vb_post_image(&(vb_post){0}, target, &(vb_buffer){.mapped = &output}, output, 0);
+    uint32_t sharing = VB_OUTPUT_BIT(output) & VB_COLOR_OUTPUTS ? EXPORT_OVER : EXPORT_WHERE_DRAWN;
+    return format.channels | (format.type == VB_UINT8 ? EXPORT_BYTES : 0) |
+           (format.type == VB_UINT32 ? EXPORT_INTEGERS : 0) | (host_drew ? sharing : 0);
+}
+
+bool vb_host_prepare(vb_host_stage *host, vb_gpu *gpu, const vb_target *target, const vb_post *post,
+                     const vb_vulkan_frame *images, vb_host_bindings *bindings, vb_error *error) {
+    vb_vulkan_frame given = images ? *images : (vb_vulkan_frame){0};
+    host->export_count = 0;
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
+        if (!bind_storage(gpu, &bindings->outputs[output], given.outputs[output], error))
+            return false;
+        if (!given.outputs[output])
+            continue;
+        host->exports[host->export_count].arguments =
+            (ExportArguments){post->outputs[output].address, .image = bindings->outputs[output]};
+        host->exports[host->export_count++].variant = export_variant(target, output, given.host_depth.view);
+    }
+    host->depth_attachment = given.depth_attachment;
+    size_t depth_bytes = given.depth_attachment ? sizeof(float) * target->desc.width * target->desc.height : 0;
+    if (!bind(gpu, &bindings->depth_in, VB_BINDING_SAMPLED, given.host_depth, error) ||
+        !bind_storage(gpu, &bindings->depth_out, given.hardware_depth, error) ||
+        !vb_buffer_fit(gpu, &host->depths, "outputs", depth_bytes, error))
+        return false;
+    host->data = (HostData){host->depths.address, bindings->depth_in, bindings->depth_out};
+    return true;
+}
+
 void vb_host_import_depth(vb_commands *commands, const vb_host_stage *host, const vb_target *target) {
-    (void)commands, (void)host, (void)target;
+    if (!host->data.depth_in)
+        return;
+    vb_dispatch_screen(commands, target, (vb_kernel){.shader = &vb_shader_host_import_comp});
+    vb_end_pass(commands, "host_depth");
 }
 
 void vb_host_export(vb_commands *commands, const vb_host_stage *host, const vb_target *target) {
-    (void)commands, (void)host, (void)target;
+    uint32_t depth_variant =
+        (host->data.depth_out ? DEPTH_TO_IMAGE : 0) | (host->depth_attachment ? DEPTH_TO_BUFFER : 0);
+    for (uint32_t i = 0; i < host->export_count; i++) {
+        vb_push_constants(commands, &host->exports[i].arguments, sizeof(ExportArguments));
+        vb_dispatch_screen(commands, target,
+                           (vb_kernel){&vb_shader_host_export_comp, .variant = host->exports[i].variant});
+    }
+    if (depth_variant)
+        vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_host_depth_comp, .variant = depth_variant});
+    if (host->depth_attachment) {
+        vb_barrier(commands);
+        vb_copy_to_depth(commands, host->depth_attachment, &host->depths, target->desc.width, target->desc.height);
+    }
+    if (host->export_count || depth_variant)
+        vb_end_pass(commands, "host_images");
 }

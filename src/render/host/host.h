@@ -2,12 +2,27 @@
 #ifndef VB_RENDER_HOST_HOST_H
 #define VB_RENDER_HOST_HOST_H
 
-#include "render/target/target.h"
+#include "render/post/post.h"
+
+// Each frame in flight has its own, since a host's images can differ from frame to frame. 0 is none.
+typedef struct vb_host_bindings {
+    uint32_t outputs[VB_OUTPUT_COUNT], depth_in, depth_out;
+} vb_host_bindings;
 
 typedef struct vb_host_stage {
+    struct {
+        ExportArguments arguments;
+        uint32_t variant;
+    } exports[VB_OUTPUT_COUNT];
+    uint32_t export_count;
+    VkImage depth_attachment;
+    vb_buffer depths;
     HostData data;
 } vb_host_stage;
 
+// `images` may be NULL. It replaces `bindings`, whose last frame must have finished.
+bool vb_host_prepare(vb_host_stage *host, vb_gpu *gpu, const vb_target *target, const vb_post *post,
+                     const vb_vulkan_frame *images, vb_host_bindings *bindings, vb_error *error);
 // Lays the host's depth, if it gave any, into the samples: after the first phase is drawn, and before its pyramid.
 void vb_host_import_depth(vb_commands *commands, const vb_host_stage *host, const vb_target *target);
 // Writes the host's images, if it gave any, after the outputs.

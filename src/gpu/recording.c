@@ -1,0 +1,114 @@
+// Runs a recording function: first as a rehearsal, and then into a command buffer for each segment.
+#include "gpu/commands.h"
+
+#include "base/maths.h"
+
+// Forgets the last recording, and starts in the main lane.
+static void restart(vb_commands *commands, VkCommandBuffer handle) {
+    commands->handle = handle;
+    commands->staged = 0;
+    commands->timestamp_count = commands->last_timestamps[VB_LANE_MAIN] = commands->last_timestamps[VB_LANE_SIDE] = 0;
+    commands->segments[0] = (vb_segment){VB_LANE_MAIN, VB_NONE, handle};
+    commands->segment_count = 1;
+}
+
+bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error) {
+    vb_gpu *gpu = commands->gpu;
+    size_t compiled = gpu->pipelines.count;
+    commands->failed = false;
+    commands->error = error;
+    restart(commands, VK_NULL_HANDLE);
+    recorder(commands, context);
+    if (commands->failed) {
+        gpu->pipelines.count = compiled;
+        return false;
+    }
+    gpu->objects_created += gpu->pipelines.count - compiled;
+    // Frames stage a little more or less each time: slack keeps them from allocating.
+    size_t slack = VB_MIN(commands->staged, (size_t)4 << 20);
+    return vb_pipelines_compile(&gpu->pipelines, compiled, gpu->device, error) &&
+           (commands->staged <= commands->staging.size ||
+            vb_host_buffer_fit(gpu, &commands->staging, "staging", commands->staged + slack, error));
+}
+
+static void memory_barrier(VkCommandBuffer handle, VkPipelineStageFlags2 stage, VkAccessFlags2 access) {
+    VkMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                .dstStageMask = stage,
+                                .dstAccessMask = access};
+    vkCmdPipelineBarrier2(handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                      .memoryBarrierCount = 1,
+                                                      .pMemoryBarriers = &barrier});
+}
+
+void vb_barrier(vb_commands *commands) {
+    if (commands->handle)
+        memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                       VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
+}
+
+static void check(vb_commands *commands, VkResult result, const char *action) {
+    commands->failed = commands->failed || !vb_vk(result, action, commands->error);
+}
+
+// Null after any failure, so that the rest of the recording does nothing.
+static VkCommandBuffer begin_segment(vb_commands *commands, vb_lane lane, uint32_t index) {
+    const vb_vulkan_frame *host = commands->host;
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkCommandBuffer handle = commands->handles[lane][index];
+    if (host)
+        handle = index == 0 ? host->commands : host->more_commands(host->user, lane == VB_LANE_SIDE);
+    else if (!commands->failed)
+        check(commands, vkBeginCommandBuffer(handle, &begin), "begin a command buffer");
+    if (!handle) {
+        vb_error_set(commands->error, VB_ERROR_ARGUMENT, "more_commands gave no command buffer");
+        commands->failed = true;
+    }
+    return commands->failed ? VK_NULL_HANDLE : handle;
+}
+
+static void end_segment(vb_commands *commands) {
+    if (!commands->host)
+        check(commands, vkEndCommandBuffer(commands->handle), "record commands");
+}
+
+uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after) {
+    uint32_t next = commands->segment_count++;
+    if (commands->handle) {
+        end_segment(commands);
+        commands->handle = begin_segment(commands, lane, next);
+    }
+    commands->segments[next] = (vb_segment){lane, after, commands->handle};
+    vb_use_uniforms(commands, commands->uniform_block);
+    // The side lane is idle between its jobs, which holds nothing up.
+    vb_time_pass(commands, lane == VB_LANE_MAIN ? "waiting_for_second_queue" : NULL);
+    return next - 1;
+}
+
+bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void *context, const vb_vulkan_frame *host,
+                        vb_error *error) {
+    const vb_device *device = commands->gpu->device;
+    if (device->lost)
+        return vb_vk(VK_ERROR_DEVICE_LOST, "record commands", error);
+    if (!vb_commands_rehearse(commands, recorder, context, error))
+        return false;
+    uint32_t timestamp_count = commands->timestamp_count; // as rehearsed
+    for (vb_lane lane = 0; !host && lane < VB_LANES && commands->pools[lane]; lane++)
+        check(commands, vkResetCommandPool(device->handle, commands->pools[lane], 0), "reuse command buffers");
+    commands->host = host;
+    restart(commands, begin_segment(commands, VB_LANE_MAIN, 0));
+    if (commands->handle && timestamp_count)
+        vkCmdResetQueryPool(commands->handle, commands->queries, 0, timestamp_count);
+    vb_barrier(commands);
+    recorder(commands, context);
+    if (commands->handle) {
+        if (host)
+            vb_barrier(commands);
+        memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+        end_segment(commands);
+    }
+    commands->host = NULL;
+    return !commands->failed;
+}

@@ -1,0 +1,96 @@
+// The renderer's calls for a host that has a Vulkan device of its own.
+#include "render/renderer.h"
+
+#include "scene/check.h"
+
+static bool check_adopted(const vb_renderer *renderer, vb_error *error) {
+    return vb_check_given(renderer, "renderer", error) &&
+           (renderer->gpu->device->adopted ||
+            vb_fail(error, VB_ERROR_ARGUMENT, "this needs a renderer whose device came from vb_device_adopt"));
+}
+
+static bool check_output(const vb_settings *settings, vb_output output, vb_error *error) {
+    return ((uint32_t)output < VB_OUTPUT_COUNT && (settings->outputs & VB_OUTPUT_BIT(output))) ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "output %d is not among vb_settings.outputs", output);
+}
+
+static bool check_host_depth(const vb_settings *settings, const vb_vulkan_frame *frame, vb_error *error) {
+    if (settings->path == VB_PATH_FORWARD)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "the forward path cannot take the host's depth");
+    if ((frame->outputs[VB_OUTPUT_COLOR] || frame->outputs[VB_OUTPUT_LINEAR]) &&
+        settings->background != VB_BACKGROUND_TRANSPARENT)
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "with the host's depth, colour is laid over its image, which needs VB_BACKGROUND_TRANSPARENT");
+    return frame->host_depth.layout != VK_IMAGE_LAYOUT_UNDEFINED ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "the host's depth has no layout");
+}
+
+static bool check_images(const vb_renderer *renderer, const vb_vulkan_frame *frame, uint32_t views, vb_error *error) {
+    bool any = frame->hardware_depth || frame->depth_attachment || frame->host_depth.view;
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
+        if (frame->outputs[output] && !check_output(&renderer->settings, output, error))
+            return false;
+        any = any || frame->outputs[output];
+    }
+    if (any && views > 1)
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "a frame with the host's images has one camera; read several views with vb_renderer_buffer");
+    if (frame->depth_attachment && !renderer->gpu->device->info.graphics)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "copying to a depth attachment needs a graphics queue");
+    return !frame->host_depth.view || check_host_depth(&renderer->settings, frame, error);
+}
+
+bool vb_renderer_record(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *frame,
+                        vb_vulkan_batches *batches, vb_error *error) {
+    return check_adopted(renderer, error) && vb_check_given(frame, "frame", error) &&
+           vb_check_given(frame->commands, "command buffer", error) &&
+           (!frame->more_commands || vb_check_given(batches, "list of batches", error)) &&
+           check_images(renderer, frame, count, error) &&
+           vb_renderer_launch(renderer, cameras, count, frame, batches, error);
+}
+
+bool vb_renderer_finished(vb_renderer *renderer, vb_error *error) {
+    return vb_renderer_land(renderer, false, error);
+}
+
+bool vb_renderer_clip_from_world(const vb_renderer *renderer, const vb_camera *camera, float matrix[16],
+                                 vb_error *error) {
+    vb_camera_frame resolved;
+    if (!vb_check_given(renderer, "renderer", error) || !vb_check_given(camera, "camera", error) ||
+        !vb_check_given(matrix, "matrix", error) ||
+        !vb_camera_resolve(camera, renderer->scene->bounds, &resolved, error))
+        return false;
+    vb_target_desc size = {.width = renderer->settings.width, .height = renderer->settings.height};
+    View view = vb_make_view(&size, &resolved, &resolved);
+    for (int row = 0; row < 4; row++) {
+        vb_vec3 axis = {view.clip_from_world[0][row], view.clip_from_world[1][row], view.clip_from_world[2][row]};
+        for (int column = 0; column < 4; column++)
+            matrix[4 * column + row] = view.clip_from_world[column][row];
+        matrix[12 + row] = (float)(matrix[12 + row] - vb_dot(axis, resolved.eye)); // a View is relative to its eye
+    }
+    return true;
+}
+
+bool vb_renderer_buffer(const vb_renderer *renderer, vb_output output, vb_vulkan_buffer *buffer, vb_error *error) {
+    if (!check_adopted(renderer, error) || !vb_check_given(buffer, "buffer", error) ||
+        !check_output(&renderer->settings, output, error) || !vb_renderer_check_configured(renderer, error))
+        return false;
+    const vb_buffer *own = &renderer->frame.post.outputs[output];
+    *buffer = (vb_vulkan_buffer){own->handle, own->address, own->size};
+    return true;
+}
+
+bool vb_renderer_lend_texture(vb_renderer *renderer, uint32_t image, vb_vulkan_texture texture, vb_error *error) {
+    if (!check_adopted(renderer, error))
+        return false;
+    if (image >= renderer->scene->images.count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the scene has %zu images, so there is no image %u",
+                       renderer->scene->images.count, image);
+    if (texture.view && texture.layout == VK_IMAGE_LAYOUT_UNDEFINED)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the texture has no layout");
+    if (!vb_renderer_drain(renderer, error) ||
+        !vb_loans_set(&renderer->loans, renderer->gpu, &renderer->frame.scene.materials, image, texture, error))
+        return false;
+    renderer->frames_with_old_masks = renderer->in_flight + 1;
+    return true;
+}
