@@ -7,11 +7,6 @@ static double length(const double v[3]) {
     return hypot(hypot(v[0], v[1]), v[2]);
 }
 
-static void cross(const double a[3], const double b[3], double out[3]) {
-    for (int i = 0; i < 3; i++)
-        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
-
 static void forward_of(const vb_camera *camera, double forward[3]) {
     for (int i = 0; i < 3; i++)
         forward[i] = camera->target[i] - camera->eye[i];
@@ -35,7 +30,7 @@ bool vb_cli_check_camera_options(const vb_camera_options *options, vb_error *err
 bool vb_cli_check_camera(const vb_camera *camera, vb_error *error) {
     double forward[3], right[3];
     forward_of(camera, forward);
-    cross(forward, camera->up, right);
+    vb_cli_cross(forward, camera->up, right);
     if (length(forward) == 0)
         return vb_cli_fail(error, "the eye and the target are the same point");
     if (length(camera->up) > 0 && length(right) == 0)
@@ -114,7 +109,7 @@ vb_camera vb_cli_sway_camera(vb_camera camera, double radians) {
     double forward[3], right[3];
     forward_of(&camera, forward);
     settle_up(&camera, forward);
-    cross(forward, camera.up, right);
+    vb_cli_cross(forward, camera.up, right);
     double sideways = sin(radians) * length(forward) / length(right);
     for (int i = 0; i < 3; i++)
         camera.eye[i] = camera.target[i] - cos(radians) * forward[i] + sideways * right[i];

@@ -20,4 +20,9 @@ vb_camera vb_cli_sway_camera(vb_camera camera, double radians);
 // Turns the camera on the spot, about Y.
 vb_camera vb_cli_turn_camera(vb_camera camera, double radians);
 
+static inline void vb_cli_cross(const double a[3], const double b[3], double out[3]) {
+    for (int i = 0; i < 3; i++)
+        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
 #endif

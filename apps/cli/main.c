@@ -1,31 +1,40 @@
 #include "options.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
 
-enum { EXIT_USAGE = 2 };
+const vb_command *const vb_commands[] = {
+    &vb_render_command,  &vb_view_command, &vb_bench_command,  &vb_qualify_command,
+    &vb_compare_command, &vb_info_command, &vb_export_command, NULL,
+};
 
-static bool run(const vb_options *options, vb_error *error) {
-    if (options->version)
-        puts("visbuf " VB_VERSION);
-    else if (options->help)
-        vb_cli_print_help(options->command);
-    else if (!options->command->run(options, error))
-        return false;
-    return (fflush(stdout) == 0 && !ferror(stdout)) || vb_cli_fail(error, "cannot write to standard output");
+static vb_error why_no_viewer;
+
+// The viewer is a program of its own, beside this one, so that nothing else needs the display libraries.
+static void start_viewer(char **words) {
+    char self[PATH_MAX] = "", viewer[PATH_MAX + sizeof "/visbuf-view"] = "visbuf-view", *command = words[0];
+    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0) {
+        snprintf(viewer, sizeof viewer, "%s/visbuf-view", dirname(self));
+        words[0] = viewer;
+        execv(viewer, words);
+        words[0] = command;
+    }
+    vb_cli_set_error(&why_no_viewer, "cannot start the viewer, %s: %s. It is built where GLFW and Dear ImGui are found",
+                     viewer, strerror(errno));
+}
+
+// Reached only if the viewer did not start.
+bool vb_cli_view(const vb_options *options, vb_error *error) {
+    (void)options;
+    *error = why_no_viewer;
+    return false;
 }
 
 int main(int argc, char **argv) {
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); // whole lines, so that jobs that share a log do not interleave
-    vb_options options;
-    vb_error error = {0};
-    if (!vb_cli_parse(argv + (argc > 0), &options, &error)) {
-        vb_cli_log(VB_LOG_ERROR, error.message);
-        fprintf(stderr, "See `visbuf %s%s--help`.\n", options.command ? options.command->name : "",
-                options.command ? " " : "");
-        return EXIT_USAGE;
-    }
-    if (!run(&options, &error))
-        vb_cli_log(VB_LOG_ERROR, error.message);
-    return vb_cli_close_console() ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (argc > 1 && strcmp(argv[1], vb_view_command.name) == 0)
+        start_viewer(argv + 1);
+    return vb_cli_main(argv + (argc > 0));
 }

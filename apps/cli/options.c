@@ -2,20 +2,10 @@
 #include "values.h"
 #include "views.h"
 
-const vb_command *const vb_commands[] = {
-    &vb_render_command,
-    &vb_bench_command,
-    &vb_qualify_command,
-    &vb_compare_command,
-    &vb_info_command,
-    &vb_export_command,
-    NULL,
-};
-
 enum {
     RENDER = VB_CLI_RENDER,
     BENCH = VB_CLI_BENCH | VB_CLI_QUALIFY,
-    DRAW = RENDER | BENCH,
+    DRAW = RENDER | BENCH | VB_CLI_VIEW,
     LOAD = DRAW | VB_CLI_INFO | VB_CLI_EXPORT,
     REPORT = DRAW | VB_CLI_INFO | VB_CLI_COMPARE,
 };

@@ -78,7 +78,8 @@ enum {
     VB_CLI_COMPARE = 4,
     VB_CLI_INFO = 8,
     VB_CLI_EXPORT = 16,
-    VB_CLI_QUALIFY = 32
+    VB_CLI_QUALIFY = 32,
+    VB_CLI_VIEW = 64,
 };
 
 typedef bool vb_command_step(const vb_options *options, vb_error *error);
@@ -93,6 +94,8 @@ typedef struct vb_command {
 
 extern const vb_command vb_render_command, vb_bench_command, vb_qualify_command, vb_compare_command, vb_info_command,
     vb_export_command;
+extern const vb_command vb_view_command;
+vb_command_step vb_cli_view;                  // visbuf and visbuf-view each have their own
 extern const vb_command *const vb_commands[]; // ends with NULL
 
 // ---- Options
@@ -119,5 +122,7 @@ extern const vb_option vb_option_table[]; // ends with a NULL `help`
 bool vb_cli_parse(char **words, vb_options *options, vb_error *error);
 // `command` is NULL for the list of commands.
 void vb_cli_print_help(const vb_command *command);
+// Parses and runs a command line, and returns the exit status.
+int vb_cli_main(char **words);
 
 #endif
