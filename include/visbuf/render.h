@@ -65,9 +65,14 @@ typedef enum vb_switch { VB_AUTO, VB_ON, VB_OFF } vb_switch;
 typedef enum vb_tonemap { VB_TONEMAP_NEUTRAL, VB_TONEMAP_ACES, VB_TONEMAP_NONE } vb_tonemap;
 typedef enum vb_background { VB_BACKGROUND_ENVIRONMENT, VB_BACKGROUND_TRANSPARENT, VB_BACKGROUND_COLOR } vb_background;
 
+typedef enum vb_shading_rate {
+    VB_SHADING_RATE_FULL,
+    VB_SHADING_RATE_ADAPTIVE, // one shade for 2 x 2 pixels of a smooth surface with little detail
+} vb_shading_rate;
+
 // What runs on a second queue, on a device that has one. Every choice gives the same picture.
 typedef enum vb_async {
-    VB_ASYNC_AUTO, // 2 with both shadows and ambient occlusion, and otherwise 0
+    VB_ASYNC_AUTO, // 0, which has measured fastest
     VB_ASYNC_0,    // nothing
     VB_ASYNC_1,    // vertex and material work, after the forward route
     VB_ASYNC_2,    // ambient occlusion beside shadows; then classification and material work beside the forward route
@@ -77,9 +82,10 @@ typedef enum vb_async {
 // How samples reach their shaders. Every choice gives the same picture.
 typedef enum vb_resolve {
     VB_RESOLVE_AUTO,
-    VB_RESOLVE_SCREEN,     // one dispatch over the whole screen for each shader
+    VB_RESOLVE_SCREEN,     // a thread a pixel
     VB_RESOLVE_LISTS,      // pixel lists by shader, then by draw
     VB_RESOLVE_SCALARIZED, // the same lists, with a subgroup shading one draw at a time
+    VB_RESOLVE_TILES,      // lists within each tile, in one pass
 } vb_resolve;
 
 typedef enum vb_debug_view {
@@ -94,6 +100,8 @@ typedef enum vb_debug_view {
     VB_DEBUG_NORMALS,
     VB_DEBUG_QUADS,
     VB_DEBUG_VALIDATE,
+    VB_DEBUG_RATES,
+    VB_DEBUG_PRIMARIES,
 } vb_debug_view;
 
 // Zero means default in every field.
@@ -119,6 +127,19 @@ typedef struct vb_settings {
     vb_background background;
     uint8_t background_color[3]; // sRGB, shown as it is given
     vb_debug_view debug;
+
+    // These three trade exactness for time. They change colour alone, except that the jitter of `taa` moves everything.
+    vb_shading_rate shading_rate;
+    float temporal_rate; // the share of pixels shaded each frame, from 0.1 to 1; all
+    bool taa;            // temporal antialiasing
+    // Where adaptive rate may be coarse:
+    float rate_detail; // the picture's detail is under this many 8-bit steps; 6
+    float rate_depth;  // depths are within this many pixels' widths; 24
+    float rate_angle;  // triangles meet at under this many degrees; 20
+    float rate_motion; // rate_detail grows by this share for each pixel of motion a frame
+    // What it applies to; all, unless turned off. If the first three differ, lighting is deferred.
+    vb_switch coarse_material, coarse_lighting, coarse_reflections, coarse_shadows;
+
     // Culling and LOD keep the cameras of the first frame with this set, so that others can see what they chose.
     bool freeze_culling;
     bool count_lanes; // measure how full the shaders' subgroups are, which takes a pass
@@ -165,6 +186,10 @@ VB_API bool vb_renderer_wait(vb_renderer *renderer, vb_error *error);
 VB_API bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t view, vb_image *image,
                                vb_error *error);
 
+// Overrules adaptive rate, for foveation or any other policy. The image has one channel of VB_UINT8, and is copied and
+// stretched over every view: 0 leaves the choice to visbuf, 1 is full rate and 2 is coarse. NULL removes it.
+VB_API bool vb_renderer_set_rate_image(vb_renderer *renderer, const vb_image *rates, vb_error *error);
+
 // ---- Statistics
 
 typedef struct vb_stat {
@@ -172,7 +197,7 @@ typedef struct vb_stat {
     double value;
 } vb_stat;
 
-enum { VB_MAX_STATS = 64 };
+enum { VB_MAX_STATS = 96 };
 
 typedef struct vb_stat_list {
     uint32_t count;

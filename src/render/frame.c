@@ -11,11 +11,14 @@ static const double cut_share = 0.05;
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
                       vb_error *error) {
     if (!vb_resident_sync(&frame->scene, gpu, scene, vb_plan_geometry(settings, &gpu->device->info, scene),
-                          vb_plan_has_gbuffer(settings), error))
+                          vb_plan_has_motion(settings), error))
         return false;
     vb_plan plan = frame->plan = vb_plan_frame(settings, &gpu->device->info, scene, &frame->scene);
     const vb_target *target = &frame->camera.target;
+    frame->settings = *settings;
     frame->camera.host = &frame->host;
+    vb_settings for_debug = *settings; // the rate stage has views of its own
+    for_debug.debug = settings->debug < VB_DEBUG_RATES ? settings->debug : VB_DEBUG_NONE;
     vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
     return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
            vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
@@ -23,13 +26,17 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_classify_prepare(&frame->classify, gpu, target, &frame->camera.cull, plan.lists, error) &&
            vb_resolve_prepare(&frame->resolve, gpu, target, plan.shade, error) &&
            vb_transparent_prepare(&frame->transparent, gpu, target, &frame->scene.geometry, error) &&
+           vb_rate_prepare(&frame->rate, gpu, target, settings, plan.coarse_work, error) &&
+           vb_antialias_prepare(&frame->antialias, gpu, target, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error) &&
-           vb_debug_prepare(&frame->debug, gpu, frame, settings, error);
+           vb_debug_prepare(&frame->debug, gpu, frame, &for_debug, error);
 }
 
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count) {
     double scene_size = vb_length(vb_sub(scene->bounds.upper, scene->bounds.lower));
     frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
+    vb_rate_aim(&frame->rate);
+    vb_antialias_aim(&frame->antialias, &frame->camera.target);
     vb_target_aim(&frame->camera.target, cameras, count, cut_share * scene_size);
     vb_light_aim(&frame->light, scene, &frame->camera.target);
     vb_debug_aim(&frame->debug, &frame->camera.target);
@@ -42,6 +49,8 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
                       .classify = frame->classify.data,
                       .resolve = frame->resolve.data,
                       .transparent = frame->transparent.data,
+                      .rate = frame->rate.data,
+                      .antialias = frame->antialias.data,
                       .post = frame->post.data,
                       .host = frame->host.data,
                       .debug = frame->debug.data};
@@ -51,6 +60,7 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
     vb_resident_stage(commands, &frame->scene);
     vb_classify_clear(commands, &frame->classify);
     vb_transparent_clear(commands, &frame->transparent);
+    vb_rate_begin(commands, &frame->rate);
     vb_use_uniforms(commands, CAMERA_UNIFORMS);
     vb_end_pass(commands, "upload");
     vb_resident_update(commands, &frame->scene, &frame->camera.target);
@@ -107,6 +117,9 @@ static void shade_routes(vb_commands *commands, const vb_frame *frame) {
         vb_deform_for_shading(commands, &camera->deform, target);
     if (frame->plan.lists)
         vb_resolve_lists(commands, target, &frame->classify, shaders);
+    else if (frame->plan.resolve == RESOLVE_TILES)
+        vb_resolve_tiles(commands, target,
+                         geometry->all_features | (classes & 3 ? 0 : CLASS_NO_LOCAL_LIGHTS << LIGHT_CLASS_SHIFT));
     else
         vb_resolve_screen(commands, target, shaders);
     uint32_t resolve = leave_running(commands);
@@ -125,6 +138,7 @@ static void shade(vb_commands *commands, const vb_frame *frame) {
         if (vb_has(target, OPTION_FORWARD))
             vb_forward_shade(commands, &camera->forward, &camera->hardware, target, &frame->scene.geometry);
     }
+    vb_rate_copy_gbuffer(commands, &frame->rate, target);
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);
 }
@@ -136,6 +150,7 @@ static void read_back(vb_commands *commands, const vb_frame_recording *recording
     vb_copy_buffer(commands, report, offsetof(vb_frame_report, counters), &frame->camera.target.counters,
                    sizeof(Counters));
     vb_copy_buffer(commands, report, offsetof(vb_frame_report, lists), lists, lists->size);
+    vb_copy_buffer(commands, report, offsetof(vb_frame_report, roles), &frame->rate.counts, frame->rate.counts.size);
     vb_light_read_back(commands, &frame->light, report, offsetof(vb_frame_report, light));
     vb_debug_read_back(commands, &frame->debug, report, offsetof(vb_frame_report, debug));
 }
@@ -152,15 +167,20 @@ void vb_frame_record(vb_commands *commands, const void *context) {
     vb_visibility_record(commands, &frame->camera, geometry);
     vb_end_span(commands, first_cull, "visibility");
 
+    vb_rate_choose(commands, &frame->rate, target, geometry);
     light(commands, frame);
+    vb_rate_reuse(commands, target);
     shade(commands, frame);
+    vb_rate_remember(commands, target);
     vb_end_span(commands, first_cull, "gate");
 
     if (vb_has(target, OPTION_TRANSPARENCY)) {
         vb_raster_transparent(commands, target, geometry);
         vb_transparent_composite(commands, &frame->transparent, target, geometry);
     }
+    vb_antialias_gather(commands, target);
     vb_post_outputs(commands, &frame->post, target);
+    vb_rate_finish(commands, &frame->rate, target);
     vb_debug_record(commands, frame, CAMERA_UNIFORMS, FIRST_DEBUG_UNIFORMS);
     vb_host_export(commands, &frame->host, target);
     vb_end_span(commands, start, "gpu_frame");
@@ -169,6 +189,8 @@ void vb_frame_record(vb_commands *commands, const void *context) {
 
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error) {
     vb_stats_count(&stats->counts, report, frame);
+    vb_rate_review(&frame->rate, &report->roles, stats);
+    vb_plan_explain(&frame->settings, &stats->counts);
     return vb_visibility_review(&frame->camera, &report->counters, &stats->incomplete, error) &&
            vb_transparent_review(&frame->transparent, &report->counters, &stats->incomplete, error) &&
            vb_light_review(&frame->light, &report->light, stats, error) &&
@@ -179,5 +201,6 @@ void vb_frame_free(vb_frame *frame) {
     vb_resident_free(&frame->scene);
     vb_visibility_free(&frame->camera);
     vb_light_free(&frame->light);
+    vb_rate_free(&frame->rate);
     vb_debug_free(&frame->debug);
 }

@@ -2,16 +2,19 @@
 #ifndef VB_RENDER_FRAME_H
 #define VB_RENDER_FRAME_H
 
+#include "render/antialias/antialias.h"
 #include "render/debug/debug.h"
 #include "render/environment/environment.h"
 #include "render/light/light.h"
 #include "render/plan.h"
 #include "render/post/post.h"
+#include "render/rate/rate.h"
 #include "render/resolve/resolve.h"
 #include "render/transparent/transparent.h"
 #include "render/visibility.h"
 
 typedef struct vb_frame {
+    vb_settings settings;
     vb_plan plan;
     vb_resident scene;
     vb_visibility camera;
@@ -20,6 +23,8 @@ typedef struct vb_frame {
     vb_classify classify;
     vb_resolve_stage resolve;
     vb_transparent transparent;
+    vb_rate_stage rate;
+    vb_antialias antialias;
     vb_post post;
     vb_host_stage host; // set by whoever records the frame
     vb_debug_stage debug;
@@ -29,6 +34,7 @@ typedef struct vb_frame {
 typedef struct vb_frame_report {
     Counters counters;
     PixelLists lists;
+    RoleCounts roles;
     vb_light_report light;
     vb_debug_report debug;
 } vb_frame_report;

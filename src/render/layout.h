@@ -8,6 +8,7 @@
 #pragma GCC diagnostic error "-Wpadded"
 #endif
 
+#include "render/antialias/layout.h"
 #include "render/classify/layout.h"
 #include "render/cull/layout.h"
 #include "render/debug/layout.h"
@@ -18,6 +19,7 @@
 #include "render/light/layout.h"
 #include "render/post/layout.h"
 #include "render/raster/layout.h"
+#include "render/rate/layout.h"
 #include "render/resident/layout.h"
 #include "render/resolve/layout.h"
 #include "render/target/layout.h"
@@ -37,6 +39,8 @@ SHARED_STRUCT(Frame) {
     EnvironmentData environment;
     LightData light;
     TransparentData transparent;
+    RateData rate;
+    AntialiasData antialias;
     PostData post;
     HostData host;
     DebugData debug;

@@ -24,6 +24,11 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
                        s->width, s->height, s->samples, (unsigned long long)MAX_FRAME_SAMPLES);
     if (!isfinite(s->lod_error) || s->lod_error < 0)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the LOD error must be 0 or more pixels");
+    if (s->temporal_rate != 0 && !(s->temporal_rate >= 0.1f && s->temporal_rate <= 1))
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the temporal rate must be from 0.1 to 1");
+    if (!(s->rate_detail >= 0 && s->rate_depth >= 0 && s->rate_motion >= 0 && s->rate_angle >= 0 && s->rate_angle < 90))
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "the thresholds of adaptive rate must be 0 or more, and its angle under 90 degrees");
     if (!(fabsf(s->exposure) <= 64))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the exposure must be from -64 to 64 stops");
 
@@ -35,7 +40,7 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
         {"path", s->path, VB_PATH_FORWARD},
         {"lighting", s->lighting, VB_LIGHTING_DEFERRED},
         {"raster", s->raster, VB_RASTER_HYBRID},
-        {"resolve", s->resolve, VB_RESOLVE_SCALARIZED},
+        {"resolve", s->resolve, VB_RESOLVE_TILES},
         {"derivatives", s->derivatives, VB_DERIVATIVES_QUAD},
         {"occlusion", s->occlusion, VB_OFF},
         {"shadows", s->shadows, VB_OFF},
@@ -43,7 +48,12 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
         {"async", s->async, VB_ASYNC_3},
         {"tonemap", s->tonemap, VB_TONEMAP_NONE},
         {"background", s->background, VB_BACKGROUND_COLOR},
-        {"debug", s->debug, VB_DEBUG_VALIDATE},
+        {"debug", s->debug, VB_DEBUG_PRIMARIES},
+        {"shading_rate", s->shading_rate, VB_SHADING_RATE_ADAPTIVE},
+        {"coarse_material", s->coarse_material, VB_OFF},
+        {"coarse_lighting", s->coarse_lighting, VB_OFF},
+        {"coarse_reflections", s->coarse_reflections, VB_OFF},
+        {"coarse_shadows", s->coarse_shadows, VB_OFF},
         {"list_capacity", s->list_capacity, 1u << PLACEMENT_BITS},
     };
     for (size_t i = 0; i < VB_COUNT_OF(choices); i++)
@@ -51,6 +61,21 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
             return vb_fail(error, VB_ERROR_ARGUMENT, "the setting \"%s\" cannot be %u", choices[i].name,
                            choices[i].value);
     return true;
+}
+
+// Why no lower rate can be used, or NULL.
+static const char *full_rate_reason(const vb_settings *s) {
+    if (s->path == VB_PATH_FORWARD)
+        return "full_rate_because_path_is_forward";
+    return s->outputs & VB_COLOR_OUTPUTS ? NULL : "full_rate_because_no_output_is_lit";
+}
+
+static uint32_t coarse_work(const vb_settings *s) {
+    if (s->shading_rate != VB_SHADING_RATE_ADAPTIVE || full_rate_reason(s))
+        return 0;
+    return (s->coarse_material != VB_OFF ? COARSE_MATERIAL : 0) | (s->coarse_lighting != VB_OFF ? COARSE_LIGHTING : 0) |
+           (s->coarse_reflections != VB_OFF ? COARSE_REFLECTIONS : 0) |
+           (s->coarse_shadows != VB_OFF && s->shadows != VB_OFF ? COARSE_SHADOWS : 0);
 }
 
 static uint32_t or_default(uint32_t value, uint32_t fallback) {
@@ -67,6 +92,9 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
     s.outputs = or_default(s.outputs, VB_OUTPUT_BIT(VB_OUTPUT_COLOR));
     if (!check_settings(&s, error))
         return false;
+    uint32_t coarse = coarse_work(&s) & (COARSE_MATERIAL | COARSE_LIGHTING | COARSE_REFLECTIONS);
+    if (coarse != 0 && coarse != (COARSE_MATERIAL | COARSE_LIGHTING | COARSE_REFLECTIONS))
+        s.lighting = VB_LIGHTING_DEFERRED; // the fused shader does all three at one rate
     if (s.path == VB_PATH_FORWARD)
         s.raster = VB_RASTER_HARDWARE;
     if (s.raster == VB_RASTER_AUTO)
@@ -80,13 +108,48 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
     return true;
 }
 
-bool vb_plan_has_gbuffer(const vb_settings *settings) {
+static bool has_gbuffer(const vb_settings *settings) {
     return settings->lighting == VB_LIGHTING_DEFERRED || (settings->outputs & VB_GBUFFER_OUTPUTS);
+}
+
+static bool asks_for_temporal_rate(const vb_settings *s) {
+    return s->temporal_rate > 0 && s->temporal_rate < 1;
+}
+
+// History holds radiance alone.
+static bool has_temporal_rate(const vb_settings *s) {
+    return asks_for_temporal_rate(s) && !full_rate_reason(s) && !has_gbuffer(s);
+}
+
+static bool has_taa(const vb_settings *s) {
+    return s->taa && (s->outputs & VB_COLOR_OUTPUTS);
+}
+
+bool vb_plan_has_motion(const vb_settings *settings) {
+    return has_gbuffer(settings) || has_temporal_rate(settings) || has_taa(settings);
+}
+
+void vb_plan_explain(const vb_settings *s, vb_stat_list *counts) {
+    bool adaptive = s->shading_rate == VB_SHADING_RATE_ADAPTIVE;
+    const struct {
+        bool holds;
+        const char *name;
+    } reasons[] = {
+        {(adaptive || asks_for_temporal_rate(s)) && full_rate_reason(s), full_rate_reason(s)},
+        {asks_for_temporal_rate(s) && has_gbuffer(s), "no_temporal_rate_because_of_gbuffer"},
+        {adaptive && s->coarse_material == VB_OFF, "full_rate_material_because_switched_off"},
+        {adaptive && s->coarse_lighting == VB_OFF, "full_rate_lighting_because_switched_off"},
+        {adaptive && s->coarse_reflections == VB_OFF, "full_rate_reflections_because_switched_off"},
+        {adaptive && s->coarse_shadows == VB_OFF, "full_rate_shadows_because_switched_off"},
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(reasons); i++)
+        if (reasons[i].holds)
+            vb_stat_add(counts, reasons[i].name, 1);
 }
 
 static bool keeps_ids(const vb_settings *settings) {
     return settings->path == VB_PATH_VISIBILITY || settings->lighting == VB_LIGHTING_DEFERRED ||
-           (settings->outputs & ~VB_COLOR_OUTPUTS) || settings->debug || settings->count_lanes;
+           (settings->outputs & ~VB_COLOR_OUTPUTS) || settings->debug || settings->count_lanes || has_taa(settings);
 }
 
 static bool any_draw_may_go_forward(const vb_settings *settings, const vb_scene *scene) {
@@ -107,24 +170,30 @@ uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *dev
            ((settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS)) || settings->debug ? VB_GEOMETRY_SOURCE_TRIANGLES : 0);
 }
 
-static uint32_t choose_resolve(const vb_settings *settings) {
-    switch (settings->resolve) {
-    case VB_RESOLVE_SCREEN:
-        return RESOLVE_SCREEN;
-    case VB_RESOLVE_SCALARIZED:
-        return RESOLVE_SCALARIZED;
-    default:
+// Sorting the whole picture pays only to keep costly shaders from the pixels that do not need them. Tiles keep lanes
+// full where pixels have more or less than one triangle to shade. docs/performance.md has the measurements.
+static uint32_t choose_resolve(const vb_settings *s, const vb_resident *resident) {
+    static const uint32_t modes[] = {[VB_RESOLVE_SCREEN] = RESOLVE_SCREEN,
+                                     [VB_RESOLVE_LISTS] = RESOLVE_LISTS,
+                                     [VB_RESOLVE_SCALARIZED] = RESOLVE_SCALARIZED,
+                                     [VB_RESOLVE_TILES] = RESOLVE_TILES};
+    const vb_geometry *geometry = &resident->geometry;
+    bool skips_pixels = coarse_work(s) || has_temporal_rate(s);
+    if (geometry->all_features & ~ALL_FEATURES) // a custom shader
+        return s->resolve == VB_RESOLVE_AUTO || s->resolve == VB_RESOLVE_TILES ||
+                       (s->resolve == VB_RESOLVE_SCREEN && skips_pixels)
+                   ? RESOLVE_LISTS
+                   : modes[s->resolve];
+    if (s->resolve != VB_RESOLVE_AUTO)
+        return s->resolve == VB_RESOLVE_SCREEN && skips_pixels ? RESOLVE_TILES : modes[s->resolve];
+    if ((geometry->all_features & LAYER_FEATURES & ~(FEATURE_SPECULAR | FEATURE_DIFFUSE_TRANSMISSION)) &&
+        geometry->shader_count > 1)
         return RESOLVE_LISTS;
-    }
+    return s->samples > 1 || skips_pixels ? RESOLVE_TILES : RESOLVE_SCREEN;
 }
 
-// Passing work between queues takes time, so it pays only where each has a long chain of its own.
 static uint32_t choose_async(const vb_settings *s, const vb_device_info *device) {
-    if (!device->second_queue)
-        return 0;
-    if (s->async != VB_ASYNC_AUTO)
-        return s->async - VB_ASYNC_0;
-    return s->shadows != VB_OFF && s->ambient_occlusion != VB_OFF && (s->outputs & VB_COLOR_OUTPUTS) ? 2 : 0;
+    return device->second_queue && s->async != VB_ASYNC_AUTO ? s->async - VB_ASYNC_0 : 0;
 }
 
 vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_scene *scene,
@@ -132,25 +201,29 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
     occlusion &= !s->freeze_culling;
-    uint32_t options = (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) | (s->samples == 4 ? OPTION_MSAA : 0) |
+    uint32_t options = (coarse_work(s) ? OPTION_ADAPTIVE_RATE : 0) | (has_temporal_rate(s) ? OPTION_TEMPORAL_RATE : 0) |
+                       (has_taa(s) ? OPTION_TAA : 0) | (vb_plan_has_motion(s) ? OPTION_MOTION : 0) |
+                       (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) | (s->samples == 4 ? OPTION_MSAA : 0) |
                        (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
                        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
                        (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
                        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |
                        (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
-                       (shade && vb_plan_has_gbuffer(s) ? OPTION_GBUFFER : 0) |
+                       (shade && has_gbuffer(s) ? OPTION_GBUFFER : 0) |
                        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
                        (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
                        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) |
                        (has_forward_route(s, device, scene) ? OPTION_FORWARD_ROUTE : 0) |
                        (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
                        (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
-    uint32_t resolve = choose_resolve(s);
+    uint32_t resolve = choose_resolve(s, resident);
     return (vb_plan){.target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity,
                                 s->forward_below_lod, any_draw_may_go_forward(s, scene), s->occlusion == VB_AUTO},
                      .shade = shade,
                      .light = s->outputs & VB_COLOR_OUTPUTS,
-                     .lists = shade && s->path == VB_PATH_VISIBILITY && resolve != RESOLVE_SCREEN,
+                     .lists = shade && s->path == VB_PATH_VISIBILITY &&
+                              (resolve == RESOLVE_LISTS || resolve == RESOLVE_SCALARIZED),
+                     .coarse_work = coarse_work(s),
                      // On a CPU, compiling the variants takes longer than they save.
                      .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
                                  device->kind != VB_DEVICE_CPU,

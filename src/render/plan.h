@@ -6,12 +6,13 @@
 
 typedef struct vb_plan {
     vb_target_desc target;
-    bool shade;       // some output needs materials
-    bool light;       // and some, lighting
-    bool lists;       // through pixel lists
-    bool by_light;    // for each light class
-    uint32_t async;   // 0 to 3
-    uint32_t resolve; // a RESOLVE_ mode
+    bool shade;           // some output needs materials
+    bool light;           // and some, lighting
+    bool lists;           // through pixel lists
+    bool by_light;        // for each light class
+    uint32_t coarse_work; // COARSE_ bits
+    uint32_t async;       // 0 to 3
+    uint32_t resolve;     // a RESOLVE_ mode
 } vb_plan;
 
 // Checks the settings, which may be NULL, and fills in the defaults that do not depend on the scene.
@@ -20,7 +21,10 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
 
 // The VB_GEOMETRY_ contents that these settings need.
 uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene);
-bool vb_plan_has_gbuffer(const vb_settings *settings);
+bool vb_plan_has_motion(const vb_settings *settings);
+// Adds a count of 1 for each thing that was asked for at a lower rate and has to run at full rate, named for the
+// reason.
+void vb_plan_explain(const vb_settings *settings, vb_stat_list *counts);
 vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene,
                       const vb_resident *resident);
 

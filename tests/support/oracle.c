@@ -128,7 +128,7 @@ static void check_surface(const oracle *o, const world_triangle *t, double facin
         expect("albedo", x, y, CODE * bytes_at(p, VB_OUTPUT_ALBEDO, x, y)[i], r.values[ALBEDO + i],
                CODE + o->filter_error + SNAP * r.slopes[ALBEDO + i]);
         expect("emission", x, y, floats_at(p, VB_OUTPUT_EMISSIVE, x, y)[i], r.values[EMISSIVE + i],
-               CODE + SNAP * r.slopes[EMISSIVE + i]);
+               CODE + o->filter_error + SNAP * r.slopes[EMISSIVE + i]);
         expect("the normal", x, y, floats_at(p, VB_OUTPUT_NORMAL, x, y)[i], facing * r.values[NORMAL + i],
                3 * CODE + SNAP * (r.slopes[NORMAL] + r.slopes[NORMAL + 1] + r.slopes[NORMAL + 2]));
     }

@@ -3,7 +3,7 @@
 #version 460
 #include "render/compute.glsl"
 #include "render/light/class.glsl"
-#include "render/target/samples.glsl"
+#include "render/rate/roles.glsl"
 
 const bool WRITE = (VARIANT & 1) != 0, BY_LIGHT = (VARIANT & 2) != 0;
 // A subgroup pools this many placements into one atomic each. Samples of any others, which are then few a placement,
@@ -73,6 +73,11 @@ void main() {
     }
     if (!MSAA) // the padding at the end of a row is drawn to as well
         ids = mix(uvec4(0), ids, lessThan(pixel.x + uvec4(0, 1, 2, 3), frame.target.size.xxxx));
+    if (MSAA && (ADAPTIVE_RATE || TEMPORAL_RATE) && in_picture(pixel))
+        ids = ids_to_shade(ids, material_role(view, pixel));
+    [[unroll]] for (uint i = 0; i < 4 && !MSAA && (ADAPTIVE_RATE || TEMPORAL_RATE); i++)
+        if (ids[i] != 0)
+            ids[i] = ids_to_shade(uvec4(ids[i]), material_role(view, pixel + uvec2(i, 0))).x;
     uint leaders = MSAA ? leaders_of(ids) : mask_of(notEqual(ids, uvec4(0)));
     [[unroll]] for (uint i = 0; i < 4; i++) {
         if ((leaders & 1u << i) != 0 && is_resolved(ids[i])) {

@@ -3,7 +3,7 @@
 #define POST_AVERAGE_GLSL
 
 #include "render/environment/radiance.glsl"
-#include "render/resolve/results.glsl"
+#include "render/rate/roles.glsl"
 
 // Samples are weighted by 1 / (1 + luminance), so that one bright sample cannot undo an edge's antialiasing.
 struct Average {
@@ -30,6 +30,9 @@ vec3 environment_behind(uint view, uvec2 pixel) {
 // Only the environment is a background that samples are averaged with.
 Average opaque_average(uint view, uvec2 pixel, bool with_environment) {
     Average average = NO_SAMPLES;
+    vec3 one_radiance;
+    if (shared_radiance(view, pixel, one_radiance))
+        return Average(one_radiance * SAMPLES / (1 + luminance(one_radiance)), SAMPLES / (1 + luminance(one_radiance)), SAMPLES);
     uint leaders = load_leaders(view, pixel);
     [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
         if ((leaders & 1u << i) != 0) {
@@ -40,6 +43,14 @@ Average opaque_average(uint view, uvec2 pixel, bool with_environment) {
     if (with_environment && average.samples < SAMPLES)
         include(average, environment_behind(view, pixel), SAMPLES - average.samples);
     return average;
+}
+
+// Radiance and coverage, with transparent surfaces too.
+vec4 finished_pixel(uint view, uvec2 pixel) {
+    if (!TRANSPARENCY)
+        return mean_of(opaque_average(view, pixel, frame.post.background == BACKGROUND_ENVIRONMENT));
+    Composite composite = frame.transparent.composites.at[pixel_index(view, pixel)];
+    return vec4(unpack_radiance(composite.radiance).rgb, composite.coverage);
 }
 
 #endif

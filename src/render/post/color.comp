@@ -1,5 +1,6 @@
 // Combines each pixel's samples with the background, and tone-maps it.
 #version 460
+#include "render/antialias/temporal.glsl"
 #include "render/post/average.glsl"
 #include "render/post/outputs.glsl"
 #include "render/post/tonemap.glsl"
@@ -11,18 +12,11 @@ vec4 over_background(vec3 color, float coverage) {
     return vec4(color, coverage);
 }
 
-vec4 finished_pixel(uvec2 pixel) {
-    if (!TRANSPARENCY)
-        return mean_of(opaque_average(SCREEN_VIEW, pixel, frame.post.background == BACKGROUND_ENVIRONMENT));
-    Composite composite = frame.transparent.composites.at[pixel_index(SCREEN_VIEW, pixel)];
-    return vec4(unpack_radiance(composite.radiance).rgb, composite.coverage);
-}
-
 void main() {
     uvec2 pixel = screen_pixel();
     if (!in_picture(pixel))
         return;
-    vec4 mean = finished_pixel(pixel);
+    vec4 mean = TAA ? accumulate(SCREEN_VIEW, pixel) : finished_pixel(SCREEN_VIEW, pixel);
     write_floats(OUTPUT_LINEAR, 4, over_background(mean.rgb, mean.a));
     vec4 display = over_background(tonemap(mean.rgb), mean.a);
     write_words(OUTPUT_COLOR, 1, uvec4(packUnorm4x8(vec4(srgb_from_linear(display.rgb), display.a))));

@@ -34,7 +34,8 @@ static size_t view_bytes(const vb_post *post, vb_output output, const vb_target 
 
 bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const vb_settings *settings,
                      vb_error *error) {
-    post->wanted = settings->outputs;
+    // Adaptive rate measures the detail of the colour output.
+    post->wanted = settings->outputs | (vb_has(target, OPTION_ADAPTIVE_RATE) ? VB_OUTPUT_BIT(VB_OUTPUT_COLOR) : 0);
     post->data = (PostData){.background = settings->background, .tonemap = settings->tonemap};
     for (int i = 0; i < 3; i++)
         post->data.background_color[i] = vb_srgb_to_linear((float)settings->background_color[i] / 255);

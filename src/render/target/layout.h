@@ -22,7 +22,11 @@
 #define OPTION_TRANSPARENCY 0x8000u    // without it, as in a shadow map, glass is not drawn and blending is a mask
 #define OPTION_FORWARD_ROUTE 0x10000u  // some draws of the visibility path are shaded while rasterising
 #define OPTION_FROZEN_CULLING 0x20000u // culling sees the views of some earlier frame
-#define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
+#define OPTION_ADAPTIVE_RATE 0x40000u
+#define OPTION_TEMPORAL_RATE 0x80000u
+#define OPTION_TAA 0x100000u
+#define OPTION_MOTION 0x200000u // last frame's transforms and poses are kept
+#define OPTION_CPU 0x400u       // the device is one, and prefers simple loops to latency hiding
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -62,8 +66,9 @@ SHARED_STRUCT(View) {
     float depth_scale; // clip z = depth_scale * distance + depth_offset
     vec3 forward;
     float depth_offset;
-    vec2 shift; // where the view axis is, in normalised device coordinates
-    uint padding[2];
+    vec2 shift;     // where the view axis is, in normalised device coordinates
+    uint continues; // from a last frame, with no cut
+    uint padding;
 };
 
 // A list's length, behind the arguments of the dispatch that consumes it.

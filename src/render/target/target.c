@@ -76,6 +76,12 @@ static bool is_cut(const vb_camera_frame *now, const vb_camera_frame *before, do
            vb_dot(now->back, before->back) < cos(greatest_turn);
 }
 
+static vb_camera_frame jittered(const vb_target *target, vb_camera_frame camera) {
+    camera.shift[0] += target->jitter[0] / target->desc.width;
+    camera.shift[1] += target->jitter[1] / target->desc.height;
+    return camera;
+}
+
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
     memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
     memcpy(target->cameras, cameras, count * sizeof *cameras);
@@ -84,11 +90,15 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
     bool has_pyramid = target->has_pyramid;
     target->two_phases = vb_has(target, OPTION_OCCLUSION) && target->resting_frames == 0;
     target->has_pyramid = target->two_phases;
+    target->has_drawn = true;
     target->resting_frames -= target->resting_frames > 0;
     for (uint32_t i = 0; i < count; i++) {
         const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
-        target->view_data[i] = vb_make_view(&target->desc, &cameras[i], before ? before : &cameras[i]);
-        bool has_history = has_pyramid && before && !is_cut(&cameras[i], before, cut_distance);
+        // Both get this frame's jitter, so that it is no part of velocity.
+        vb_camera_frame now = jittered(target, cameras[i]), then = jittered(target, before ? *before : cameras[i]);
+        target->view_data[i] = vb_make_view(&target->desc, &now, &then);
+        target->view_data[i].continues = before && !is_cut(&cameras[i], before, cut_distance);
+        bool has_history = has_pyramid && target->view_data[i].continues;
         target->view_data[i].first_phase = !target->two_phases ? FIRST_PHASE_ALL
                                            : has_history       ? FIRST_PHASE_HISTORY
                                                                : FIRST_PHASE_OCCLUDERS;
@@ -113,10 +123,14 @@ vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
 }
 
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel) {
+    vb_dispatch_reduced(commands, target, kernel, 1);
+}
+
+void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t scale) {
     kernel.group_size = 8 * 8;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, 8), VB_DIVIDE_UP(target->desc.height, 8),
-                target->view_count);
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, 8 * scale),
+                VB_DIVIDE_UP(target->desc.height, 8 * scale), target->view_count);
 }
 
 void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue) {

@@ -24,6 +24,8 @@ typedef struct vb_target {
     uint32_t group_size; // of the passes that consume queues
 
     uint32_t resting_frames; // to come, with no second phase
+    bool has_drawn;          // since it was configured
+    double jitter[2];        // in pixels, for the next aim
     bool has_pyramid;
     bool two_phases; // in this frame
 
@@ -62,6 +64,8 @@ typedef struct vb_kernel {
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel);
 // A thread for each pixel of each view; see screen.glsl.
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel);
+// The same for a picture that is `scale` times smaller.
+void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t scale);
 // As many subgroups as one of the QUEUE_ lists has asked for.
 void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue);
 

@@ -3,14 +3,13 @@
 #include "render/target/screen.glsl"
 
 #include "render/light/sun/shadow.glsl"
+#include "render/rate/roles.glsl"
 
 // In pixels' widths.
 const float SAME_SURFACE = 3;
 
-void main() {
-    uvec2 pixel = screen_pixel();
-    if (!in_picture(pixel))
-        return;
+// The sun's visibility in each sample, a byte each.
+uint visibilities_of(uvec2 pixel) {
     vec4 depths = vec4(0), distances = vec4(0);
     [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
         depths[i] = load_depth(SCREEN_VIEW, pixel, i);
@@ -27,8 +26,29 @@ void main() {
         bytes -= (sharing * 0x204081u & 0x1010101u) * uint(clamp(shadow, 0, 1) * 255 + 0.5);
         pending = MSAA ? pending ^ sharing : 0;
     }
+    return bytes;
+}
+
+void store(uvec2 pixel, uint bytes) {
     if (MSAA)
         WRITABLE(uint, frame.light.sun.mask).at[pixel_index(SCREEN_VIEW, pixel)] = bytes;
     else
         WRITABLE(uint8_t, frame.light.sun.mask).at[pixel_index(SCREEN_VIEW, pixel)] = uint8_t(bytes);
+}
+
+// With adaptive rate a thread takes a quad, and a coarse one has its first sample's shadow throughout.
+void main() {
+    uvec2 first = screen_pixel() * (ADAPTIVE_RATE ? 2 : 1);
+    if (!in_picture(first))
+        return;
+    bool coarse = is_coarse(COARSE_SHADOWS) && (role_byte(SCREEN_VIEW, first) & ROLE_MASK) == ROLE_PRIMARY;
+    uint i = 0, bytes;
+    [[dont_unroll]] do {
+        uvec2 pixel = min(first + uvec2(i % 2, i / 2), frame.target.size - 1);
+        bytes = visibilities_of(pixel);
+        store(pixel, bytes);
+    } while (ADAPTIVE_RATE && !coarse && ++i < 4);
+    [[unroll]] for (i = 1; i < 4; i++)
+        if (coarse)
+            store(first + uvec2(i % 2, i / 2), (bytes & 0xFFu) * 0x01010101u);
 }

@@ -112,6 +112,7 @@ bool vb_sun_dilate(vb_commands *commands, const vb_maps *maps) {
 
 bool vb_sun_mask(vb_commands *commands, const vb_maps *maps, const vb_target *camera) {
     if (maps->desc.capacity > 0)
-        vb_dispatch_screen(commands, camera, (vb_kernel){.shader = &vb_shader_light_sun_mask_comp});
+        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = &vb_shader_light_sun_mask_comp},
+                            vb_has(camera, OPTION_ADAPTIVE_RATE) ? 2 : 1);
     return maps->desc.capacity > 0;
 }

@@ -1,0 +1,24 @@
+// Names what a pixel shows in a way that lasts from frame to frame, which slots do not.
+#ifndef RATE_HISTORY_GLSL
+#define RATE_HISTORY_GLSL
+
+#include "render/light/sun/mask.glsl"
+#include "render/shading/triangle.glsl"
+#include "render/target/samples.glsl"
+
+// Its triangle is 0 unless one fills the pixel.
+PixelHistory identity_of(uint view, uvec2 pixel, uvec4 ids) {
+    if (ids.x == 0 || MSAA && any(notEqual(ids, ids.xxxx)) || !is_resolved(ids.x))
+        return PixelHistory(0, 0, uvec2(0));
+    Slot slot = slot_of(ids.x);
+    uint sun = uint(sun_visibility(view, pixel, 0) * 255 + 0.5);
+    return PixelHistory(PLACEMENT(placement_of(slot)).draw | sun << 24, slot.first_triangle + (ids.x & TRIANGLE_MASK) + 1, uvec2(0));
+}
+
+// A shadow that has moved leaves nothing behind either.
+bool is_same(PixelHistory now, PixelHistory before) {
+    return now.triangle != 0 && now.triangle == before.triangle && (now.draw ^ before.draw) << 8 == 0 &&
+           abs(int(now.draw >> 24) - int(before.draw >> 24)) <= 4;
+}
+
+#endif

@@ -1,0 +1,18 @@
+// Keeps each pixel's radiance for the next frame's reuse.comp.
+#version 460
+#include "render/target/screen.glsl"
+
+#include "render/rate/history.glsl"
+#include "render/rate/roles.glsl"
+
+void main() {
+    uvec2 pixel = screen_pixel();
+    if (!in_picture(pixel))
+        return;
+    PixelHistory now = identity_of(SCREEN_VIEW, pixel, load_ids(SCREEN_VIEW, pixel));
+    if ((role_byte(SCREEN_VIEW, pixel) & ROLE_MASK) == ROLE_COPY)
+        now.triangle = 0;
+    if (now.triangle != 0)
+        now.radiance = frame.resolve.radiance.at[result_index(SCREEN_VIEW, pixel, 0)];
+    WRITABLE(PixelHistory, frame.rate.history).at[pixel_index(SCREEN_VIEW, pixel)] = now;
+}

@@ -1,0 +1,46 @@
+// Temporal rate: a pixel whose turn it is not takes last frame's radiance, if the same triangle was there.
+#version 460
+#include "render/target/screen.glsl"
+
+#include "render/rate/history.glsl"
+#include "render/rate/roles.glsl"
+#include "render/target/motion.glsl"
+
+// The 8 x 8 Bayer matrix, in which any run of ranks is spread evenly.
+uint rank_of(uvec2 pixel) {
+    uint rank = 0;
+    [[unroll]] for (uint bit = 0; bit < 3; bit++)
+        rank = rank << 2 | ((pixel.x ^ pixel.y) >> bit & 1) << 1 | pixel.y >> bit & 1;
+    return rank;
+}
+
+bool reuse(uvec2 pixel) {
+    if (!in_picture(pixel) || frame.rate.has_history == 0 || VIEW(SCREEN_VIEW).continues == 0 ||
+        (rank_of(pixel) - frame.rate.first_rank) % 64 < frame.rate.rank_count)
+        return false;
+    uvec4 ids = load_ids(SCREEN_VIEW, pixel);
+    PixelHistory now = identity_of(SCREEN_VIEW, pixel, ids);
+    if (now.triangle == 0)
+        return false;
+    vec2 place = previous_place(SCREEN_VIEW, pixel, load_depth(SCREEN_VIEW, pixel, 0), ids.x);
+    if (!in_picture(place))
+        return false;
+    PixelHistory before = frame.rate.history.at[pixel_index(SCREEN_VIEW, uvec2(place))];
+    if (!is_same(now, before))
+        return false;
+    WRITABLE(uvec2, frame.resolve.radiance).at[result_index(SCREEN_VIEW, pixel, 0)] = before.radiance;
+    return true;
+}
+
+void main() {
+    uvec2 pixel = screen_pixel();
+    // A coarse quad is cheap already, and its neighbours read its first pixel.
+    uint role = ADAPTIVE_RATE ? role_byte(SCREEN_VIEW, pixel) : ROLE_FULL;
+    if ((role & ROLE_MASK) == ROLE_FULL && reuse(pixel))
+        role |= ROLE_REUSED;
+    uint word = role << 8 * (LANE % 4);
+    word |= subgroupQuadSwapHorizontal(word);
+    word |= subgroupQuadSwapVertical(word);
+    if (LANE % 4 == 0)
+        WRITABLE(uint, frame.rate.roles).at[quad_index(SCREEN_VIEW, pixel)] = word;
+}
