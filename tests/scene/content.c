@@ -99,7 +99,7 @@ static void materials_are_checked(void **state) {
     vb_material bad[] = {good, good, good, good, good, good, good};
     bad[0].roughness = 1.5f;
     bad[1].emissive[2] = NAN;
-    bad[2].alpha_mode = (vb_alpha_mode)3;
+    bad[2].alpha_mode = (vb_alpha_mode)(VB_ALPHA_DITHER + 1);
     bad[3].textures[VB_TEXTURE_THICKNESS].image = 1;
     bad[4].textures[VB_TEXTURE_NORMAL].uv_set = 2;
     bad[5].textures[VB_TEXTURE_NORMAL].sampler.mip = (vb_mip_filter)3;
