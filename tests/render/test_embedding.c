@@ -1,0 +1,544 @@
+// A host's device, command buffers and images give what vb_render gives.
+#include "engine.h"
+#include "support/routes.h"
+
+enum { WIDTH = 72, HEIGHT = 50, PIXELS = WIDTH * HEIGHT };
+
+static const vb_camera camera = {.eye = {0.5, 1, 6}, .near_plane = 0.1, .far_plane = 100};
+
+static engine host;
+static vb_device *adopted;
+static int lock_depth, lock_count;
+static vb_error error;
+
+// What the running test has made on the host's device.
+static vb_renderer *renderer;
+static engine_image images[16];
+static uint32_t image_count;
+
+static void lock_queues(void *user, bool lock) {
+    assert_ptr_equal(user, &host);
+    assert_int_equal(lock_depth, !lock);
+    lock_depth = lock;
+    lock_count += lock;
+}
+
+static vb_vulkan_device_desc host_handles(void) {
+    return (vb_vulkan_device_desc){host.instance,
+                                   host.physical,
+                                   host.device,
+                                   .queue = host.queues[0],
+                                   .second_queue = host.queues[1],
+                                   .lock_queues = lock_queues,
+                                   .user = &host};
+}
+
+static int open_host(void **state) {
+    open_test_device(state);
+    const char *validate = getenv("VISBUF_TEST_VALIDATE");
+    engine_open(&host, !validate || strcmp(validate, "0") != 0);
+    if (!host.queues[1].handle) // one queue can play both parts, since the batches come in order
+        host.queues[1] = host.queues[0];
+    vb_vulkan_device_desc handles = host_handles();
+    assert_succeeds(adopted = vb_device_adopt(&handles, &error), error);
+    return 0;
+}
+
+static int end_test(void **state) {
+    vb_renderer_destroy(renderer);
+    renderer = NULL;
+    engine_wait(&host);
+    while (image_count)
+        engine_destroy_image(&host, &images[--image_count]);
+    unsigned messages = host.validation_messages;
+    host.validation_messages = 0;
+    assert_int_equal(messages, 0);
+    return end_gpu_test(state);
+}
+
+static void embed(const vb_scene *scene, const vb_settings *settings) {
+    vb_renderer_destroy(renderer);
+    assert_succeeds(renderer = vb_renderer_create(adopted, scene, settings, &error), error);
+}
+
+static const engine_image *new_image(VkFormat format, uint32_t width, uint32_t height, VkImageUsageFlags usage) {
+    assert_true(image_count < VB_COUNT_OF(images));
+    images[image_count] = engine_create_image(&host, format, width, height, usage);
+    return &images[image_count++];
+}
+
+static const engine_image *new_target(VkFormat format) {
+    VkImageUsageFlags usage = format == VK_FORMAT_D32_SFLOAT ? 0 : VK_IMAGE_USAGE_STORAGE_BIT;
+    return new_image(format, WIDTH, HEIGHT, usage | VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
+static void *read_target(const engine_image *image, size_t pixel_size) {
+    void *pixels = scratch(PIXELS, pixel_size);
+    engine_read(&host, image, pixels, PIXELS * pixel_size);
+    return pixels;
+}
+
+// Returns the count of batches.
+static uint32_t launch(vb_vulkan_frame frame, const vb_camera *from, VkFence fence) {
+    vb_vulkan_batches batches;
+    frame.commands = engine_begin(&host, false);
+    frame.user = &host;
+    assert_succeeds(vb_renderer_record(renderer, from, 1, &frame, &batches, &error), error);
+    assert_ptr_equal(batches.items[0].commands, frame.commands);
+    assert_false(batches.items[batches.count - 1].second_queue);
+    engine_submit(&host, &batches, fence);
+    return batches.count;
+}
+
+static uint32_t draw(vb_vulkan_frame frame) {
+    uint32_t batch_count = launch(frame, &camera, VK_NULL_HANDLE);
+    engine_wait(&host);
+    assert_succeeds(vb_renderer_finished(renderer, &error), error);
+    assert_false(vb_renderer_stats(renderer)->incomplete);
+    return batch_count;
+}
+
+static void assert_last_frame_is(const picture *expected, const char *what) {
+    picture actual = read_picture(renderer, 0);
+    assert_same_picture(&actual, expected, what);
+}
+
+// A ball, and a glowing one that takes the forward route, on a floor in the sun.
+static vb_scene *garden(void) {
+    vb_scene *scene = new_scene();
+    vb_material red = matte(0.8f, 0.1f, 0.1f), glowing = matte(0.1f, 0.6f, 0.2f), grey = matte(0.5f, 0.5f, 0.5f);
+    glowing.emissive[2] = 0.3f;
+    glowing.forward = true;
+    add_sphere(scene, (vb_vec3){-1, 0, 0}, 1, add_material(scene, &red));
+    add_sphere(scene, (vb_vec3){1.2, 0, -1}, 1, add_material(scene, &glowing));
+    add_quad(scene, (vb_vec3){0, -1, 0}, (vb_vec3){3, 0, 0}, (vb_vec3){0, 0, -3}, add_material(scene, &grey));
+    return scene;
+}
+
+// ---- Outputs
+
+static size_t channel_size(const vb_image *image) {
+    return image->type == VB_UINT8 ? 1 : 4;
+}
+
+// Three channels go in an image of four.
+static size_t stored_size(const vb_image *image) {
+    return channel_size(image) * (image->channels == 3 ? 4 : image->channels);
+}
+
+static const engine_image *new_target_for(const vb_image *image) {
+    if (image->type != VB_FLOAT32)
+        return new_target(image->type == VB_UINT8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32_UINT);
+    return new_target(image->channels == 1   ? VK_FORMAT_R32_SFLOAT
+                      : image->channels == 2 ? VK_FORMAT_R32G32_SFLOAT
+                                             : VK_FORMAT_R32G32B32A32_SFLOAT);
+}
+
+static bool same_pixel(const char *stored, const vb_image *image, size_t pixel) {
+    size_t size = channel_size(image) * image->channels;
+    return memcmp(stored + pixel * stored_size(image), (char *)image->pixels + pixel * size, size) == 0;
+}
+
+static void every_output_reaches_images_and_host_memory(void **state) {
+    vb_scene *scene = garden();
+    vb_settings settings =
+        route_settings(state, WIDTH, HEIGHT, OUTPUT(COLOR) | OUTPUT(LINEAR) | GEOMETRY_OUTPUTS | GBUFFER_OUTPUTS);
+    picture expected = render_once(scene, &settings, &camera);
+    settings.keep_on_device = true;
+    embed(scene, &settings);
+    vb_vulkan_frame frame = {0};
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++)
+        if (expected.outputs[output].pixels)
+            frame.outputs[output] = new_target_for(&expected.outputs[output])->view;
+    assert_int_equal(draw(frame), 1);
+    assert_false(vb_renderer_output(renderer, VB_OUTPUT_IDS, 0, &(vb_image){0}, &error));
+    assert_true(counted(renderer, "triangles") > 0);
+
+    for (vb_output output = 0, made = 0; made < image_count; output++) {
+        const vb_image *image = &expected.outputs[output];
+        const char *stored = image->pixels ? read_target(&images[made++], stored_size(image)) : NULL;
+        for (size_t i = 0; stored && i < PIXELS; i++)
+            if (!same_pixel(stored, image, i))
+                fail_msg("pixel %zu of output %d differs", i, output);
+    }
+    draw((vb_vulkan_frame){.read_back = true});
+    assert_last_frame_is(&expected, "read back");
+}
+
+static void outputs_are_device_buffers_too(void **state) {
+    (void)state;
+    vb_scene *scene = garden();
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(IDS));
+    picture expected = render_once(scene, &settings, &camera);
+    embed(scene, &settings);
+    vb_vulkan_buffer ids;
+    assert_succeeds(vb_renderer_buffer(renderer, VB_OUTPUT_IDS, &ids, &error), error);
+    assert_true(ids.address != 0 && ids.size == sizeof(uint32_t[PIXELS][2]));
+
+    const engine_image *copy = new_target(VK_FORMAT_R32G32_UINT);
+    vb_vulkan_frame frame = {.commands = engine_begin(&host, false)};
+    assert_succeeds(vb_renderer_record(renderer, &camera, 1, &frame, NULL, &error), error);
+    VkBufferImageCopy region = {.imageSubresource = {copy->aspect, 0, 0, 1}, .imageExtent = {WIDTH, HEIGHT, 1}};
+    vkCmdCopyBufferToImage(frame.commands, ids.handle, copy->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    engine_submit(&host, &(vb_vulkan_batches){1, {{.commands = frame.commands}}}, VK_NULL_HANDLE);
+    assert_succeeds(vb_renderer_wait(renderer, &error), error);
+    assert_memory_equal(read_target(copy, 8), expected.outputs[VB_OUTPUT_IDS].pixels, ids.size);
+}
+
+static void a_gbuffer_alone_costs_no_lighting(void **state) {
+    (void)state;
+    embed(garden(), &(vb_settings){WIDTH, HEIGHT, .samples = 1, .outputs = GBUFFER_OUTPUTS, .time_passes = true});
+    draw((vb_vulkan_frame){.outputs[VB_OUTPUT_NORMAL] = new_target(VK_FORMAT_R16G16B16A16_SFLOAT)->view});
+    const vb_stat_list *passes = &vb_renderer_stats(renderer)->passes;
+    assert_true(vb_stat_value(passes, "resolve") > 0 && vb_stat_value(passes, "host_images") > 0);
+    const char *lighting[] = {"light", "shadow", "sun", "sky", "ambient", "froxel"};
+    for (uint32_t i = 0; i < passes->count; i++)
+        for (size_t k = 0; k < VB_COUNT_OF(lighting); k++)
+            if (strstr(passes->items[i].name, lighting[k]))
+                fail_msg("the frame has the pass %s", passes->items[i].name);
+}
+
+// ---- Queues
+
+static void the_second_queue_changes_nothing(void **state) {
+    (void)state;
+    vb_scene *scene = garden();
+    vb_settings settings = {WIDTH, HEIGHT, .samples = 1, .async = VB_ASYNC_0, .time_passes = true};
+    picture expected = render_once(scene, &settings, &camera);
+    embed(scene, &settings);
+    for (settings.async = VB_ASYNC_1; settings.async <= VB_ASYNC_3; settings.async++) {
+        assert_succeeds(vb_renderer_configure(renderer, &settings, &error), error);
+        assert_true(draw((vb_vulkan_frame){.more_commands = engine_begin}) >= 3);
+        assert_last_frame_is(&expected, "the host's batches");
+        assert_int_equal(counted(renderer, "async_mode"), settings.async - VB_ASYNC_0);
+        render_views(renderer, &camera, 1);
+        assert_last_frame_is(&expected, "visbuf's own submission");
+        assert_int_equal(draw((vb_vulkan_frame){0}), 1);
+        assert_last_frame_is(&expected, "one command buffer");
+    }
+    settings.path = VB_PATH_FORWARD; // whose depth attachment the second queue reads
+    settings.async = VB_ASYNC_2;
+    expected = render_once(scene, &settings, &camera);
+    embed(scene, &settings);
+    assert_true(draw((vb_vulkan_frame){.more_commands = engine_begin}) >= 3);
+    assert_last_frame_is(&expected, "the forward path");
+}
+
+static void frames_overlap_with_their_own_images(void **state) {
+    (void)state;
+    enum { FRAMES = 5 };
+    vb_scene *scene = garden();
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(COLOR));
+    settings.async = VB_ASYNC_3;
+    vb_renderer *plain = new_renderer(scene, &settings);
+    embed(scene, &settings);
+    picture expected[FRAMES];
+    VkFence fences[FRAMES];
+    for (int i = 0; i < FRAMES; i++) {
+        new_target(VK_FORMAT_R8G8B8A8_UNORM);
+        engine_check(vkCreateFence(host.device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                                   NULL, &fences[i]));
+    }
+    for (int i = 0, done = -VB_FRAMES_IN_FLIGHT; done < FRAMES; i++, done++) {
+        if (done >= 0) {
+            engine_check(vkWaitForFences(host.device, 1, &fences[done], VK_TRUE, UINT64_MAX));
+            assert_succeeds(vb_renderer_finished(renderer, &error), error);
+            assert_last_frame_is(&expected[done], "a frame in flight");
+        }
+        if (i >= FRAMES)
+            continue;
+        vb_vulkan_frame frame = {.more_commands = engine_begin, .outputs[VB_OUTPUT_COLOR] = images[i].view};
+        add_sphere(scene, (vb_vec3){i - 2, 1.5, 0}, 0.4, VB_NONE); // so that buffers grow under a frame in flight
+        expected[i] = render(plain, &camera);
+        launch(frame, &camera, fences[i]);
+    }
+    for (int i = 0; i < FRAMES; i++) {
+        assert_memory_equal(read_target(&images[i], 4), expected[i].outputs[VB_OUTPUT_COLOR].pixels,
+                            sizeof(uint32_t[PIXELS]));
+        vkDestroyFence(host.device, fences[i], NULL);
+    }
+}
+
+static void loading_takes_the_hosts_lock_and_recording_does_not(void **state) {
+    (void)state;
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(IDS));
+    lock_count = 0;
+    embed(garden(), &settings);
+    assert_true(lock_count > 0 && lock_depth == 0);
+    lock_count = 0;
+    draw((vb_vulkan_frame){0});
+    assert_int_equal(lock_count, 0);
+}
+
+// ---- Depth
+
+static void hardware_depth_matches_the_matrix(void **state) {
+    vb_scene *scene = new_scene();
+    const vb_vec3 center = {0.3, 0.2, -1}, right = {1, 0, 0.5}, up = {0, 1, 0};
+    add_quad(scene, center, right, up, VB_NONE);
+    vb_settings settings = route_settings(state, WIDTH, HEIGHT, OUTPUT(BARYCENTRICS) | OUTPUT(IDS));
+    embed(scene, &settings);
+    const engine_image *image = new_target(VK_FORMAT_R32_SFLOAT), *attachment = new_target(VK_FORMAT_D32_SFLOAT);
+    draw((vb_vulkan_frame){.hardware_depth = image->view, .depth_attachment = attachment->handle});
+    const float *depths = read_target(image, sizeof(float));
+    assert_memory_equal(read_target(attachment, sizeof(float)), depths, sizeof(float[PIXELS]));
+
+    float matrix[16];
+    assert_succeeds(vb_renderer_clip_from_world(renderer, &camera, matrix, &error), error);
+    picture p = read_picture(renderer, 0);
+    uint32_t checked = 0;
+    for (uint32_t y = 0; y < HEIGHT; y++) {
+        for (uint32_t x = 0; x < WIDTH; x++) {
+            const uint32_t *ids = ids_at(&p, x, y);
+            assert_true((ids[0] == VB_NONE) == (depths[y * WIDTH + x] == 0));
+            if (ids[0] == VB_NONE || (ids[1] & ~VB_FRONT_FACE) != 0)
+                continue;
+            const float *w = floats_at(&p, VB_OUTPUT_BARYCENTRICS, x, y);
+            vb_vec3 point = vb_add(center, vb_add(vb_scale(right, 1 - 2 * w[0]), vb_scale(up, 2 * w[2] - 1)));
+            double clip[4];
+            for (int i = 0; i < 4; i++)
+                clip[i] = matrix[i] * point.x + matrix[4 + i] * point.y + matrix[8 + i] * point.z + matrix[12 + i];
+            assert_float_equal((clip[0] / clip[3] + 1) / 2 * WIDTH, x + 0.5, 0.01);
+            assert_float_equal((clip[1] / clip[3] + 1) / 2 * HEIGHT, y + 0.5, 0.01);
+            assert_float_equal(clip[2] / clip[3] / depths[y * WIDTH + x], 1, 1e-4);
+            checked++;
+        }
+    }
+    assert_true(checked > 100);
+}
+
+static void add_wall(vb_scene *scene, double x, double z, double size) {
+    add_quad(scene, (vb_vec3){x, 0, z}, (vb_vec3){size, 0, 0}, (vb_vec3){0, size, 0}, VB_NONE);
+}
+
+// As if the host had drawn it.
+static vb_vulkan_texture depth_of_wall(double x, double z, double size) {
+    vb_scene *scene = new_scene();
+    add_wall(scene, x, z, size);
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(IDS));
+    embed(scene, &settings);
+    const engine_image *depth = new_target(VK_FORMAT_D32_SFLOAT);
+    draw((vb_vulkan_frame){.depth_attachment = depth->handle});
+    return (vb_vulkan_texture){depth->view, VK_IMAGE_LAYOUT_GENERAL};
+}
+
+static const engine_image *filled_target(VkFormat format, const void *pixel, size_t size) {
+    const engine_image *image = new_target(format);
+    char *pixels = scratch(PIXELS, size);
+    for (size_t i = 0; i < PIXELS; i++)
+        memcpy(pixels + i * size, pixel, size);
+    engine_write(&host, image, pixels, PIXELS * size);
+    return image;
+}
+
+static void the_hosts_depth_hides_geometry_and_keeps_its_pixels(void **state) {
+    const uint8_t paint[] = {10, 20, 30, 40};
+    const vb_output outputs[] = {VB_OUTPUT_COLOR, VB_OUTPUT_ALBEDO};
+    vb_vulkan_frame frame = {.host_depth = depth_of_wall(-1, 0.5, 1.3)};
+    vb_settings settings = with_occlusion(coverage_settings(state, WIDTH, HEIGHT));
+    settings.outputs |= OUTPUT(ALBEDO);
+    vb_scene *both = garden();
+    const uint32_t wall = vb_scene_get_info(both).draws;
+    add_wall(both, -1, 0.5, 1.3);
+    picture expected = render_once(both, &settings, &camera);
+    embed(garden(), &settings);
+
+    for (int round = 0; round < 2; round++) { // the second has the first's depth to cull with
+        const engine_image *targets[2];
+        for (int i = 0; i < 2; i++)
+            frame.outputs[outputs[i]] = (targets[i] = filled_target(VK_FORMAT_R8G8B8A8_UNORM, paint, 4))->view;
+        draw(frame);
+        for (int i = 0; i < 2; i++) {
+            const uint8_t (*stored)[4] = read_target(targets[i], 4);
+            uint32_t hidden = 0, shown = 0;
+            for (uint32_t at = 0; at < PIXELS; at++) {
+                uint32_t x = at % WIDTH, y = at / WIDTH, id = ids_at(&expected, x, y)[0];
+                hidden += id == wall;
+                shown += id < wall;
+                assert_memory_equal(stored[at], id < wall ? bytes_at(&expected, outputs[i], x, y) : paint, 4);
+            }
+            assert_true(hidden > 200 && shown > 200);
+        }
+    }
+}
+
+static void edges_and_glass_are_laid_over_the_hosts_colour(void **state) {
+    (void)state;
+    const float paint[] = {0.25f, 0.5f, 2, 1};
+    vb_vulkan_frame frame = {.host_depth = depth_of_wall(0, -5, 20)};
+    vb_scene *scene = new_scene();
+    vb_material veil = matte(1, 1, 0);
+    veil.alpha_mode = VB_ALPHA_BLEND;
+    veil.base_color[3] = 0.4f;
+    add_sphere(scene, (vb_vec3){-1, 0, 0}, 1, VB_NONE);
+    add_quad(scene, (vb_vec3){1, 0, 2}, (vb_vec3){1, 0, 0}, (vb_vec3){0, 1, 0}, add_material(scene, &veil));
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(LINEAR));
+    settings.samples = 4;
+    settings.background = VB_BACKGROUND_TRANSPARENT;
+    picture ours = render_once(scene, &settings, &camera);
+    add_quad(scene, (vb_vec3){0, 0, -6}, (vb_vec3){9, 0, 0}, (vb_vec3){0, 9, 0},
+             vb_scene_get_info(scene).materials - 1); // hidden
+    embed(scene, &settings);
+    const engine_image *target = filled_target(VK_FORMAT_R32G32B32A32_SFLOAT, paint, sizeof paint);
+    frame.outputs[VB_OUTPUT_LINEAR] = target->view;
+    draw(frame);
+    const float (*stored)[4] = read_target(target, sizeof paint);
+    uint32_t partial = 0;
+    for (uint32_t at = 0; at < PIXELS; at++) {
+        const float *front = floats_at(&ours, VB_OUTPUT_LINEAR, at % WIDTH, at / WIDTH);
+        partial += front[3] > 0 && front[3] < 1;
+        for (int i = 0; i < 3; i++)
+            assert_float_equal(stored[at][i], front[i] * front[3] + paint[i] * (1 - front[3]), 1e-4);
+    }
+    assert_true(partial > 200);
+}
+
+static void the_hosts_depth_culls(void **state) {
+    vb_vulkan_frame frame = {.host_depth = depth_of_wall(0, 4, 20)};
+    vb_settings settings = with_occlusion(route_settings(state, WIDTH, HEIGHT, OUTPUT(IDS)));
+    embed(garden(), &settings);
+    draw((vb_vulkan_frame){0});
+    double in_the_open = counted(renderer, "triangles");
+    draw(frame);
+    draw(frame);
+    assert_true(in_the_open > 1000 && counted(renderer, "triangles") == 0);
+}
+
+// ---- Textures
+
+static uint32_t add_leaf_material(vb_scene *scene, uint32_t image, vb_wrap wrap) {
+    vb_material leaf = matte(1, 1, 1);
+    leaf.alpha_mode = VB_ALPHA_MASK;
+    leaf.textures[VB_TEXTURE_BASE_COLOR].image = image;
+    leaf.textures[VB_TEXTURE_BASE_COLOR].sampler =
+        (vb_sampler){wrap, wrap, VB_FILTER_NEAREST, VB_FILTER_NEAREST, VB_MIP_NONE};
+    return add_material(scene, &leaf);
+}
+
+// The leaf shades the floor from a lamp and from the sky, whose maps are kept from frame to frame.
+static vb_scene *leaf_over_floor(uint32_t side, const void *texels) {
+    vb_scene *scene = new_scene();
+    uint32_t leaf = add_leaf_material(scene, add_image(scene, side, side, texels), VB_WRAP_REPEAT);
+    vb_material grey = matte(0.5f, 0.5f, 0.5f);
+    add_quad(scene, (vb_vec3){0, 0, 0}, (vb_vec3){1.5, 0, 0}, (vb_vec3){0, 0.7, -1}, leaf);
+    add_quad(scene, (vb_vec3){0, -1, 0}, (vb_vec3){3, 0, 0}, (vb_vec3){0, 0, -3}, add_material(scene, &grey));
+    return scene;
+}
+
+static void a_compressed_texture_stands_in_for_an_image(void **state) {
+    (void)state;
+    VkFormatProperties bc1;
+    vkGetPhysicalDeviceFormatProperties(host.physical, VK_FORMAT_BC1_RGBA_SRGB_BLOCK, &bc1);
+    if (!(bc1.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))
+        skip();
+    // Pure blue and pure red, then two bits a texel: 0 and 1 choose those, and 3 is a hole.
+    const uint8_t block[] = {0x1F, 0x00, 0x00, 0xF8, 0x34, 0xD1, 0x4F, 0x71}, white[] = {255, 255, 255, 255};
+    const uint8_t palette[4][4] = {{0, 0, 255, 255}, {255, 0, 0, 255}};
+    uint8_t texels[16][4];
+    for (int i = 0; i < 16; i++)
+        memcpy(texels[i], palette[block[4 + i / 4] >> 2 * (i % 4) & 3], 4);
+    const engine_image *image = new_image(VK_FORMAT_BC1_RGBA_SRGB_BLOCK, 4, 4, VK_IMAGE_USAGE_SAMPLED_BIT);
+    engine_write(&host, image, block, sizeof block);
+
+    vb_scene *scenes[] = {leaf_over_floor(1, white), leaf_over_floor(4, texels)};
+    vb_settings settings = {WIDTH, HEIGHT, .samples = 1, .outputs = OUTPUT(COLOR) | OUTPUT(IDS)};
+    picture blank = render_once(scenes[0], &settings, &camera), patterned = render_once(scenes[1], &settings, &camera);
+    assert_true(count_different(&blank, &patterned, VB_OUTPUT_IDS) > 20);
+    embed(scenes[0], &settings);
+    launch((vb_vulkan_frame){0}, &camera, VK_NULL_HANDLE);
+    assert_succeeds(
+        vb_renderer_lend_texture(renderer, 0, (vb_vulkan_texture){image->view, VK_IMAGE_LAYOUT_GENERAL}, &error),
+        error);
+    assert_succeeds(vb_renderer_finished(renderer, &error), error);
+    assert_last_frame_is(&blank, "the frame before the loan");
+    draw((vb_vulkan_frame){0});
+    assert_last_frame_is(&patterned, "the loan");
+
+    for (int i = 0; i < 2; i++)
+        add_quad(scenes[i], (vb_vec3){2, 1, 0}, (vb_vec3){1, 0, 0}, (vb_vec3){0, 1, 0},
+                 add_leaf_material(scenes[i], 0, VB_WRAP_CLAMP));
+    blank = render_once(scenes[0], &settings, &camera);
+    patterned = render_once(scenes[1], &settings, &camera);
+    draw((vb_vulkan_frame){0});
+    assert_last_frame_is(&patterned, "a material added during the loan");
+    assert_succeeds(vb_renderer_lend_texture(renderer, 0, (vb_vulkan_texture){0}, &error), error);
+    draw((vb_vulkan_frame){0});
+    assert_last_frame_is(&blank, "after the loan");
+}
+
+// ---- Misuse
+
+static void assert_refused(bool ok, vb_status status, const char *words) {
+    assert_false(ok);
+    assert_error(&error, status, words);
+}
+
+static bool try_frame(vb_vulkan_frame frame, uint32_t views) {
+    frame.commands = engine_begin(&host, false);
+    return vb_renderer_record(renderer, (vb_camera[]){camera, camera}, views, &frame, &(vb_vulkan_batches){0}, &error);
+}
+
+static VkCommandBuffer no_commands(void *user, bool second_queue) {
+    (void)user, (void)second_queue;
+    return VK_NULL_HANDLE;
+}
+
+static void misuse_is_refused_and_harms_nothing(void **state) {
+    (void)state;
+    vb_vulkan_device_desc handles = host_handles();
+    handles.queue.family = 99;
+    assert_refused(vb_device_adopt(&handles, &error), VB_ERROR_ARGUMENT, "queue family 99");
+    assert_refused(vb_device_adopt(&(vb_vulkan_device_desc){0}, &error), VB_ERROR_ARGUMENT, "its instance");
+
+    vb_scene *scene = garden();
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(COLOR));
+    settings.views = 2;
+    settings.async = VB_ASYNC_3;
+    vb_renderer *plain = new_renderer(scene, &settings);
+    assert_refused(vb_renderer_record(plain, &camera, 1, &(vb_vulkan_frame){0}, NULL, &error), VB_ERROR_ARGUMENT,
+                   "vb_device_adopt");
+    embed(scene, &settings);
+    VkImageView view = new_target(VK_FORMAT_R8G8B8A8_UNORM)->view;
+    vb_vulkan_frame color = {.outputs[VB_OUTPUT_COLOR] = view};
+    assert_refused(vb_renderer_record(renderer, &camera, 1, &color, NULL, &error), VB_ERROR_ARGUMENT, "command buffer");
+    assert_refused(try_frame(color, 2), VB_ERROR_ARGUMENT, "one camera");
+    assert_refused(try_frame((vb_vulkan_frame){.outputs[VB_OUTPUT_IDS] = view}, 1), VB_ERROR_ARGUMENT, "not among");
+    color.host_depth = (vb_vulkan_texture){view, VK_IMAGE_LAYOUT_GENERAL};
+    assert_refused(try_frame(color, 1), VB_ERROR_ARGUMENT, "VB_BACKGROUND_TRANSPARENT");
+    assert_refused(try_frame((vb_vulkan_frame){.more_commands = no_commands}, 1), VB_ERROR_ARGUMENT, "more_commands");
+    assert_refused(vb_renderer_finished(renderer, &error), VB_ERROR_ARGUMENT, "no frame");
+    assert_refused(vb_renderer_lend_texture(renderer, 0, color.host_depth, &error), VB_ERROR_ARGUMENT, "no image 0");
+
+    picture expected = render(plain, &camera);
+    draw((vb_vulkan_frame){.more_commands = engine_begin});
+    assert_last_frame_is(&expected, "after the refusals");
+    launch((vb_vulkan_frame){0}, &camera, VK_NULL_HANDLE); // and it is destroyed with a frame in flight
+}
+
+int main(void) {
+    struct CMUnitTest tests[] = {
+        on_compute(every_output_reaches_images_and_host_memory, 1),
+        on_hybrid(every_output_reaches_images_and_host_memory, 4),
+        on_forward(every_output_reaches_images_and_host_memory, 1),
+        gpu_test(outputs_are_device_buffers_too),
+        gpu_test(a_gbuffer_alone_costs_no_lighting),
+        gpu_test(the_second_queue_changes_nothing),
+        gpu_test(frames_overlap_with_their_own_images),
+        gpu_test(loading_takes_the_hosts_lock_and_recording_does_not),
+        on_compute(hardware_depth_matches_the_matrix, 1),
+        on_forward(hardware_depth_matches_the_matrix, 1),
+        on_compute(the_hosts_depth_hides_geometry_and_keeps_its_pixels, 1),
+        on_hardware(the_hosts_depth_hides_geometry_and_keeps_its_pixels, 1),
+        gpu_test(edges_and_glass_are_laid_over_the_hosts_colour),
+        on_compute(the_hosts_depth_culls, 1),
+        on_compute(the_hosts_depth_culls, 4),
+        gpu_test(a_compressed_texture_stands_in_for_an_image),
+        gpu_test(misuse_is_refused_and_harms_nothing),
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(tests); i++)
+        tests[i].teardown_func = end_test;
+    int failures = cmocka_run_group_tests(tests, open_host, NULL);
+    vb_device_destroy(adopted);
+    engine_close(&host);
+    return close_test_device(failures + (int)host.validation_messages);
+}

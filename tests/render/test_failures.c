@@ -1,0 +1,383 @@
+// Memory that runs out, a device that is lost, and devices that lack things. The linker wraps the calls that can fail.
+#include "render/renderer.h"
+#include "support/gpu.h"
+
+static const vb_camera camera = {.eye = {0.5, 1, 6}};
+static vb_error error;
+
+// ---- Failing the call of a given number
+
+static atomic_int calls, doomed_call; // 0: none
+static _Atomic(const char *) victim;
+static const char *losing_call; // reports a lost device
+
+static bool is_doomed(const char *name) {
+    bool doomed = doomed_call && ++calls == doomed_call;
+    if (doomed)
+        victim = name;
+    return doomed;
+}
+
+static void doom(int call) {
+    calls = 0;
+    victim = NULL;
+    doomed_call = call;
+}
+
+// The blocks that have been allocated while `counting`, and not yet freed.
+static void *blocks[4096];
+static size_t block_count;
+static bool counting;
+static pthread_mutex_t block_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void *note(void *freed, void *allocated) {
+    pthread_mutex_lock(&block_lock);
+    for (size_t i = 0; freed && i < block_count; i++)
+        if (blocks[i] == freed)
+            blocks[i] = blocks[--block_count];
+    if (allocated && counting && block_count < VB_COUNT_OF(blocks))
+        blocks[block_count++] = allocated;
+    pthread_mutex_unlock(&block_lock);
+    return allocated;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, bugprone-macro-parentheses): the linker's
+// names
+#define WRAP(type, name, ...)        \
+    type __real_##name(__VA_ARGS__); \
+    type __wrap_##name(__VA_ARGS__); \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(void *, malloc, size_t size) {
+    return is_doomed("malloc") ? NULL : note(NULL, __real_malloc(size));
+}
+
+WRAP(void *, calloc, size_t count, size_t size) {
+    return is_doomed("calloc") ? NULL : note(NULL, __real_calloc(count, size));
+}
+
+WRAP(void *, realloc, void *block, size_t size) {
+    if (is_doomed("realloc"))
+        return NULL;
+    note(block, NULL);
+    return note(NULL, __real_realloc(block, size));
+}
+
+WRAP(void, free, void *block) {
+    note(block, NULL);
+    __real_free(block);
+}
+
+#define FALLIBLE(name, arguments, ...)                                                     \
+    WRAP(VkResult, name, __VA_ARGS__) {                                                    \
+        if (losing_call && strcmp(losing_call, #name) == 0)                                \
+            return VK_ERROR_DEVICE_LOST;                                                   \
+        return is_doomed(#name) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : __real_##name arguments; \
+    }
+
+// A failure may leave anything in the handle.
+#define CREATOR(Type)                                                                     \
+    WRAP(VkResult, vkCreate##Type, VkDevice device, const Vk##Type##CreateInfo *info,     \
+         const VkAllocationCallbacks *allocator, Vk##Type *handle) {                      \
+        *handle = (Vk##Type) & error;                                                     \
+        return is_doomed(#Type) ? VK_ERROR_OUT_OF_HOST_MEMORY                             \
+                                : __real_vkCreate##Type(device, info, allocator, handle); \
+    }
+
+// clang-format off
+CREATOR(CommandPool) CREATOR(DescriptorPool) CREATOR(DescriptorSetLayout) CREATOR(Fence) CREATOR(ImageView)
+CREATOR(PipelineCache) CREATOR(PipelineLayout) CREATOR(QueryPool) CREATOR(Sampler) CREATOR(Semaphore)
+CREATOR(ShaderModule)
+
+FALLIBLE(vmaCreateBufferWithAlignment, (a, b, c, d, e, f, g), VmaAllocator a, const VkBufferCreateInfo *b,
+         const VmaAllocationCreateInfo *c, VkDeviceSize d, VkBuffer *e, VmaAllocation *f, VmaAllocationInfo *g)
+FALLIBLE(vmaCreateImage, (a, b, c, d, e, f), VmaAllocator a, const VkImageCreateInfo *b,
+         const VmaAllocationCreateInfo *c, VkImage *d, VmaAllocation *e, VmaAllocationInfo *f)
+FALLIBLE(vkAllocateCommandBuffers, (a, b, c), VkDevice a, const VkCommandBufferAllocateInfo *b, VkCommandBuffer *c)
+FALLIBLE(vkAllocateDescriptorSets, (a, b, c), VkDevice a, const VkDescriptorSetAllocateInfo *b, VkDescriptorSet *c)
+FALLIBLE(vkBeginCommandBuffer, (a, b), VkCommandBuffer a, const VkCommandBufferBeginInfo *b)
+FALLIBLE(vkEndCommandBuffer, (a), VkCommandBuffer a)
+FALLIBLE(vkQueueSubmit2, (a, b, c, d), VkQueue a, uint32_t b, const VkSubmitInfo2 *c, VkFence d)
+FALLIBLE(vkWaitForFences, (a, b, c, d, e), VkDevice a, uint32_t b, const VkFence *c, VkBool32 d, uint64_t e)
+FALLIBLE(vkGetQueryPoolResults, (a, b, c, d, e, f, g, h), VkDevice a, VkQueryPool b, uint32_t c, uint32_t d, size_t e,
+         void *f, VkDeviceSize g, VkQueryResultFlags h)
+    // clang-format on
+
+    // ---- Masking what a device has
+
+    static struct {
+    bool driver, graphics_queue, second_queue, atomics;
+} masked;
+
+WRAP(VkResult, vkCreateInstance, const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+     VkInstance *instance) {
+    *instance = (VkInstance)&error;
+    if (masked.driver)
+        return VK_ERROR_INCOMPATIBLE_DRIVER;
+    return is_doomed("Instance") ? VK_ERROR_OUT_OF_HOST_MEMORY : __real_vkCreateInstance(info, allocator, instance);
+}
+
+WRAP(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+     const VkAllocationCallbacks *allocator, VkDevice *device) {
+    *device = (VkDevice)&error;
+    return is_doomed("Device") ? VK_ERROR_OUT_OF_HOST_MEMORY : __real_vkCreateDevice(physical, info, allocator, device);
+}
+
+WRAP(void, vkGetPhysicalDeviceQueueFamilyProperties, VkPhysicalDevice physical, uint32_t *count,
+     VkQueueFamilyProperties *families) {
+    __real_vkGetPhysicalDeviceQueueFamilyProperties(physical, count, families);
+    for (uint32_t i = 0; families && i < *count; i++) {
+        if (masked.graphics_queue)
+            families[i].queueFlags &= ~(VkQueueFlags)VK_QUEUE_GRAPHICS_BIT;
+        if (masked.second_queue)
+            families[i].queueCount = 1;
+    }
+}
+
+WRAP(void, vkGetPhysicalDeviceFeatures2, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features) {
+    __real_vkGetPhysicalDeviceFeatures2(physical, features);
+    if (masked.atomics)
+        ((vb_features *)features)->v12.shaderBufferInt64Atomics = VK_FALSE;
+}
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, bugprone-macro-parentheses)
+
+// ---- Devices of a test's own, at whose end the validation layer reports every object that was not destroyed
+
+static atomic_int logged_errors;
+
+static void log_message(void *user, vb_log_level level, const char *message) {
+    (void)user;
+    if (level == VB_LOG_ERROR && logged_errors++ < 5)
+        (void)fprintf(stderr, "after %s failed: %s\n", victim ? victim : "nothing", message);
+}
+
+static vb_device *try_device(void) {
+    vb_device_desc desc = {.validate = test_device()->instance.messenger, .callbacks.log = log_message};
+    return vb_device_create(&desc, &error);
+}
+
+static vb_device *new_device(void) {
+    vb_device *device = try_device();
+    assert_succeeds(device, error);
+    if (!device->side_queue.handle && !masked.second_queue) { // one queue can play both parts
+        device->side_queue = device->queues[VB_QUEUE_COMPUTE];
+        device->info.second_queue = true;
+    }
+    return device;
+}
+
+static int end_test(void **state) {
+    doom(0);
+    memset(&masked, 0, sizeof masked);
+    losing_call = NULL;
+    counting = false;
+    block_count = 0;
+    assert_int_equal(atomic_exchange(&logged_errors, 0), 0);
+    return end_gpu_test(state);
+}
+
+// Returns whether the doomed call was reached. Some calls, such as those for the cache, can fail harmlessly.
+static bool check_outcome(bool ok) {
+    doomed_call = 0;
+    if (!ok && (!victim || error.status != VB_ERROR_MEMORY || !strstr(error.message, "memory")))
+        fail_msg("after %s failed: status %d, %s", victim ? victim : "nothing", error.status, error.message);
+    error = (vb_error){0};
+    return victim != NULL;
+}
+
+static void assert_all_freed(const vb_device *device) {
+    counting = false;
+    VmaTotalStatistics memory = {0};
+    if (device)
+        vmaCalculateStatistics(device->allocator, &memory);
+    if (block_count || memory.total.statistics.allocationCount)
+        fail_msg("after %s failed, %zu host and %u device allocations are left", victim ? victim : "nothing",
+                 block_count, memory.total.statistics.allocationCount);
+}
+
+static void assert_draws(vb_renderer *renderer, const picture *expected) {
+    picture actual = render(renderer, &camera);
+    assert_same_picture(&actual, expected, victim ? victim : "no failure");
+}
+
+static vb_instance add_textured_ball(vb_scene *scene, double x, vb_alpha_mode alpha_mode) {
+    vb_material material = matte(1, 1, 1);
+    material.textures[VB_TEXTURE_BASE_COLOR].image =
+        add_image(scene, 2, 1, (uint8_t[]){255, 0, 0, 255, 0, 255, 0, 160});
+    material.alpha_mode = alpha_mode;
+    return add_instance(scene, add_mesh(scene, sphere_primitive(6, add_material(scene, &material))),
+                        placed((vb_vec3){x, 0, 0}, 1));
+}
+
+static vb_scene *ball_scene(void) {
+    vb_scene *scene = new_scene();
+    add_textured_ball(scene, -1, VB_ALPHA_OPAQUE);
+    return scene;
+}
+
+// ---- Memory
+
+static void each_failure_in_creating_a_device(void **state) {
+    (void)state;
+    int call = 0;
+    for (bool reached = true; reached;) {
+        counting = true;
+        doom(++call);
+        vb_device *device = try_device();
+        reached = check_outcome(device);
+        vb_device_destroy(device);
+        assert_all_freed(NULL);
+    }
+    assert_true(call > 8);
+}
+
+static void each_failure_in_creating_a_renderer(void **state) {
+    (void)state;
+    vb_scene *scene = ball_scene();
+    vb_settings settings = plain_settings(32, 16, OUTPUT(IDS));
+    picture expected = render_once(scene, &settings, &camera);
+    vb_device *device = new_device();
+    int call = 0;
+    for (bool reached = true; reached;) {
+        counting = true;
+        doom(++call);
+        vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+        reached = check_outcome(renderer);
+        counting = false;
+        if (renderer)
+            assert_draws(renderer, &expected);
+        vb_renderer_destroy(renderer);
+        assert_all_freed(device);
+    }
+    assert_true(call > 80);
+    vb_device_destroy(device);
+}
+
+// The state has the richer settings. After each failure the same call succeeds, and the picture is right.
+static void each_failure_in_configuring_and_drawing(void **state) {
+    vb_scene *scene = ball_scene();
+    add_textured_ball(scene, 0.5, VB_ALPHA_BLEND);
+    add_light(scene, &(vb_light){.type = VB_LIGHT_POINT, .position = {0, 3, 1}, .color = {1, 1, 1}, .intensity = 9});
+    const vb_settings *rich = *state, poor = plain_settings(16, 16, OUTPUT(DEPTH));
+    picture expected = render_once(scene, rich, &camera);
+    vb_device *device = new_device();
+    vb_renderer *renderer = vb_renderer_create(device, scene, rich, &error);
+    assert_succeeds(renderer, error);
+    int call = 0;
+    for (bool reached = true; reached;) {
+        configure(renderer, &poor);
+        doom(++call);
+        bool configured = vb_renderer_configure(renderer, rich, &error);
+        reached = check_outcome(configured && vb_render(renderer, &camera, 1, &error));
+        if (!configured)
+            configure(renderer, rich);
+        assert_draws(renderer, &expected);
+    }
+    assert_true(call > 40);
+    vb_renderer_destroy(renderer);
+    assert_all_freed(device);
+    vb_device_destroy(device);
+}
+
+static void each_failure_in_a_frame_after_the_scene_grew(void **state) {
+    (void)state;
+    vb_scene *scene = ball_scene();
+    vb_settings settings = plain_settings(32, 16, OUTPUT(IDS) | OUTPUT(ALBEDO));
+    vb_device *device = new_device();
+    vb_renderer *witness = new_renderer(scene, &settings),
+                *renderer = vb_renderer_create(device, scene, &settings, &error);
+    assert_succeeds(renderer, error);
+    vb_instance newest = add_textured_ball(scene, 0, VB_ALPHA_OPAQUE);
+    int call = 0;
+    for (bool reached = true; reached;) {
+        remove_instance(scene, newest);
+        newest = add_textured_ball(scene, call % 3, VB_ALPHA_OPAQUE);
+        picture expected = render(witness, &camera);
+        doom(++call);
+        reached = check_outcome(vb_render(renderer, &camera, 1, &error));
+        assert_draws(renderer, &expected);
+    }
+    assert_true(call > 30);
+    vb_renderer_destroy(renderer);
+    assert_all_freed(device);
+    vb_device_destroy(device);
+}
+
+// ---- Devices
+
+static void a_lost_device_stays_lost_and_can_be_destroyed(void **state) {
+    (void)state;
+    vb_scene *scene = ball_scene();
+    vb_settings settings = plain_settings(32, 16, OUTPUT(IDS));
+    const char *names[] = {"vkQueueSubmit2", "vkWaitForFences", "vkGetQueryPoolResults"};
+    for (size_t i = 0; i < VB_COUNT_OF(names); i++) {
+        counting = true;
+        vb_device *device = new_device();
+        vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+        assert_succeeds(renderer, error);
+        losing_call = names[i];
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assert_false(vb_render(renderer, &camera, 1, &error));
+            assert_error(&error, VB_ERROR_DEVICE, "the device was lost; create it again");
+            assert_false(vb_renderer_output(renderer, VB_OUTPUT_IDS, 0, &(vb_image){0}, &error));
+            losing_call = NULL; // as a driver may, it goes on to report success
+        }
+        assert_null(vb_renderer_create(device, scene, &settings, &error));
+        assert_error(&error, VB_ERROR_DEVICE, "the device was lost");
+        vb_renderer_destroy(renderer);
+        vb_device_destroy(device);
+        assert_all_freed(NULL);
+    }
+}
+
+static void what_is_missing_is_named(void **state) {
+    (void)state;
+    counting = masked.atomics = true;
+    assert_null(try_device());
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "lacks shaderBufferInt64Atomics; update its driver");
+    vb_vulkan_needs needs;
+    assert_false(vb_vulkan_examine(test_device()->physical, &needs, &error));
+    assert_string_equal(needs.info.missing, "shaderBufferInt64Atomics");
+    masked.driver = true;
+    assert_null(try_device());
+    assert_error(&error, VB_ERROR_DEVICE, "no working Vulkan driver; install");
+    assert_all_freed(NULL);
+}
+
+static void one_compute_queue_is_enough(void **state) {
+    (void)state;
+    vb_scene *scene = ball_scene();
+    vb_settings settings = {32, 16, .samples = 1, .raster = VB_RASTER_COMPUTE, .async = VB_ASYNC_2};
+    picture expected = render_once(scene, &settings, &camera);
+    masked.graphics_queue = masked.second_queue = true;
+    vb_device *device = new_device();
+    assert_false(device->info.graphics || device->info.second_queue);
+    settings.raster = VB_RASTER_AUTO;
+    vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+    assert_succeeds(renderer, error);
+    assert_draws(renderer, &expected);
+    settings.path = VB_PATH_FORWARD;
+    assert_false(vb_renderer_configure(renderer, &settings, &error));
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "choose the visibility path and the compute rasteriser");
+    assert_draws(renderer, &expected);
+    vb_renderer_destroy(renderer);
+    vb_device_destroy(device);
+}
+
+int main(void) {
+    vb_settings lit = {
+        32, 16, .samples = 1, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON, .async = VB_ASYNC_2};
+    vb_settings forward = plain_settings(32, 16, OUTPUT(COLOR) | OUTPUT(NORMAL));
+    forward.path = VB_PATH_FORWARD;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(each_failure_in_creating_a_device, end_test),
+        cmocka_unit_test_teardown(each_failure_in_creating_a_renderer, end_test),
+        cmocka_unit_test_prestate_setup_teardown(each_failure_in_configuring_and_drawing, NULL, end_test, &lit),
+        cmocka_unit_test_prestate_setup_teardown(each_failure_in_configuring_and_drawing, NULL, end_test, &forward),
+        cmocka_unit_test_teardown(each_failure_in_a_frame_after_the_scene_grew, end_test),
+        cmocka_unit_test_teardown(a_lost_device_stays_lost_and_can_be_destroyed, end_test),
+        cmocka_unit_test_teardown(what_is_missing_is_named, end_test),
+        cmocka_unit_test_teardown(one_compute_queue_is_enough, end_test),
+    };
+    return run_gpu_tests(tests);
+}
