@@ -1,7 +1,8 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.26)
 project(visbuf VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VISBUF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VISBUF_PYTHON "Build the Python package" OFF)
 option(VISBUF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -41,4 +42,7 @@ if(VISBUF_TESTS)
   visbuf_add_folders(tests)
   add_subdirectory(bench)
   add_subdirectory(examples)
+endif()
+if(VISBUF_PYTHON)
+  add_subdirectory(python)
 endif()

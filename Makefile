@@ -1,25 +1,28 @@
 # make         builds build/bin/visbuf, with tools and libraries from an environment that it makes in ./.env
 # make demo    renders build/demo.png
 # make test    runs every test on lavapipe, then the CPU tests again under the sanitizers
-# make lint    checks the format, the compiler's warnings and clang-tidy's
+# make lint    checks the format, and runs clang-tidy, ruff and mypy
 # make dist    makes a relocatable bundle in build/dist
+# make wheel   makes a self-contained Python wheel in build/wheel
 # make format  formats the sources; make clean removes ./build
+# WERROR=ON makes the compiler's warnings errors.
 
 BUILD ?= build
+WERROR ?= OFF
 JOBS ?= $(shell nproc)
 CONDA ?= $(firstword $(foreach tool,micromamba $(MAMBA_EXE) mamba conda $(CONDA_EXE),$(shell command -v $(tool))))
 
 PREFIX_DIR := $(CURDIR)/.env
 ENVIRONMENT := .env/environment.yml
-IN_ENV := env PATH="$(PREFIX_DIR)/bin:$$PATH"
-CONFIGURE := $(IN_ENV) cmake --fresh -S . -G Ninja -DCMAKE_PREFIX_PATH="$(PREFIX_DIR)" \
-  -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++
+CONFIGURED := configured-werror-$(WERROR)
+IN_ENV := env CMAKE_PREFIX_PATH="$(PREFIX_DIR)" CC=gcc CXX=g++ PATH="$(PREFIX_DIR)/bin:$$PATH"
+CONFIGURE := $(IN_ENV) cmake --fresh -S . -G Ninja -DCMAKE_COMPILE_WARNING_AS_ERROR=$(WERROR)
 COMPILE := $(IN_ENV) cmake --build
 CTEST := $(IN_ENV) VISBUF_CACHE="$(abspath $(BUILD))/cache" \
   VK_DRIVER_FILES="$$(echo "$(PREFIX_DIR)"/share/vulkan/icd.d/lvp_icd*.json)" \
   VK_LAYER_PATH="$(PREFIX_DIR)/share/vulkan/explicit_layer.d" \
   ctest --output-on-failure --no-tests=error --parallel $(JOBS)
-SOURCES := find $(wildcard apps bench examples include src tests)
+SOURCES := find $(wildcard apps bench examples include python src tests)
 
 # Tests run in their own folders.
 ifdef VISBUF_CORPUS
@@ -27,42 +30,51 @@ ifdef VISBUF_CORPUS
   export VISBUF_CORPUS
 endif
 
-.PHONY: all demo test lint format dist clean outdated
+.PHONY: all demo test lint format dist wheel clean outdated
 .NOTPARALLEL: # Ninja uses the cores
 
-all: $(BUILD)/configured
-	$(COMPILE) $(BUILD) -j $(JOBS) --target visbuf_cli
+all: $(BUILD)/$(CONFIGURED)
+	$(COMPILE) $(BUILD) -j $(JOBS) --target visbuf_cli visbuf_static
 
 demo: all
 	$(BUILD)/bin/visbuf render demo:town -o $(BUILD)/demo.png
 	@echo "Wrote $(BUILD)/demo.png"
 
-test: $(BUILD)/configured $(BUILD)/sanitized/configured
+test: $(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED)
 	$(COMPILE) $(BUILD) -j $(JOBS)
 	$(CTEST) --test-dir $(BUILD)
 	$(COMPILE) $(BUILD)/sanitized -j $(JOBS) --target cpu_tests
 	$(CTEST) --test-dir $(BUILD)/sanitized --label-regex cpu
 
 # The environment's compiler finds the environment's headers by itself; clang-tidy has to be told.
-lint: $(BUILD)/strict/configured
+lint: $(BUILD)/$(CONFIGURED)
 	$(SOURCES) -name '*.[ch]' -o -name '*.cpp' | $(IN_ENV) xargs clang-format --dry-run --Werror
-	$(COMPILE) $(BUILD)/strict -j $(JOBS)
-	$(SOURCES) -name '*.c' | $(IN_ENV) xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD)/strict --quiet \
+	$(IN_ENV) ruff format --check
+	$(IN_ENV) ruff check
+	$(IN_ENV) mypy
+	$(SOURCES) -name '*.c' | $(IN_ENV) xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD) --quiet \
 	  --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics --extra-arg=-isystem"$(PREFIX_DIR)/include"
 
 format: $(ENVIRONMENT)
 	$(SOURCES) -name '*.[ch]' -o -name '*.cpp' | $(IN_ENV) xargs clang-format -i
+	$(IN_ENV) ruff format
 
 dist: all
 	rm -rf $(BUILD)/dist
 	$(IN_ENV) cmake --install $(BUILD) --prefix $(BUILD)/dist --component dist
 
+wheel: $(ENVIRONMENT)
+	rm -rf $(BUILD)/wheel
+	$(IN_ENV) pip wheel . --no-build-isolation --no-deps --wheel-dir $(BUILD)/wheel -C build-dir=$(BUILD)/wheel-objects
+
 clean:
 	rm -rf $(BUILD)
 
-$(BUILD)/sanitized/configured: OPTIONS := -DVISBUF_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
-$(BUILD)/strict/configured: OPTIONS := -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-$(BUILD)/configured $(BUILD)/sanitized/configured $(BUILD)/strict/configured: $(ENVIRONMENT)
+$(BUILD)/$(CONFIGURED): OPTIONS := -DVISBUF_PYTHON=ON
+$(BUILD)/sanitized/$(CONFIGURED): OPTIONS := -DVISBUF_SANITIZE=ON -DVISBUF_VIEWER=OFF -DCMAKE_BUILD_TYPE=Debug \
+  -DCMAKE_C_FLAGS=-O1
+$(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED): $(ENVIRONMENT)
+	@rm -f $(@D)/configured-*
 	$(CONFIGURE) -B $(@D) $(OPTIONS)
 	@touch $@
 

@@ -6,7 +6,7 @@ dependencies:
   # Build
   - c-compiler
   - cxx-compiler
-  - cmake >=3.25
+  - cmake >=3.26
   - ninja
   - pkg-config
   - shaderc >=2025
@@ -37,6 +37,7 @@ dependencies:
   - numpy >=2,<3
   - pip
   - scikit-build-core >=0.10
+  - patchelf >=0.18
   # Tests and lint
   - pytest >=8
   - ruff 0.16.*

@@ -1,4 +1,2 @@
-if(TARGET vb_cook AND TARGET vb_demo)
-  add_executable(bench_cook cook.c)
-  target_link_libraries(bench_cook PRIVATE vb_cook vb_demo)
-endif()
+add_executable(bench_cook cook.c)
+target_link_libraries(bench_cook PRIVATE vb_cook vb_demo)

@@ -3,13 +3,23 @@ cmake_policy(VERSION 3.25...4.4)
 cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE bundle)
 string(PREPEND bundle "$ENV{DESTDIR}")
 
-# Makes a stripped copy, under the name that the loader asks for.
+function(copy_stripped file copy)
+  message(STATUS "Bundling: ${copy}")
+  cmake_path(GET copy PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${folder}")
+  execute_process(COMMAND "${CMAKE_STRIP}" --strip-unneeded -o "${copy}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# Sets `libraries` to all that the file needs beyond glibc. `kind` is EXECUTABLES or MODULES.
+macro(find_libraries kind file)
+  file(GET_RUNTIME_DEPENDENCIES ${kind} "${file}" RESOLVED_DEPENDENCIES_VAR libraries
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|util|resolv)\\.so")
+endmacro()
+
 function(bundle_file file folder)
   cmake_path(GET file FILENAME name)
   set(copy "${bundle}/${folder}/${name}")
-  message(STATUS "Bundling: ${copy}")
-  file(MAKE_DIRECTORY "${bundle}/${folder}")
-  execute_process(COMMAND "${CMAKE_STRIP}" --strip-unneeded -o "${copy}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
+  copy_stripped("${file}" "${copy}")
   # The build's search path names folders of this machine.
   file(READ_ELF "${copy}" RPATH rpath RUNPATH runpath)
   if("${rpath};${runpath}" MATCHES "(^|[;:])/")
@@ -17,13 +27,49 @@ function(bundle_file file folder)
   endif()
 endfunction()
 
-file(GET_RUNTIME_DEPENDENCIES
-  EXECUTABLES "${program}"
-  RESOLVED_DEPENDENCIES_VAR libraries
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|util|resolv)\\.so")
+function(bundle_program program library_soname)
+  find_libraries(EXECUTABLES "${program}")
+  bundle_file("${program}" bin)
+  foreach(file IN LISTS libraries)
+    bundle_file("${file}" lib)
+  endforeach()
+  file(CREATE_LINK "${library_soname}" "${bundle}/lib/libvisbuf.so" SYMBOLIC)
+endfunction()
 
-bundle_file("${program}" bin)
-foreach(file IN LISTS libraries)
-  bundle_file("${file}" lib)
-endforeach()
-file(CREATE_LINK "${library_soname}" "${bundle}/lib/libvisbuf.so" SYMBOLIC)
+# Two copies of the C++ library in one process would share their locales' indices, and crash. Ours gets other symbols.
+function(list_cxx_renames libraries file)
+  list(FILTER libraries INCLUDE REGEX "/libstdc\\+\\+[^/]*$")
+  execute_process(COMMAND "${CMAKE_NM}" --dynamic --defined-only --format=just-symbols ${libraries}
+    OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "\n_[^@\n]+" symbols "\n${symbols}")
+  list(REMOVE_DUPLICATES symbols)
+  list(TRANSFORM symbols REPLACE "\n(.+)" "\\1 visbuf\\1\n")
+  file(WRITE "${file}" ${symbols})
+endfunction()
+
+function(patch file)
+  execute_process(COMMAND "${PATCHELF}" ${ARGN} "${file}" COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# The libraries get names of their own, since the interpreter may already hold older ones under the usual names.
+function(bundle_python_module module package)
+  find_libraries(MODULES "${module}")
+  foreach(file IN LISTS libraries)
+    cmake_path(GET file FILENAME name)
+    list(APPEND renames --replace-needed ${name} visbuf-${name})
+  endforeach()
+  set(symbols "${bundle}/${package}/symbols.txt")
+  list_cxx_renames("${libraries}" "${symbols}")
+  foreach(file IN LISTS module libraries)
+    cmake_path(GET file FILENAME name)
+    if(NOT file STREQUAL module)
+      string(PREPEND name visbuf-)
+    endif()
+    set(copy "${bundle}/${package}/${name}")
+    copy_stripped("${file}" "${copy}")
+    patch("${copy}" --set-soname ${name} ${renames})
+    patch("${copy}" --rename-dynamic-symbols "${symbols}")
+    patch("${copy}" --set-rpath $ORIGIN)
+  endforeach()
+  file(REMOVE "${symbols}")
+endfunction()

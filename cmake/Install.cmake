@@ -1,4 +1,4 @@
-# `cmake --install`: the program, the library and its headers, with a CMake package and a pkg-config file.
+# `cmake --install`: the program, both libraries and their headers, with a CMake package and a pkg-config file.
 # They go on using the libraries that they were built against. Dist.cmake makes a bundle that does not.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -8,7 +8,7 @@ set_target_properties(visbuf visbuf_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH O
 set_property(TARGET visbuf_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
 install(TARGETS visbuf_cli)
-install(TARGETS visbuf EXPORT visbuf INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS visbuf visbuf_static EXPORT visbuf INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/visbuf)
@@ -17,6 +17,7 @@ write_basic_package_version_file(visbuf-config-version.cmake COMPATIBILITY SameM
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/visbuf-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN VISBUF_STATIC_NEEDS " " static_needs)
 file(CONFIGURE OUTPUT visbuf.pc @ONLY CONTENT [[
 libdir=${pcfiledir}/..
 includedir=${libdir}/@lib_to_include@
@@ -26,5 +27,6 @@ Description: A visibility-buffer renderer
 Version: @PROJECT_VERSION@
 Cflags: -I${includedir}
 Libs: -L${libdir} -lvisbuf
+Libs.private: @static_needs@
 ]])
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/visbuf.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,87 @@
+// Each of these fills in an array of cameras, or reads one.
+#include "glue.h"
+
+#include <stdio.h>
+
+static size_t count_of(vb_span cameras) {
+    return cameras.size / sizeof(vb_camera);
+}
+
+static PyObject *raise_at(size_t camera, const vb_error *cause) {
+    vb_error error = {.status = cause->status};
+    snprintf(error.message, sizeof error.message, "camera %zu: %.900s", camera, cause->message);
+    return vb_py_raise(&error);
+}
+
+static PyObject *set_poses(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_span cameras, matrices;
+    vb_pose_convention convention;
+    if (!PyArg_ParseTuple(arguments, "O&O&I", vb_py_span, &cameras, vb_py_span, &matrices, &convention))
+        return NULL;
+    vb_error error;
+    for (size_t i = 0; i < count_of(cameras); i++)
+        if (!vb_camera_set_pose((vb_camera *)cameras.data + i, (double *)matrices.data + 16 * i, convention, &error))
+            return raise_at(i, &error);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *set_intrinsics(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_span cameras, matrices;
+    uint32_t width, height;
+    if (!PyArg_ParseTuple(arguments, "O&O&II", vb_py_span, &cameras, vb_py_span, &matrices, &width, &height))
+        return NULL;
+    vb_error error;
+    for (size_t i = 0; i < count_of(cameras); i++)
+        if (!vb_camera_set_intrinsics((vb_camera *)cameras.data + i, (double *)matrices.data + 9 * i, width, height,
+                                      &error))
+            return raise_at(i, &error);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *get_matrices(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_span cameras, matrices;
+    vb_scene *scene;
+    uint32_t width, height;
+    if (!PyArg_ParseTuple(arguments, "O&O&IIO&", vb_py_span, &cameras, vb_py_handle, &scene, &width, &height,
+                          vb_py_span, &matrices))
+        return NULL;
+    vb_error error;
+    for (size_t i = 0; i < count_of(cameras); i++)
+        if (!vb_camera_get_matrices((vb_camera *)cameras.data + i, scene, width, height,
+                                    (vb_camera_matrices *)matrices.data + i, &error))
+            return raise_at(i, &error);
+    return Py_NewRef(Py_None);
+}
+
+// With no name, the default one.
+static PyObject *scene_camera(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene;
+    const char *name;
+    double aspect;
+    vb_span camera;
+    if (!PyArg_ParseTuple(arguments, "O&zdO&", vb_py_handle, &scene, &name, &aspect, vb_py_span, &camera))
+        return NULL;
+    if (!name)
+        *(vb_camera *)camera.data = vb_scene_default_camera(scene, aspect);
+    vb_error error;
+    return vb_py_done(!name || vb_scene_find_camera(scene, name, camera.data, &error), &error);
+}
+
+// The first of the ring comes with its up and its lens.
+static PyObject *scene_turntable(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene;
+    double aspect;
+    vb_span ring;
+    if (!PyArg_ParseTuple(arguments, "O&dO&", vb_py_handle, &scene, &aspect, vb_py_span, &ring))
+        return NULL;
+    vb_camera *first = ring.data;
+    vb_error error;
+    return vb_py_done(!ring.size || (vb_scene_frame_turntable(scene, aspect, first, &error) &&
+                                     vb_camera_turntable(first, first->up, (uint32_t)count_of(ring), first, &error)),
+                      &error);
+}
+
+PyMethodDef vb_py_camera_functions[] = {
+    VB_PY_FUNCTION(set_poses),    VB_PY_FUNCTION(set_intrinsics),  VB_PY_FUNCTION(get_matrices),
+    VB_PY_FUNCTION(scene_camera), VB_PY_FUNCTION(scene_turntable), {0},
+};

@@ -1,0 +1,102 @@
+// A handle holds on to the arguments that made it, so a renderer keeps its device and scene, and a batch its renderer.
+#include "glue.h"
+
+static void destroy_device(void *device) {
+    vb_device_destroy(device);
+}
+
+static void destroy_renderer(void *renderer) {
+    vb_renderer_destroy(renderer);
+}
+
+static void destroy_batch(void *batch) {
+    vb_batch_destroy(batch);
+}
+
+static PyObject *device_create(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_device_desc desc = {.callbacks = vb_py_callbacks()};
+    int validate;
+    if (!PyArg_ParseTuple(arguments, "zO&p", &desc.name, vb_py_path, &desc.cache_folder, &validate))
+        return NULL;
+    desc.validate = validate;
+    vb_error error;
+    vb_device *device;
+    VB_PY_UNLOCKED(device = vb_device_create(&desc, &error));
+    return vb_py_own(device, destroy_device, arguments, &error);
+}
+
+static PyObject *device_name(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_device *device;
+    return PyArg_ParseTuple(arguments, "O&", vb_py_handle, &device) ? vb_py_text(vb_device_get_info(device)->name)
+                                                                    : NULL;
+}
+
+static PyObject *renderer_create(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_device *device;
+    vb_scene *scene;
+    vb_span given;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&", vb_py_handle, &device, vb_py_handle, &scene, vb_py_span, &given))
+        return NULL;
+    vb_settings *settings = given.data;
+    if (!settings->views)
+        settings->views = vb_batch_views(settings, UINT32_MAX);
+    vb_error error;
+    vb_renderer *renderer;
+    VB_PY_UNLOCKED(renderer = vb_renderer_create(device, scene, settings, &error));
+    return vb_py_own(renderer, destroy_renderer, arguments, &error);
+}
+
+// (address, channels, type) of the frame's first view.
+static PyObject *renderer_output(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_renderer *renderer;
+    vb_output output;
+    if (!PyArg_ParseTuple(arguments, "O&I", vb_py_handle, &renderer, &output))
+        return NULL;
+    vb_error error;
+    vb_image image;
+    return vb_renderer_output(renderer, output, 0, &image, &error)
+               ? Py_BuildValue("NII", PyLong_FromVoidPtr(image.pixels), image.channels, image.type)
+               : vb_py_raise(&error);
+}
+
+static PyObject *batch_create(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_batch_desc desc = {0};
+    vb_span cameras, times;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&", vb_py_handle, &desc.renderer, vb_py_handle, &desc.scene, vb_py_span,
+                          &cameras, vb_py_span, &times))
+        return NULL;
+    desc.cameras = cameras.data;
+    desc.count = (uint32_t)(cameras.size / sizeof *desc.cameras);
+    desc.times = times.data;
+    vb_error error;
+    return vb_py_own(vb_batch_create(&desc, &error), destroy_batch, arguments, &error);
+}
+
+static PyObject *batch_next(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_batch *batch;
+    if (!PyArg_ParseTuple(arguments, "O&", vb_py_handle, &batch))
+        return NULL;
+    vb_error error;
+    uint32_t count;
+    bool ok;
+    VB_PY_UNLOCKED(ok = vb_batch_next(batch, &count, &error));
+    return vb_py_index(ok ? count : VB_NONE, &error);
+}
+
+static PyObject *image_save(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const char *path;
+    vb_image image;
+    if (!PyArg_ParseTuple(arguments, "yO&", &path, vb_py_image, &image))
+        return NULL;
+    vb_error error;
+    bool ok;
+    VB_PY_UNLOCKED(ok = vb_image_save(path, &image, &error));
+    return vb_py_done(ok, &error);
+}
+
+PyMethodDef vb_py_renderer_functions[] = {
+    VB_PY_FUNCTION(device_create),   VB_PY_FUNCTION(device_name),
+    VB_PY_FUNCTION(renderer_create), VB_PY_FUNCTION(renderer_output),
+    VB_PY_FUNCTION(batch_create),    VB_PY_FUNCTION(batch_next),
+    VB_PY_FUNCTION(image_save),      {0},
+};

@@ -1,0 +1,173 @@
+import gc
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import visbuf
+
+SIZE = (40, 24)
+PLAIN = {"samples": 1, "shadows": False, "ambient_occlusion": False}
+CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
+TRIANGLES = [[0, 1, 2], [0, 2, 3]]
+FRONT = visbuf.look_at((0, 0, 5), (0, 0, 0))
+
+
+def moved(x, y, z):
+    return np.column_stack([np.eye(3), (x, y, z)])
+
+
+@pytest.fixture(scope="module")
+def device():
+    return visbuf.Device()
+
+
+@pytest.fixture
+def scene():
+    scene = visbuf.Scene()
+    material = scene.add_material((1, 0, 0), name="red", two_sided=True)
+    scene.add_instance(scene.add_mesh(CORNERS, TRIANGLES, material=material, name="square"), name="near", label=7)
+    return scene
+
+
+def renderer_of(scene, device, outputs=("color", "depth", "ids", "labels"), **settings):
+    return visbuf.Renderer(scene, SIZE, outputs, device=device, **PLAIN, **settings)
+
+
+def test_outputs_have_their_shapes_and_values(scene, device):
+    out = renderer_of(scene, device, background=(0, 0, 255)).render(FRONT)
+    assert {name: (pixels.shape, pixels.dtype) for name, pixels in out.items()} == {
+        "color": ((24, 40, 4), np.uint8),
+        "depth": ((24, 40), np.float32),
+        "ids": ((24, 40, 2), np.uint32),
+        "labels": ((24, 40), np.uint32),
+    }
+    assert out["color"][12, 20, :3].argmax() == 0
+    assert out["color"][0, 0].tolist() == [0, 0, 255, 255]
+    assert out["depth"][12, 20] == pytest.approx(5)
+    assert np.array_equal(out["labels"], np.where(np.isinf(out["depth"]), visbuf.NONE, 7))
+    assert scene.draw(out["ids"][12, 20, 0])[1:] == ("near", "square", 0, "red", 7)
+    assert scene.draw(out["ids"][0, 0, 0]) is None
+
+
+def test_each_view_of_a_batch_equals_its_single_render(scene, device):
+    eyes = np.random.default_rng(1).uniform(1, 4, (3, 5, 3))
+    cameras = visbuf.look_at(eyes, (0, 0, 0), fov=[30, 40, 50, 60, 70])
+    renderer = renderer_of(scene, device, views=4)
+    assert [batch.views.stop for batch in renderer.batches(cameras)] == [4, 8, 12, 15]
+    together = renderer.render(cameras)
+    for place in np.ndindex(cameras.shape):
+        for name, alone in renderer.render(cameras[place]).items():
+            assert np.array_equal(together[name][place], alone)
+    joined = renderer.render(np.concatenate([cameras[2, ::-1], cameras[0]]))
+    assert np.array_equal(joined["depth"][1], together["depth"][2, 3])
+
+
+def test_batches_are_not_copies_and_keep_their_renderer(scene, device):
+    renderer = renderer_of(scene, device, views=2)
+    run = renderer.batches(scene.turntable(8))
+    next(run)
+    depth = next(renderer.batches(FRONT))["depth"]
+    with pytest.raises(RuntimeError, match="other cameras"):
+        next(run)
+    del renderer, run
+    gc.collect()
+    assert not depth.flags.owndata
+    assert not depth.flags.writeable
+    assert depth[0, 12, 20] == pytest.approx(5)
+
+
+def test_opencv_depth_unprojects_onto_the_surface(scene, device):
+    pose = visbuf.camera_matrices(visbuf.look_at((2, 1, 4), (0, 0, 0), up=(0.3, 1, 0)), SIZE)
+    intrinsics = np.array([[36, 0, 15.2], [0, 28, 13.6], [0, 0, 1]])
+    camera = visbuf.from_opencv(intrinsics, pose.extrinsics[:3], SIZE)
+    depth = renderer_of(scene, device).render(camera)["depth"]
+    y, x = np.nonzero(np.isfinite(depth))
+    seen = np.linalg.solve(intrinsics, [x, y, np.ones_like(x)]) * depth[y, x]
+    world = np.linalg.solve(pose.extrinsics, [*seen, np.ones_like(x)])
+    assert len(x) > 100
+    assert np.abs(world[2]).max() < 1e-3
+    assert 0.95 < np.abs(world[:2]).max() < 1.001
+    again = visbuf.camera_matrices(visbuf.from_opengl(pose.camera_to_world), SIZE, scene)
+    assert np.allclose(again.extrinsics, pose.extrinsics)
+
+
+def test_the_scene_changes_between_renders(scene, device):
+    renderer = renderer_of(scene, device)
+    green = scene.add_material(unlit=True, textures={"base_color": scene.add_image(np.uint8([[[0, 255, 0]]]))})
+    instance = scene.add_instance(
+        scene.add_mesh(CORNERS, TRIANGLES, uvs=CORNERS[:, :2], material=green), moved(0, 0, 1)
+    )
+    assert renderer.render(FRONT)["color"][12, 20, :3].argmax() == 1
+    scene.move_instance(instance, moved(0, 0, 2))
+    assert renderer.render(FRONT)["depth"][12, 20] == pytest.approx(3)
+    scene.remove_instance(instance)
+    assert scene.set_labels({"near": 3, "none": 4}) == ["none"]
+    scene.set_environment(np.zeros((2, 4, 3)))
+    dark = renderer.render(FRONT)
+    assert (dark["labels"][12, 20], dark["color"][12, 20, 0]) == (3, 0)
+    scene.add_light("point", 20, position=(0, 0, 2))
+    assert renderer.render(FRONT)["color"][12, 20, 0] > 100
+
+
+def test_views_have_times_of_their_own(device):
+    scene = visbuf.Scene.load("demo:jungle:1")
+    renderer = renderer_of(scene, device, "depth", lod_error=4)
+    depth = renderer.render(np.stack([scene.camera()] * 3), times=[0.5, 2, 0.5])["depth"]
+    assert np.array_equal(depth[0], depth[2])
+    assert not np.array_equal(depth[0], depth[1])
+
+
+def test_threads_may_share_a_renderer(scene, device):
+    renderer, cameras = renderer_of(scene, device), scene.turntable(6)
+    with ThreadPoolExecutor(3) as pool:
+        apart = [out["depth"] for out in pool.map(renderer.render, cameras)]
+    assert np.array_equal(apart, renderer.render(cameras)["depth"])
+
+
+def test_files_load_and_save_and_warnings_are_logged(tmp_path, device, caplog):
+    (tmp_path / "é.mtl").write_text("newmtl m\nmap_Kd missing.png\n")
+    (tmp_path / "é.obj").write_text("mtllib é.mtl\nv 0 0 0\nv 2 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n", "utf-8")
+    scene = visbuf.Scene.load(tmp_path / "é.obj")
+    assert [(record.levelno, "missing.png" in record.message) for record in caplog.records] == [(logging.WARNING, True)]
+    assert (scene.info.triangles, scene.info.upper) == (1, [2, 1, 0])
+    color = renderer_of(scene, device).render()["color"]
+    visbuf.save_image(tmp_path / "flipped.npy", color[::-1])
+    assert np.array_equal(np.load(tmp_path / "flipped.npy"), color[::-1])
+    with pytest.raises(OSError, match=r"nothing\.glb"):
+        visbuf.Scene.load(tmp_path / "nothing.glb")
+    with pytest.raises(visbuf.Error, match=r"é\.mtl"):
+        visbuf.Scene.load(tmp_path / "é.mtl")
+
+
+@pytest.mark.parametrize(
+    ("words", "call"),
+    [
+        ("out of range", lambda scene: scene.add_mesh(CORNERS, [[0, 1, 4]])),
+        ("integers from 0", lambda scene: scene.add_mesh(CORNERS, [[0, 1, -1]])),
+        ("integers from 0", lambda scene: scene.add_mesh(CORNERS, [[0, 1, 2.5]])),
+        ("shape of indices", lambda scene: scene.add_mesh(CORNERS, [[0, 1, 2, 3]])),
+        ("shape of normals", lambda scene: scene.add_mesh(CORNERS, TRIANGLES, normals=CORNERS[:3])),
+        ("sRGB bytes", lambda scene: scene.add_mesh(CORNERS, TRIANGLES, colors=np.full((4, 3), 200, np.uint8))),
+        ("transposed", lambda scene: scene.add_instance(0, np.vstack([moved(1, 2, 3), (0, 0, 0, 1)]).T)),
+        ("label takes", lambda scene: scene.add_instance(0, label=-1)),
+        ("shine", lambda scene: scene.add_material(shine=1)),
+        ("not one of", lambda scene: visbuf.Renderer(scene, SIZE, "colour")),
+        ("from 0 to 255", lambda scene: visbuf.Renderer(scene, background=(0.5, 0.5, 0.5))),
+        ("shape of eye", lambda scene: visbuf.look_at(1, (0, 0, 0))),
+        ("camera 1: .*mirrors", lambda scene: visbuf.from_opengl([np.eye(4), np.diag([1, 1, -1, 1])])),
+    ],
+)
+def test_bad_arguments_are_explained(scene, words, call):
+    with pytest.raises(ValueError, match=words):
+        call(scene)
+
+
+def test_a_bad_camera_is_named_and_the_renderer_goes_on(scene, device):
+    renderer = renderer_of(scene, device)
+    with pytest.raises(ValueError, match=r"camera 1: .*same point"):
+        renderer.render(visbuf.look_at([(0, 0, 5), (0, 0, 0)], (0, 0, 0)))
+    with pytest.raises(TypeError, match="look_at"):
+        renderer.render(np.eye(4))
+    assert renderer.render(FRONT)["labels"][12, 20] == 7

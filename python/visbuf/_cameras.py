@@ -1,0 +1,101 @@
+"""Cameras are NumPy arrays of records. Arguments broadcast, and their leading axes give the array its shape."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._native import CONSTANTS, affine, fill, index, shaped, struct
+
+if TYPE_CHECKING:
+    from ._scene import Scene
+
+Cameras: TypeAlias = NDArray[np.void]
+
+CAMERA = struct("vb_camera")
+_MATRICES = struct("vb_camera_matrices")
+
+
+class Matrices(NamedTuple):
+    intrinsics: NDArray[np.float64]  # OpenCV's
+    extrinsics: NDArray[np.float64]  # OpenCV's: world to camera
+    camera_to_world: NDArray[np.float64]  # OpenGL's
+    projection: NDArray[np.float64]  # OpenGL's
+
+
+def as_cameras(cameras: ArrayLike) -> Cameras:
+    """A contiguous copy."""
+    given = np.asarray(cameras)
+    if given.dtype.names != CAMERA.names:
+        raise TypeError("cameras come from look_at, from_opengl, from_opencv, Scene.camera or Scene.turntable")
+    copy = np.zeros(given.shape, CAMERA)
+    copy[...] = given
+    return copy
+
+
+def _create(*shapes: tuple[int, ...], **lens: ArrayLike | None) -> Cameras:
+    shape = np.broadcast_shapes(*shapes, *(np.shape(value) for value in lens.values() if value is not None))
+    return fill(np.zeros(shape, CAMERA), **lens)
+
+
+def _for_each(cameras: Cameras, matrices: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.ascontiguousarray(np.broadcast_to(matrices, cameras.shape + matrices.shape[-2:]))
+
+
+def look_at(
+    eye: ArrayLike,
+    target: ArrayLike,
+    *,
+    up: ArrayLike | None = None,
+    fov: ArrayLike | None = None,
+    ortho: ArrayLike | None = None,
+    near: ArrayLike | None = None,
+    far: ArrayLike | None = None,
+) -> Cameras:
+    """`fov` is vertical, in degrees. With `ortho`, a camera is orthographic and sees that much from top to bottom."""
+    given = {"eye": eye, "target": target, "up": up}
+    points = {name: shaped(value, name, (3,)) for name, value in given.items() if value is not None}
+    shapes = (point.shape[:-1] for point in points.values())
+    return fill(_create(*shapes, fov=fov, ortho_height=ortho, near_plane=near, far_plane=far), **points)
+
+
+def from_opengl(
+    camera_to_world: ArrayLike,
+    *,
+    fov: ArrayLike | None = None,
+    ortho: ArrayLike | None = None,
+    near: ArrayLike | None = None,
+    far: ArrayLike | None = None,
+) -> Cameras:
+    """A camera looks along its -Z, and its Y is up."""
+    poses = affine(camera_to_world, "camera_to_world")
+    cameras = _create(poses.shape[:-2], fov=fov, ortho_height=ortho, near_plane=near, far_plane=far)
+    _core.set_poses(cameras, _for_each(cameras, poses), CONSTANTS["VB_POSE_OPENGL"])
+    return cameras
+
+
+def from_opencv(
+    intrinsics: ArrayLike,
+    extrinsics: ArrayLike,
+    size: tuple[int, int],
+    *,
+    near: ArrayLike | None = None,
+    far: ArrayLike | None = None,
+) -> Cameras:
+    """`extrinsics` take the world to the camera. `intrinsics` are for a picture of `size`, (width, height)."""
+    lenses, poses = shaped(intrinsics, "intrinsics", (3, 3)), affine(extrinsics, "extrinsics")
+    cameras = _create(lenses.shape[:-2], poses.shape[:-2], near_plane=near, far_plane=far)
+    _core.set_poses(cameras, _for_each(cameras, poses), CONSTANTS["VB_POSE_OPENCV"])
+    _core.set_intrinsics(cameras, _for_each(cameras, lenses), index(size[0], "size"), index(size[1], "size"))
+    return cameras
+
+
+def camera_matrices(cameras: Cameras, size: tuple[int, int], scene: "Scene | None" = None) -> Matrices:
+    """The scene gives the projection the near and far planes that a camera leaves to their defaults."""
+    cameras = as_cameras(cameras)
+    matrices = np.zeros(cameras.shape, _MATRICES)
+    _core.get_matrices(
+        cameras, scene._handle if scene else None, index(size[0], "size"), index(size[1], "size"), matrices
+    )
+    return Matrices(*(matrices[name].copy() for name in Matrices._fields))

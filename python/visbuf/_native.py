@@ -1,0 +1,70 @@
+"""Python values as the C structs, constants and arrays that the extension takes."""
+
+import operator
+import os
+from typing import Any, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core
+
+Path: TypeAlias = str | os.PathLike[str]
+
+CONSTANTS = dict(_core.CONSTANTS)
+NONE = CONSTANTS["VB_NONE"]
+FRONT_FACE = CONSTANTS["VB_FRONT_FACE"]
+
+
+def struct(name: str) -> np.dtype[np.void]:
+    _, sizes, names, formats, offsets, shapes = zip(*(field for field in _core.FIELDS if field[0] == name), strict=True)
+    formats = tuple((kind, tuple(filter(None, shape))) for kind, shape in zip(formats, shapes, strict=True))
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": sizes[0]})
+
+
+def fill(record: NDArray[np.void], **fields: Any) -> NDArray[np.void]:
+    """Sets the fields that are not None. Unlike NumPy, it refuses a number that its field would change."""
+    for name, value in fields.items():
+        if value is not None:
+            record[name] = unsigned(value, name, record[name].dtype) if record[name].dtype.kind == "u" else value
+    return record
+
+
+def choice(prefix: str, word: str, choices: Any) -> int:
+    """The constant for one of the words of the Literal type `choices`."""
+    if word not in get_args(choices):
+        raise ValueError(f"{word!r} is not one of {', '.join(get_args(choices))}")
+    return CONSTANTS[f"VB_{prefix}_{word.upper()}"]
+
+
+def unsigned(values: ArrayLike, name: str, dtype: DTypeLike = np.uint32) -> NDArray[Any]:
+    array, most = np.asarray(values), np.iinfo(np.dtype(dtype)).max
+    if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() > most):
+        raise ValueError(f"{name} takes integers from 0 to {most}")
+    return array.astype(dtype, order="C", copy=False)
+
+
+def index(value: int, name: str) -> int:
+    if not 0 <= operator.index(value) <= NONE:
+        raise ValueError(f"{name} takes an integer from 0 to {NONE}, not {value}")
+    return operator.index(value)
+
+
+def shaped(values: ArrayLike, name: str, *shapes: tuple[int, ...]) -> NDArray[np.float64]:
+    """An array whose last axes have one of the shapes."""
+    array = np.asarray(values, np.float64)
+    if not any(array.shape[-len(shape) :] == shape for shape in shapes):
+        raise ValueError(f"the shape of {name} is {array.shape}, and must end in {' or '.join(map(str, shapes))}")
+    return array
+
+
+def affine(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    """4 x 4 matrices, from those or their first three rows."""
+    given = shaped(values, name, (4, 4), (3, 4))
+    matrices = np.tile(np.eye(4), (*given.shape[:-2], 1, 1))
+    matrices[..., : given.shape[-2], :] = given
+    return matrices
+
+
+def path(value: Path | None) -> bytes | None:
+    return None if value is None else os.fsencode(value)

@@ -1,0 +1,172 @@
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._cameras import Cameras, as_cameras
+from ._images import CHANNEL_TYPES, image
+from ._native import CONSTANTS, Path, choice, fill, path, struct
+from ._scene import Scene
+
+Output: TypeAlias = Literal[
+    "color", "linear", "depth", "ids", "labels", "barycentrics", "normal", "albedo", "material", "emissive", "velocity"
+]
+Background: TypeAlias = Literal["environment", "transparent"]
+Tonemap: TypeAlias = Literal["neutral", "aces", "none"]
+Shading: TypeAlias = Literal["visibility", "forward"]
+Lighting: TypeAlias = Literal["fused", "deferred"]
+Raster: TypeAlias = Literal["auto", "compute", "hardware", "hybrid"]
+
+_SETTINGS = struct("vb_settings")
+
+
+class Device:
+    """A Vulkan device, by part of its name or its index; by default the best. Renderers may share one."""
+
+    def __init__(self, name: str | int | None = None, *, cache: Path | None = None, validate: bool = False) -> None:
+        """`cache` is the folder for cooked meshes and pipelines, or "" for none."""
+        self._handle = _core.device_create(None if name is None else str(name), path(cache), validate)
+        self._lock = threading.RLock()
+        self.name = _core.device_name(self._handle)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The views that shared a frame. Its arrays are the renderer's own memory, which the next frames overwrite."""
+
+    views: slice  # their places in the flattened cameras
+    outputs: dict[Output, NDArray[Any]]
+
+    def __getitem__(self, output: Output) -> NDArray[Any]:
+        return self.outputs[output]
+
+
+class _Pixels:
+    """Lends NumPy a renderer's memory, and keeps the renderer alive for as long as an array uses it."""
+
+    def __init__(self, renderer: _core.Handle, output: int, shape: tuple[int, ...]) -> None:
+        address, channels, kind = _core.renderer_output(renderer, output)
+        self._renderer = renderer
+        self.__array_interface__ = {
+            "version": 3,
+            "data": (address, True),
+            "shape": (*shape, channels) if channels > 1 else shape,
+            "typestr": CHANNEL_TYPES[kind].str,
+        }
+
+
+def _switch(on: bool | None) -> int:
+    return CONSTANTS["VB_AUTO" if on is None else "VB_ON" if on else "VB_OFF"]
+
+
+class Renderer:
+    """Draws a scene, which may change between calls. `size` is (width, height)."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        size: tuple[int, int] = (1280, 720),
+        outputs: Output | Iterable[Output] = "color",
+        *,
+        device: Device | None = None,
+        samples: Literal[1, 4] = 4,
+        views: int | None = None,
+        background: Background | tuple[int, int, int] = "environment",
+        tonemap: Tonemap = "neutral",
+        exposure: float = 0,
+        shadows: bool | None = None,
+        ambient_occlusion: bool | None = None,
+        lod_error: float = 0,
+        occlusion: bool | None = None,
+        path: Shading = "visibility",
+        lighting: Lighting = "fused",
+        raster: Raster = "auto",
+    ) -> None:
+        names: Iterable[Output] = [outputs] if isinstance(outputs, str) else outputs
+        self._outputs = {name: choice("OUTPUT", "ids" if name == "labels" else name, Output) for name in names}
+        if not self._outputs or len(size) != 2 or min(size) < 1:
+            raise ValueError("a renderer needs an output, and a size of (width, height) with both above 0")
+        plain = not isinstance(background, str)
+        settings = fill(
+            np.zeros((), _SETTINGS),
+            width=size[0],
+            height=size[1],
+            outputs=sum(1 << output for output in set(self._outputs.values())),
+            samples=samples,
+            views=views,
+            background=CONSTANTS["VB_BACKGROUND_COLOR"] if plain else choice("BACKGROUND", str(background), Background),
+            background_color=background if plain else None,
+            tonemap=choice("TONEMAP", tonemap, Tonemap),
+            exposure=exposure,
+            shadows=_switch(shadows),
+            ambient_occlusion=_switch(ambient_occlusion),
+            lod_error=lod_error,
+            occlusion=_switch(occlusion),
+            path=choice("PATH", path, Shading),
+            lighting=choice("LIGHTING", lighting, Lighting),
+            raster=choice("RASTER", raster, Raster),
+        )
+        self._scene, self._device = scene, device or Device()
+        self._rows_and_columns = int(size[1]), int(size[0])
+        self._batch: _core.Handle | None = None
+        self._turn = 0  # counts the runs of batches; only the last may go on
+        with self._scene._lock, self._device._lock:
+            self._handle = _core.renderer_create(self._device._handle, scene._handle, settings)
+
+    @property
+    def device(self) -> Device:
+        return self._device
+
+    def render(self, cameras: Cameras | None = None, times: ArrayLike | None = None) -> dict[Output, NDArray[Any]]:
+        """New arrays of the shape `cameras.shape + (H, W, C)`. By default, the scene's default camera."""
+        rows, columns = self._rows_and_columns
+        cameras = self._scene.camera(aspect=columns / rows) if cameras is None else as_cameras(cameras)
+        if not cameras.size:
+            raise ValueError("there is no camera to draw")
+        results: dict[Output, NDArray[Any]] = {}
+        with self._scene._lock:
+            for batch in self.batches(cameras, times):
+                for name, pixels in batch.outputs.items():
+                    if name not in results:
+                        results[name] = np.empty((cameras.size, *pixels.shape[1:]), pixels.dtype)
+                    results[name][batch.views] = pixels
+        return {name: pixels.reshape(cameras.shape + pixels.shape[1:]) for name, pixels in results.items()}
+
+    def batches(self, cameras: Cameras, times: ArrayLike | None = None) -> Iterator[Batch]:
+        """Yields each frame's views, uncopied and read-only, while the device draws the next. Copy what you keep."""
+        cameras = as_cameras(cameras)
+        seconds = None if times is None else np.broadcast_to(np.asarray(times, np.float64), cameras.shape).flatten()
+        with self._scene._lock, self._device._lock:
+            self._turn += 1
+            self._batch = None  # waits for the frames of a run that was left unfinished
+            self._batch = _core.batch_create(self._handle, self._scene._handle, cameras, seconds)
+            return self._run(self._turn)
+
+    def _run(self, turn: int) -> Iterator[Batch]:
+        first = 0
+        while batch := self._next(turn, first):
+            first = batch.views.stop
+            yield batch
+
+    def _next(self, turn: int, first: int) -> Batch | None:
+        with self._scene._lock, self._device._lock:
+            if turn != self._turn or self._batch is None:
+                raise RuntimeError("the renderer has since been given other cameras")
+            count = _core.batch_next(self._batch)
+            if not count:
+                return None
+            return Batch(slice(first, first + count), {name: self._read(name, count) for name in self._outputs})
+
+    def _read(self, name: Output, count: int) -> NDArray[Any]:
+        pixels = np.asarray(_Pixels(self._handle, self._outputs[name], (count, *self._rows_and_columns)))
+        if name != "labels":
+            return pixels
+        labels = np.empty(pixels.shape[:-1], np.uint32)
+        _core.label_pixels(self._scene._handle, image(pixels.reshape(-1, *pixels.shape[2:])), labels)
+        return labels
