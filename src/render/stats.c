@@ -138,6 +138,8 @@ static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, con
 void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, vb_frame *frame) {
     count_geometry(counts, &report->counters);
     count_routes(counts, &report->counters, &frame->camera.target);
+    if (vb_has(&frame->camera.target, OPTION_DEFORM))
+        vb_deform_count(counts, &report->counters);
     if (frame->plan.lists)
         count_bins(counts, &report->lists, frame);
     if (frame->debug.count_lanes)

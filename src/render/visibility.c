@@ -5,7 +5,7 @@ _Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit"
 bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
                            vb_error *error) {
     vb_target_desc whole = *desc;
-    whole.options |= scene->options;
+    whole.options |= scene->options & ~(desc->ignores_wind ? OPTION_WIND : 0);
     desc = &whole;
     if (!vb_target_matches(&v->target, desc)) {
         v->cull.data = (CullData){0};
@@ -52,7 +52,6 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;
     vb_fill(commands, &v->raster.huge_counts, 0, VK_WHOLE_SIZE, 0);
-    vb_deform_begin(commands, &v->deform);
     vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
     vb_target_begin(commands, &v->target,
                     (Counters){.placement_capacity = v->cull.data.placement_capacity,

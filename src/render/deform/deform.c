@@ -24,7 +24,7 @@ bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, 
     size_t runs = VB_MIN(cull->data.slot_capacity, vertices), slots = cull->data.slot_capacity;
     bool shades = vb_has(target, OPTION_LIGHT | OPTION_GBUFFER);
     size_t stride = geometry->all_flags & FLAGS_CACHED && (shades || geometry->any_deformed_mask)
-                        ? geometry->deformed_stride + (vb_has(target, OPTION_GBUFFER) ? 3 : 0)
+                        ? geometry->deformed_stride + (vb_has(target, OPTION_MOTION) ? 3 : 0)
                         : 0;
     const char *name = "deformed_vertices";
     if (!vb_buffer_fit(gpu, &deform->arena, name, vertices * sizeof(ClusterVertex), error) ||
@@ -62,10 +62,6 @@ void vb_deform_count(vb_stat_list *counts, const Counters *counters) {
     uint32_t headers = counters->queues[QUEUE_DEFORM(0)].count + counters->queues[QUEUE_DEFORM(1)].count;
     vb_stat_add(counts, "vertices_deformed", (counters->deformed_vertices & ~ARENA_WAS_FULL) - headers);
     vb_stat_add(counts, "vertices_cached", counters->shaded_deformed_vertices);
-}
-
-void vb_deform_begin(vb_commands *commands, const vb_deform *deform) {
-    (void)commands, (void)deform;
 }
 
 static void dispatch_runs(vb_commands *commands, const vb_target *target, uint32_t list, const char *name) {

@@ -22,8 +22,6 @@ bool vb_deform_review(vb_deform *deform, const Counters *counters, bool *filled,
 
 void vb_deform_count(vb_stat_list *counts, const Counters *counters);
 
-// A barrier comes next.
-void vb_deform_begin(vb_commands *commands, const vb_deform *deform);
 // Between a phase's culling and its rasterisers.
 void vb_deform_positions(vb_commands *commands, const vb_deform *deform, const vb_target *target, uint32_t phase);
 // Between the finished samples and any shading.

@@ -3,17 +3,12 @@
 
 #include "render/cull/layout.h"
 
-// What the scene has. The first two come with OPTION_DEFORM, and wind needs no pass.
-#define OPTION_RIGS 0x10000000u
-#define OPTION_QUADS 0x20000000u
-#define OPTION_WIND 0x40000000u
-
 // A slot's first_vertex counts in the scene's vertices, unless it has one of these.
 #define VERTICES_IN_ARENA 0x80000000u
 #define VERTICES_SWAY 0x40000000u // the rest is the slot
 
 // These have their attributes in the cache, by their place in the arena, which is then their `index`. A record is a
-// vertex's attributes as the scene stores them; with a G-buffer, after three floats from its position to its last.
+// vertex's attributes as the scene stores them; with OPTION_MOTION, after three floats from its position to its last.
 #define FLAGS_CACHED (FLAG_DEFORMED | FLAG_LINES)
 
 // The entry of the arena that comes before a cluster's vertices.

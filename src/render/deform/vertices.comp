@@ -14,7 +14,7 @@ Vertex deformed(uint placement, ClusterVertex source, bool with_attributes) {
     rest.tangent.xyz = unit(rest.tangent.xyz);
     Vertex vertex = rest;
     vec3 before = rest.position;
-    bool with_motion = GBUFFER && with_attributes;
+    bool with_motion = MOTION && with_attributes;
     if (RIGS && (flags & ATTRIBUTE_SOURCE) != 0) {
         DrawPose pose = frame.scene.draw_poses.at[draw];
         uint number = frame.scene.attributes.at[at + byte_of(flags, 1) - 1];
@@ -42,7 +42,7 @@ void store_words(inout uint at, uvec2 words) {
 // As unpack_vertex reads them.
 void store_attributes(uint index, Vertex vertex, uint flags) {
     uint at = index * frame.deform.cache_stride;
-    if (GBUFFER) {
+    if (MOTION) {
         store_words(at, floatBitsToUint(vertex.previous_position.xy));
         WRITABLE(float, frame.deform.cache).at[at++] = vertex.previous_position.z;
     }

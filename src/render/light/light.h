@@ -14,7 +14,7 @@ typedef struct vb_light_stage {
     LightData data;
 
     // What was last read from the scene and the environment.
-    uint64_t geometry_version, lights_version, triangles;
+    uint64_t geometry_version, lights_version, light_changes, triangles;
     size_t light_count;
     vb_light environment_sun;
 

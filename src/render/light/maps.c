@@ -13,6 +13,7 @@ bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_des
                              .height = desc.side,
                              .max_views = desc.capacity,
                              .options = options,
+                             .ignores_wind = desc.ignores_wind,
                              .lod_error = options & OPTION_LOD ? 1 : 0,
                              .list_capacity = context->camera->desc.list_capacity};
     if (desc.capacity == 0)

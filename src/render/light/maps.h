@@ -24,6 +24,7 @@ typedef struct vb_maps_desc {
     const char *name, *count_name; // in the statistics: of their passes, and of their triangles
     uint32_t side, capacity;
     uint64_t version; // of what they show: they are drawn when it changes
+    bool ignores_wind;
 } vb_maps_desc;
 
 typedef struct vb_maps {

@@ -6,7 +6,7 @@ void main() {
     if (thread_in_dispatch() >= frame.scene.update_count)
         return;
     DrawUpdate update = frame.scene.updates.at[thread_in_dispatch()];
-    if (GBUFFER) {
+    if (MOTION) {
         Draw before = WRITABLE(Draw, frame.scene.draws).at[update.index & ~DRAW_IS_NEW];
         before.primitive = (update.index & DRAW_IS_NEW) != 0 ? 0 : frame.scene.frame_number;
         WRITABLE(Draw, frame.scene.previous_draws).at[update.index & ~DRAW_IS_NEW] = before;

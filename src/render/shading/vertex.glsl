@@ -86,7 +86,7 @@ void follow_wind(inout Vertex vertex, inout vec3 motion, Draw draw, Draw before,
     vec2 bend = bend_of(draw, material, frame.scene.now), slope = 2 * vertex.position.y * bend;
     vertex.normal.y -= dot(slope, vertex.normal.xz);
     vertex.tangent.xz += slope * vertex.tangent.y;
-    if (GBUFFER) {
+    if (MOTION) {
         vec2 heights = vertex.position.y + vec2(0, motion.y);
         precise vec2 change = bend_of(before, material, previous_moment()) * (heights.y * heights.y) - bend * (heights.x * heights.x);
         motion.xz += change;
@@ -99,14 +99,14 @@ Vertex load_vertex(uint placement, ClusterVertex source) {
     POINTER(uint) words = cached ? frame.deform.cache : frame.scene.attributes;
     uint at = cached ? source.index * frame.deform.cache_stride : PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
     vec3 motion = vec3(0); // to where it was in the primitive's own space
-    if (GBUFFER && cached) {
+    if (MOTION && cached) {
         motion = uintBitsToFloat(uvec3(words.at[at], words.at[at + 1], words.at[at + 2]));
         at += 3;
     }
     Vertex vertex = unpack_vertex(source.position, words, at, flags);
 
     Draw draw = frame.scene.draws.at[draw_index], before = draw;
-    bool moved = GBUFFER && frame.scene.previous_draws.at[draw_index].primitive == frame.scene.frame_number;
+    bool moved = MOTION && frame.scene.previous_draws.at[draw_index].primitive == frame.scene.frame_number;
     if (moved)
         before = frame.scene.previous_draws.at[draw_index];
     if (WIND)
@@ -114,7 +114,7 @@ Vertex load_vertex(uint placement, ClusterVertex source) {
 
     vertex.position = draw.linear * source.position + origin_of(draw, view);
     vertex.previous_position = moved ? before.linear * source.position + origin_of(before, view) : vertex.position;
-    if (GBUFFER && (DEFORM || WIND))
+    if (MOTION && (DEFORM || WIND))
         vertex.previous_position += before.linear * motion;
     if ((flags & ATTRIBUTE_NORMAL) != 0)
         vertex.normal = unit(normal_matrix(draw.linear, mirrored) * vertex.normal);

@@ -15,6 +15,7 @@
 #define OPTION_IDS 0x80u     // the ID of each sample is kept
 #define OPTION_GBUFFER 0x100u
 #define OPTION_DEFERRED 0x200u
+#define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
 #define OPTION_FULL_RANGE 0x800u       // the forward path keeps radiance in 32-bit floats
 #define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
 #define OPTION_LIGHT 0x2000u           // some output needs radiance
@@ -26,7 +27,9 @@
 #define OPTION_TEMPORAL_RATE 0x80000u
 #define OPTION_TAA 0x100000u
 #define OPTION_MOTION 0x200000u // last frame's transforms and poses are kept
-#define OPTION_CPU 0x400u       // the device is one, and prefers simple loops to latency hiding
+#define OPTION_RIGS 0x400000u   // the scene has skins or morphs; it comes with OPTION_DEFORM
+#define OPTION_QUADS 0x800000u  // points or lines; likewise
+#define OPTION_WIND 0x1000000u  // which needs no pass
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7

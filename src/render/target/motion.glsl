@@ -5,7 +5,7 @@
 #include "render/shading/triangle.glsl"
 
 bool has_moved(uint placement) {
-    return (PLACEMENT(placement).flags & FLAG_DEFORMED) != 0 ||
+    return (PLACEMENT(placement).flags & (FLAG_DEFORMED | (WIND ? FLAG_SWAYS : 0))) != 0 ||
            frame.scene.previous_draws.at[PLACEMENT(placement).draw].primitive == frame.scene.frame_number;
 }
 

@@ -15,6 +15,7 @@ typedef struct vb_target_desc {
     uint32_t forward_below_lod;
     bool any_draw_may_go_forward; // and not only those whose material asks
     bool occlusion_may_rest;      // where it gains little
+    bool ignores_wind;
 } vb_target_desc;
 
 typedef struct vb_target {

@@ -64,6 +64,7 @@ bool vb_sky_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_context *
     vb_maps_desc desc = {.name = "sky_maps",
                          .count_name = "triangles_sky_maps",
                          .version = context->geometry_version,
+                         .ignores_wind = true,
                          .side = VB_MAX(VB_ROUND_UP(context->map_side / 5, MAP_SIDE_STEP), 64),
                          .capacity = context->ambient_occlusion ? map_count_for(context->triangles) : 0};
     if (!vb_maps_prepare(maps, context, desc, error))

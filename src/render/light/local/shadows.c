@@ -58,7 +58,7 @@ static uint32_t views_from(const vb_light *light, vb_box bounds, uint32_t side, 
 bool vb_local_prepare_shadows(vb_local_lights *local, vb_maps *maps, const vb_light_context *context, vb_error *error) {
     vb_maps_desc desc = {.name = "local_shadow_maps",
                          .count_name = "triangles_local_maps",
-                         .version = context->geometry_version + context->lights_version,
+                         .version = context->geometry_version + context->lights_version + context->scene->wind_changes,
                          .side = VB_MAX(VB_ROUND_UP(context->map_side / 2, MAP_SIDE_STEP), 128),
                          .capacity = context->shadows ? local->map_count : 0};
     if (!vb_maps_prepare(maps, context, desc, error))
