@@ -1,0 +1,34 @@
+# visbuf-view is the only program that needs display libraries. `visbuf view` starts it.
+option(VISBUF_VIEWER "Build the viewer, where GLFW and Dear ImGui are installed" ${PROJECT_IS_TOP_LEVEL})
+if(NOT VISBUF_VIEWER)
+  return()
+endif()
+find_package(glfw3 3.4 QUIET)
+find_package(imgui QUIET)
+if(NOT glfw3_FOUND OR NOT imgui_FOUND)
+  message(STATUS "Leaving out the viewer, which needs GLFW 3.4 and Dear ImGui 1.92")
+  return()
+endif()
+
+# What needs no window.
+add_library(viewer_model STATIC navigation.c playback.c screenshot.c selection.c stage.c viewer.c)
+target_include_directories(viewer_model PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(viewer_model PUBLIC cli_common)
+
+add_executable(visbuf_view
+  cards.c commands.c host.c input.c main.c panel.c picture.c swapchain.c switches.c ui.cpp widgets.cpp window.c)
+target_link_libraries(visbuf_view PRIVATE viewer_model glfw imgui::imgui Vulkan::Vulkan)
+set_target_properties(visbuf_view PROPERTIES OUTPUT_NAME visbuf-view)
+add_dependencies(visbuf_cli visbuf_view)
+
+find_file(VISBUF_LAVAPIPE_MANIFEST NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH)
+if(VISBUF_LAVAPIPE_MANIFEST)
+  set_source_files_properties(host.c PROPERTIES
+    COMPILE_DEFINITIONS VISBUF_LAVAPIPE_MANIFEST="${VISBUF_LAVAPIPE_MANIFEST}")
+endif()
+
+include(GNUInstallDirs)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(visbuf_view PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}" INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS visbuf_view)

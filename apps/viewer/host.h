@@ -1,0 +1,29 @@
+// The viewer's own Vulkan instance, surface and device, and visbuf's adoption of them.
+#ifndef VB_VIEW_HOST_H
+#define VB_VIEW_HOST_H
+
+#include <visbuf/visbuf_vulkan.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct vb_host {
+    VkInstance instance;
+    VkDebugUtilsMessengerEXT messenger;
+    VkSurfaceKHR surface;
+    VkPhysicalDevice physical;
+    VkDevice device;
+    vb_vulkan_queue queues[2]; // the first also presents; the second may have no handle
+    vb_device *adopted;
+} vb_host;
+
+// Call this before anything else uses Vulkan.
+void vb_host_offer_cpu_driver(void);
+// Close the host even after a failure.
+bool vb_host_open(vb_host *host, GLFWwindow *window, const vb_device_desc *desc, vb_error *error);
+void vb_host_close(vb_host *host);
+
+// Any result that is not an error is true.
+bool vb_host_check(VkResult result, const char *action, vb_error *error);
+
+#endif

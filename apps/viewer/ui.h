@@ -1,0 +1,85 @@
+// The parts of Dear ImGui that the viewer uses, for C. Labels are the program's own; `text` can be anyone's.
+#ifndef VB_VIEW_UI_H
+#define VB_VIEW_UI_H
+
+#include "host.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Frames
+
+bool vb_ui_open(GLFWwindow *window, const vb_host *host, VkFormat format);
+void vb_ui_close(void);
+// In the window's units. It can be asked before there is a window.
+int vb_ui_panel_width(void);
+// The image is in VK_IMAGE_LAYOUT_GENERAL.
+VkDescriptorSet vb_ui_add_texture(VkImageView view);
+void vb_ui_remove_texture(VkDescriptorSet texture);
+
+typedef enum vb_ui_button { VB_UI_LEFT, VB_UI_RIGHT, VB_UI_MIDDLE, VB_UI_BUTTONS } vb_ui_button;
+
+// Everything is in pixels. The mouse counts only where it is on the picture, or where its drag began there.
+typedef struct vb_ui_frame {
+    VkExtent2D window, picture;
+    float mouse[2], motion[2], wheel;
+    bool dragging[VB_UI_BUTTONS], shift, control;
+    bool clicked; // the left button was let go without a drag
+} vb_ui_frame;
+
+vb_ui_frame vb_ui_begin(bool with_panel);
+// Lays the picture behind everything else.
+void vb_ui_end(VkDescriptorSet picture, VkExtent2D size);
+void vb_ui_record(VkCommandBuffer commands);
+// Whether input waits for later frames: each frame takes only as much as keeps it in order.
+bool vb_ui_has_input(void);
+
+// ---- Keys: a capital letter, a digit, ' ', '\t' or VB_UI_ESCAPE. None counts while a value is being typed.
+
+enum { VB_UI_ESCAPE = 27 };
+bool vb_ui_key_held(char key);
+bool vb_ui_key_pressed(char key, bool with_control);
+
+// ---- Containers
+
+typedef enum vb_ui_place { VB_UI_PANEL, VB_UI_TOP_CARD, VB_UI_BOTTOM_CARD } vb_ui_place;
+
+void vb_ui_begin_place(vb_ui_place place);
+void vb_ui_end_place(void);
+// True while it is unfolded.
+bool vb_ui_section(const char *label, bool unfolded_at_first);
+
+// ---- Text
+
+typedef enum vb_ui_tone { VB_UI_PLAIN, VB_UI_FAINT, VB_UI_STRONG, VB_UI_ALARM } vb_ui_tone;
+
+void vb_ui_text(vb_ui_tone tone, const char *text);
+// A faint name on the left and its text on the right.
+void vb_ui_fact(const char *name, const char *text);
+// The same over a bar that fills `share` of the line.
+void vb_ui_bar(const char *name, const char *text, double share);
+void vb_ui_rule(void);
+
+// ---- Controls. Each is a row with its label on the left, and is true when the user changes it.
+
+typedef struct vb_ui_label {
+    const char *name, *help; // the help shows under the mouse, and may be NULL
+} vb_ui_label;
+
+bool vb_ui_check(vb_ui_label label, bool *value);
+// `step` is the change for each pixel dragged; 0 makes a slider.
+bool vb_ui_number(vb_ui_label label, double *value, double least, double most, double step, const char *format);
+bool vb_ui_color(vb_ui_label label, uint8_t rgb[3]);
+// End a list only if it began.
+bool vb_ui_begin_list(vb_ui_label label, const char *text);
+bool vb_ui_item(const char *text, bool chosen);
+void vb_ui_end_list(void);
+// Two buttons side by side. Returns the one that was pressed, from 1, or 0.
+int vb_ui_buttons(const char *first, const char *second);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,83 @@
+#include "window.h"
+
+#include "ui.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_PICTURE_SIDE = 64 };
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    vb_window *window = glfwGetWindowUserPointer(handle);
+    for (int i = 0; i < count; i++) {
+        char *path = window->drop_count < VB_WINDOW_MAX_DROPS ? strdup(paths[i]) : NULL;
+        if (!path) {
+            vb_cli_log(VB_LOG_WARNING, "too many files were dropped at once; the rest are left out");
+            return;
+        }
+        window->drops[window->drop_count++] = path;
+    }
+}
+
+void vb_window_forget_drops(vb_window *window) {
+    while (window->drop_count)
+        free(window->drops[--window->drop_count]);
+}
+
+static bool create_window(vb_window *window, const vb_settings *settings, vb_error *error) {
+    int panel = 0;
+    vb_host_offer_cpu_driver();
+    glfwInitVulkanLoader(vkGetInstanceProcAddr);
+    if (!getenv("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11); // or libwayland prints an error of its own
+    if (glfwInit()) {
+        panel = vb_ui_panel_width();
+        glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+        window->handle = glfwCreateWindow((int)settings->width + panel, (int)settings->height, "visbuf", NULL, NULL);
+    }
+    if (!window->handle) {
+        const char *cause = NULL;
+        glfwGetError(&cause);
+        return vb_cli_fail(error, "cannot open a window: %s. With no display, use `visbuf render`",
+                           cause ? cause : "GLFW failed");
+    }
+    glfwSetWindowSizeLimits(window->handle, panel + LEAST_PICTURE_SIDE, LEAST_PICTURE_SIDE, GLFW_DONT_CARE,
+                            GLFW_DONT_CARE);
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetDropCallback(window->handle, on_drop);
+    return true;
+}
+
+bool vb_window_open(vb_window *window, const vb_options *options, vb_error *error) {
+    *window = (vb_window){0};
+    return create_window(window, &options->settings, error) &&
+           vb_host_open(&window->host, window->handle, &options->device, error) &&
+           vb_swapchain_create(&window->swapchain, &window->host, error) &&
+           vb_picture_create(&window->picture, &window->host, error) &&
+           (vb_ui_open(window->handle, &window->host, window->swapchain.format) ||
+            vb_cli_fail(error, "cannot start the interface"));
+}
+
+void vb_window_close(vb_window *window) {
+    if (window->host.device)
+        vkDeviceWaitIdle(window->host.device);
+    vb_picture_destroy(&window->picture);
+    vb_ui_close();
+    vb_swapchain_destroy(&window->swapchain);
+    vb_host_close(&window->host);
+    vb_window_forget_drops(window);
+    glfwTerminate();
+}
+
+bool vb_window_is_hidden(const vb_window *window) {
+    int width, height;
+    glfwGetFramebufferSize(window->handle, &width, &height);
+    return !width || !height || glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED) ||
+           !glfwGetWindowAttrib(window->handle, GLFW_VISIBLE);
+}
+
+void vb_window_set_title(const vb_window *window, const char *scene) {
+    char title[512];
+    snprintf(title, sizeof title, "%s - visbuf", scene);
+    glfwSetWindowTitle(window->handle, title);
+}

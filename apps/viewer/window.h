@@ -1,0 +1,30 @@
+// The window, with everything that draws in it and the files that are dropped on it.
+#ifndef VB_VIEW_WINDOW_H
+#define VB_VIEW_WINDOW_H
+
+#include "cli/options.h"
+#include "picture.h"
+#include "swapchain.h"
+
+enum { VB_WINDOW_MAX_DROPS = 16 };
+
+typedef struct vb_window {
+    GLFWwindow *handle;
+    vb_host host;
+    vb_swapchain swapchain;
+    vb_picture picture;
+    char *drops[VB_WINDOW_MAX_DROPS]; // oldest first
+    size_t drop_count;
+} vb_window;
+
+// The picture has the size in the options, and the panel is beside it. The window must not move in memory. Close it
+// even after a failure, and after its device's renderers.
+bool vb_window_open(vb_window *window, const vb_options *options, vb_error *error);
+void vb_window_close(vb_window *window);
+
+// Minimised, or otherwise with nothing to draw on.
+bool vb_window_is_hidden(const vb_window *window);
+void vb_window_set_title(const vb_window *window, const char *scene);
+void vb_window_forget_drops(vb_window *window);
+
+#endif
