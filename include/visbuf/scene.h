@@ -102,7 +102,9 @@ typedef struct vb_material {
     float sway;
     bool forward;                             // shade it while rasterising, where the device can
     uint32_t shader;                          // from vb_scene_add_shader, or VB_NONE
-    float parameters[VB_MATERIAL_PARAMETERS]; // for that shader
+    uint32_t offset_shader;                   // the same, to move vertices
+    float offset_reach;                       // the most that it moves one along each of the mesh's axes
+    float parameters[VB_MATERIAL_PARAMETERS]; // for both shaders
 } vb_material;
 
 VB_API vb_material vb_material_default(void);

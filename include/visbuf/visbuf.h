@@ -7,5 +7,6 @@
 #include "image.h"
 #include "render.h"
 #include "scene.h"
+#include "shader.h"
 
 #endif

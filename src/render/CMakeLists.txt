@@ -4,12 +4,18 @@ include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.comp *.vert *.frag)
 
-visbuf_module(render SOURCES ${sources} USES gpu cook scene image)
+visbuf_module(render SOURCES ${sources} USES gpu cook scene image link)
 foreach(shader IN LISTS shaders)
   visbuf_shader(vb_render ${shader} "" -O)
 endforeach()
 
 # Those that evaluate materials have more builds: see shading/builds.h.
-foreach(shader resolve/shade.comp forward/shade.frag forward/route.frag transparent/composite.comp)
+set(shading_shaders resolve/shade.comp forward/shade.frag forward/route.frag transparent/composite.comp)
+foreach(shader IN LISTS shading_shaders)
   visbuf_shader(vb_render ${shader} _plain -O -DWITHOUT_LAYERS)
 endforeach()
+# The optimiser would inline the functions that the linker looks for, so it is left to the driver.
+foreach(shader IN LISTS shading_shaders ITEMS deform/vertices.comp forward/depth.frag raster/visibility.frag)
+  visbuf_shader(vb_render ${shader} _custom -DCUSTOM)
+endforeach()
+visbuf_shader(vb_render forward/shade.frag _depth -DCUSTOM -DWRITES_DEPTH)

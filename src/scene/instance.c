@@ -25,7 +25,9 @@ vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
     vb_box own = instance->pose
                      ? instance->pose->bounds[primitive - scene->meshes.items[instance->mesh].first_primitive].whole
                      : scene->primitives.items[primitive].bounds;
-    return vb_transform_box(&instance->transform, own);
+    double reach = scene->materials.items[scene->primitives.items[primitive].data.material].offset_reach;
+    vb_vec3 margin = {reach, reach, reach};
+    return vb_transform_box(&instance->transform, (vb_box){vb_sub(own.lower, margin), vb_add(own.upper, margin)});
 }
 
 static void place_instance(vb_scene *scene, vb_scene_instance *instance, const vb_transform *transform) {

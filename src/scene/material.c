@@ -1,5 +1,6 @@
 // Materials and their images.
 #include "scene/check.h"
+#include "scene/shader.h"
 
 #include <float.h>
 
@@ -39,6 +40,7 @@ vb_material vb_material_default(void) {
                             .occlusion_strength = 1,
                             .alpha_cutoff = 0.5f,
                             .shader = VB_NONE,
+                            .offset_shader = VB_NONE,
                             .ior = 1.5f,
                             .specular = 1,
                             .specular_color = {1, 1, 1},
@@ -153,7 +155,8 @@ static bool check_material(const vb_scene *scene, vb_material *material, vb_erro
     for (int slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
         if (material->textures[slot].image != VB_NONE && !check_texture(scene, &material->textures[slot], error))
             return vb_fail_in(error, "the material's textures[%d]", slot);
-    return vb_check_count(scene->materials.count + 1, "materials", error);
+    return vb_material_take_shader(scene, material, error) &&
+           vb_check_count(scene->materials.count + 1, "materials", error);
 }
 
 uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_error *error) {
@@ -165,7 +168,7 @@ uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_
     copy.name = vb_copy_name(copy.name, error);
     if (!copy.name)
         return VB_NONE;
-    scene->swaying_materials |= copy.sway > 0;
+    scene->swaying_materials |= copy.sway > 0 || copy.offset_shader != VB_NONE;
     scene->forward_materials |= copy.forward;
     scene->materials.items[scene->materials.count] = copy;
     return (uint32_t)scene->materials.count++;

@@ -14,4 +14,5 @@ foreach(source IN LISTS programs)
   visbuf_test(${name} LABEL gpu SOURCES ${source} LIBRARIES vb_test_support)
 endforeach()
 
+target_link_libraries(test_render_custom PRIVATE vb_test_shaders)
 target_link_options(test_render_steady PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

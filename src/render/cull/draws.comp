@@ -58,6 +58,11 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (primitive.level_count == 0 || !TRANSPARENCY && (primitive.flags & FLAG_TRANSMISSIVE) != 0)
         return false;
 
+    // A surface that its shader pushes back would lie in the shadow of its own triangles.
+    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 && (primitive.flags & FLAG_FORWARD) != 0 &&
+        (frame.scene.materials.at[primitive.material].features & FEATURE_DEPTH_OFFSET) != 0)
+        return false;
+
     vec3 origin = origin_of(draw, view);
     placement.clip_from_object = VIEW(view).clip_from_world * mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin));
     bool orthographic = VIEW(view).orthographic != 0;

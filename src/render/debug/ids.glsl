@@ -8,10 +8,6 @@
 #define PLACEMENT_OF_ID(id) PLACEMENT(placement_of(slot_of(id)))
 #define TALLIES WRITABLE(Tallies, frame.debug.tallies).at[0]
 
-#ifndef FEATURE_QUADS
-#define FEATURE_QUADS 0x1000u
-#endif
-
 // Unlike the ID, this is the same in any frame and on either path.
 uvec2 triangle_key(uint id) {
     return id == 0 ? uvec2(~0u) : uvec2(PLACEMENT_OF_ID(id).draw, slot_of(id).first_triangle + (id & TRIANGLE_MASK));

@@ -3,7 +3,6 @@
 #define DEFORM_COMMON_GLSL
 
 #include "render/compute.glsl"
-#include "render/deform/offset.glsl"
 #include "render/deform/wind.glsl"
 
 const bool RIGS = (OPTIONS & OPTION_RIGS) != 0;

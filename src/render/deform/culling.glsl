@@ -35,7 +35,7 @@ Bounds deformed_bounds(Bounds bounds, Placement placement) {
     if (RIGS && (placement.flags & ATTRIBUTE_SOURCE) != 0)
         pose_box(bounds, placement.draw);
     if (DEFORM && (placement.flags & FLAG_DEFORMED) != 0) {
-        bounds.extent += user_reach(placement.material);
+        bounds.extent += frame.scene.materials.at[placement.material].offset_reach;
         bounds.cone = NO_CONE;
     }
     if (WIND && (placement.flags & FLAG_SWAYS) != 0) {

@@ -1,6 +1,7 @@
 #include "render/deform/deform.h"
 
 VB_SHADER(deform_vertices_comp);
+VB_SHADER(deform_vertices_comp_custom);
 VB_SHADER(deform_shown_comp);
 
 // The arena starts large enough for the whole scene, if that is at most this many vertices.
@@ -33,6 +34,7 @@ bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, 
         !vb_buffer_fit(gpu, &deform->swaying, name, vb_has(target, OPTION_WIND) * slots * sizeof(SwayingCluster),
                        error))
         return false;
+    deform->custom = geometry->custom;
     deform->options = target->desc.options;
     deform->list_capacity = target->desc.list_capacity;
     deform->has_late_attributes = deform->cache.size && shades && !vb_has(target, OPTION_FORWARD);
@@ -64,16 +66,19 @@ void vb_deform_count(vb_stat_list *counts, const Counters *counters) {
     vb_stat_add(counts, "vertices_cached", counters->shaded_deformed_vertices);
 }
 
-static void dispatch_runs(vb_commands *commands, const vb_target *target, uint32_t list, const char *name) {
-    vb_dispatch_queue(commands, target,
-                      (vb_kernel){&vb_shader_deform_vertices_comp, .variant = list, .features = ALL_FEATURES},
-                      QUEUE_DEFORM(list));
+static void dispatch_runs(vb_commands *commands, const vb_deform *deform, const vb_target *target, uint32_t list,
+                          const char *name) {
+    vb_kernel kernel = {&vb_shader_deform_vertices_comp, .variant = list, .features = ALL_FEATURES};
+    if (deform->custom->offsets)
+        kernel.shader = vb_custom_program(commands, deform->custom, &vb_shader_deform_vertices_comp_custom,
+                                          deform->custom->offsets);
+    vb_dispatch_queue(commands, target, kernel, QUEUE_DEFORM(list));
     vb_end_pass(commands, name);
 }
 
 void vb_deform_positions(vb_commands *commands, const vb_deform *deform, const vb_target *target, uint32_t phase) {
     if (deform->arena.size)
-        dispatch_runs(commands, target, phase, phase ? "deform_2" : "deform");
+        dispatch_runs(commands, deform, target, phase, phase ? "deform_2" : "deform");
 }
 
 void vb_deform_for_shading(vb_commands *commands, const vb_deform *deform, const vb_target *target) {
@@ -81,5 +86,5 @@ void vb_deform_for_shading(vb_commands *commands, const vb_deform *deform, const
         return;
     vb_dispatch_screen(commands, target, (vb_kernel){.shader = &vb_shader_deform_shown_comp});
     vb_end_pass(commands, "deform_shown");
-    dispatch_runs(commands, target, SHOWN_RUNS, "deform_attributes");
+    dispatch_runs(commands, deform, target, SHOWN_RUNS, "deform_attributes");
 }

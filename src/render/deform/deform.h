@@ -12,6 +12,7 @@ typedef struct vb_deform {
     vb_buffer arena, cache, runs, swaying;
     uint32_t options, list_capacity; // that the capacity was reached with
     bool has_late_attributes;
+    vb_custom *custom;
     DeformData data;
 } vb_deform;
 

@@ -3,34 +3,35 @@
 #version 460
 #include "render/deform/pose.glsl"
 
+#include "render/custom/vertex.glsl"
+
 const uint LIST = VARIANT;
 
 // In the primitive's own space, before the wind. Its previous_position is the way from its position to the last one.
 Vertex deformed(uint placement, ClusterVertex source, bool with_attributes) {
-    uint flags = PLACEMENT(placement).flags, draw = PLACEMENT(placement).draw, material = PLACEMENT(placement).material;
+    uint flags = PLACEMENT(placement).flags, draw = PLACEMENT(placement).draw;
     uint at = PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
-    Vertex rest = unpack_vertex(source.position, frame.scene.attributes, at, with_attributes ? flags : 0);
+    bool reads_attributes = with_attributes || has_offset(placement);
+    Vertex rest = unpack_vertex(source.position, frame.scene.attributes, at, reads_attributes ? flags : 0);
     rest.normal = unit(rest.normal);
     rest.tangent.xyz = unit(rest.tangent.xyz);
-    Vertex vertex = rest;
-    vec3 before = rest.position;
+    Vertex vertex = rest, before = rest;
     bool with_motion = MOTION && with_attributes;
     if (RIGS && (flags & ATTRIBUTE_SOURCE) != 0) {
         DrawPose pose = frame.scene.draw_poses.at[draw];
         uint number = frame.scene.attributes.at[at + byte_of(flags, 1) - 1];
-        pose.rig.morphed_attributes = with_attributes ? pose.rig.morphed_attributes : 0;
+        pose.rig.morphed_attributes = reads_attributes ? pose.rig.morphed_attributes : 0;
         vertex = posed(rest, number, frame.scene.poses, pose);
-        before = vertex.position;
+        before = vertex;
         if (with_motion && pose.posed_frame == frame.scene.frame_number)
-            before = posed(rest, number, frame.scene.previous_poses, pose).position;
+            before = posed(rest, number, frame.scene.previous_poses, pose);
     }
-    if ((flags & FLAG_DEFORMED) != 0) {
-        precise vec3 moved = vertex.position + user_offset(material, draw, vertex.position, frame.scene.now.seconds);
-        precise vec3 moved_before = with_motion ? before + user_offset(material, draw, before, previous_moment().seconds) : moved;
-        vertex.position = moved;
-        before = moved_before;
+    if (has_offset(placement)) {
+        apply_offset(vertex, placement, false);
+        if (with_motion)
+            apply_offset(before, placement, true);
     }
-    vertex.previous_position = before - vertex.position;
+    vertex.previous_position = before.position - vertex.position;
     return vertex;
 }
 

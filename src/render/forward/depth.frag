@@ -1,10 +1,17 @@
-// The depth pre-pass of alpha-masked triangles. Opaque ones need no fragment shader.
+// The depth pre-pass of alpha-masked triangles and, in the CUSTOM build, of materials that write depth. Others need no
+// fragment shader.
 #version 460
 #include "render/common.glsl"
 
 #include "render/raster/fragment.glsl"
 
 void main() {
-    if (!is_inside_mask(gather_fragment()))
+    Fragment fragment = gather_fragment();
+#ifdef CUSTOM
+    vec2 slope = depth_slope();
+    evaluate_material(fragment);
+    gl_FragDepth = written_depth(slope);
+#endif
+    if (TESTS_MASK && !is_inside_mask(fragment))
         discard;
 }

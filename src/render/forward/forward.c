@@ -6,6 +6,8 @@
 #include <string.h>
 
 VB_SHADER(forward_depth_frag);
+VB_SHADER(forward_depth_frag_custom);
+VB_SHADER(forward_shade_frag_depth);
 VB_BUILDS(forward_route_frag);
 VB_BUILDS(forward_shade_frag);
 
@@ -47,16 +49,10 @@ bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *targe
     return fit_attachment(gpu, target, VK_FORMAT_D32_SFLOAT, &forward->depth, &forward->data.depth, error);
 }
 
-static void choose_depth(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry, uint32_t shader,
-                         bool masked) {
-    (void)context;
-    (void)shader;
+static void choose_depth(vb_pipeline_desc *pipeline, vb_stream stream) {
     pipeline->depth = VB_DEPTH_WRITE;
-    if (masked) {
-        pipeline->fragment = &vb_shader_forward_depth_frag;
-        pipeline->constants[1] = READS_MASK;
-        pipeline->constants[2] = geometry->masked_features;
-    }
+    vb_choose_coverage(pipeline, stream, stream.masked ? &vb_shader_forward_depth_frag : NULL,
+                       &vb_shader_forward_depth_frag_custom);
 }
 
 void vb_forward_depth(vb_commands *commands, const vb_forward *forward, const vb_hardware *hardware,
@@ -69,13 +65,15 @@ void vb_forward_depth(vb_commands *commands, const vb_forward *forward, const vb
                                         .choose = choose_depth});
 }
 
-static void choose_shading(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
-                           uint32_t shader, bool masked) {
-    const vb_forward *forward = context;
+static void choose_shading(vb_pipeline_desc *pipeline, vb_stream stream) {
+    const vb_forward *forward = stream.context;
     pipeline->depth = VB_DEPTH_EQUAL;
-    pipeline->fragment = vb_choose_build(&forward_shade_frag, geometry->shader_features[shader]);
-    pipeline->constants[1] = READS_ALL + masked;
-    pipeline->constants[2] = geometry->shader_features[shader];
+    pipeline->fragment =
+        stream.features & FEATURE_DEPTH_OFFSET
+            ? vb_link_build(stream.commands, stream.geometry, &vb_shader_forward_shade_frag_depth, stream.features)
+            : vb_choose_build(stream.commands, stream.geometry, &forward_shade_frag, stream.features);
+    pipeline->constants[1] = READS_ALL + stream.masked;
+    pipeline->constants[2] = stream.features;
     for (int i = 0; i < COLOR_ATTACHMENTS; i++)
         pipeline->color_formats[i] = forward->colors[i].desc.format;
 }
@@ -95,13 +93,10 @@ void vb_forward_shade(vb_commands *commands, const vb_forward *forward, const vb
     vb_hardware_draw(commands, hardware, target, geometry, pass);
 }
 
-static void choose_route(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry, uint32_t shader,
-                         bool masked) {
-    (void)context;
-    (void)masked;
-    pipeline->fragment = vb_choose_build(&forward_route_frag, geometry->shader_features[shader]);
+static void choose_route(vb_pipeline_desc *pipeline, vb_stream stream) {
+    pipeline->fragment = vb_choose_build(stream.commands, stream.geometry, &forward_route_frag, stream.features);
     pipeline->constants[1] = READS_ALL;
-    pipeline->constants[2] = geometry->shader_features[shader];
+    pipeline->constants[2] = stream.features;
 }
 
 void vb_forward_route(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,

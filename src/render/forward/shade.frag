@@ -1,4 +1,4 @@
-// The forward path's shading pass, at equal depth. VARIANT is READS_ALL, plus 1 for alpha-masked triangles.
+// The forward path's shading pass, at equal depth.
 #version 460
 #include "render/common.glsl"
 
@@ -7,26 +7,30 @@
 #include "render/shading/lighting.glsl"
 #include "render/target/samples.glsl"
 
+#ifndef WRITES_DEPTH
 layout(early_fragment_tests) in;
+#endif
 
 layout(location = ATTACHMENT_RADIANCE) out vec4 radiance;
 layout(location = ATTACHMENT_ID) out uvec2 id;
 layout(location = ATTACHMENT_GBUFFER) out uvec4 gbuffer[4];
 
+const float DEPTH_TOLERANCE = 1e-5; // as a share
+
 uvec4 halves_of(uvec2 words) {
     return uvec4(unpack_halves(words.x), unpack_halves(words.y));
 }
 
-// The first sample that passed the depth test. The mask from the rasteriser may also hold some that failed.
-uint first_sample(uint view) {
+// The first sample that passes the depth test. The mask from the rasteriser may also hold some that fail.
+uint first_sample(uint view, vec2 slope) {
     uint covered = gl_SampleMaskIn[0], best = max(findLSB(covered), 0);
-    if (!MSAA)
-        return 0;
-    vec2 slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z));
-    uvec2 pixel = uvec2(gl_FragCoord.xy);
-    [[unroll]] for (int i = 3; i >= 0; i--) {
-        float own = gl_FragCoord.z + dot(slope, sample_position(pixel, i) - gl_FragCoord.xy);
-        if ((covered & 1u << i) != 0 && load_depth(view, pixel, i) <= own * (1 + 1e-5))
+    [[unroll]] for (int i = 3; i >= 0 && MSAA; i--) {
+#ifdef WRITES_DEPTH
+        float own = written_depth(slope);
+#else
+        float own = depth_at_sample(slope, i);
+#endif
+        if ((covered & 1u << i) != 0 && load_depth(view, uvec2(gl_FragCoord.xy), i) <= own * (1 + DEPTH_TOLERANCE))
             best = i;
     }
     return best;
@@ -34,10 +38,16 @@ uint first_sample(uint view) {
 
 void main() {
     Fragment fragment = gather_fragment();
-    uint view = PLACEMENT(fragment.placement).view, leader = first_sample(view);
+    vec2 slope = depth_slope();
     Surface surface = evaluate_material(fragment);
+    uint view = PLACEMENT(fragment.placement).view, leader = first_sample(view, slope);
+#ifdef WRITES_DEPTH
+    // Two compilations of a user's shader need not round alike, so the test for equality gets the pre-pass's own bits.
+    float stored = load_depth(view, fragment.pixel, leader), own = written_depth(slope);
+    gl_FragDepth = stored <= own * (1 + DEPTH_TOLERANCE) ? stored : own;
+#endif
     // The pre-pass left no depth in a hole, but another surface can be at exactly this depth.
-    if (VARIANT > READS_ALL && !is_inside_mask(fragment))
+    if (TESTS_MASK && !is_inside_mask(fragment))
         discard;
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, fragment.pixel, leader);
     if (LIGHT && !DEFERRED)

@@ -22,6 +22,8 @@ void export_geometry(uint id, uvec2 pixel) {
         [[unroll]] for (uint i = 0; i < 3; i++)
             corners[i] = dot(load_vertex(triangle.placement, triangle.corners[i]).position, VIEW(SCREEN_VIEW).forward);
         distance = clamp(dot(corners, weights), min3(corners), max3(corners));
+        if ((frame.scene.materials.at[PLACEMENT(triangle.placement).material].features & FEATURE_DEPTH_OFFSET) != 0)
+            distance = distance_at_depth(SCREEN_VIEW, load_depth(SCREEN_VIEW, pixel, 0));
     }
     write_words(OUTPUT_IDS, 2, ids.xyxy);
     write_floats(OUTPUT_DEPTH, 1, vec4(distance));

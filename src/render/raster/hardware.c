@@ -1,9 +1,12 @@
 // The hardware rasteriser: an indirect command for each cluster, in a stream for each pipeline state.
 #include "render/raster/raster.h"
 
+#include "render/shading/builds.h"
+
 VB_SHADER(raster_order_comp);
 VB_SHADER(raster_cluster_vert);
 VB_SHADER(raster_visibility_frag);
+VB_SHADER(raster_visibility_frag_custom);
 
 enum { SHADER_STREAMS = STREAM(1, 0, 0) };
 
@@ -76,21 +79,31 @@ void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const 
                                    .cull_back = facing != FACING_BOTH};
         vb_pipeline_desc pipeline = {
             .vertex = &vb_shader_raster_cluster_vert, .constants = {target->desc.options}, .samples = target->samples};
-        pass.choose(&pipeline, pass.context, geometry, VB_MAX(stream / SHADER_STREAMS, 1) - 1, stream / FACINGS % 2);
-        if (draws.max_count)
-            vb_draw_indirect(commands, &pipeline, &draws);
+        if (draws.max_count == 0)
+            continue;
+        uint32_t features = stream < SHADER_STREAMS ? 0 : vb_bin_features(geometry, stream / SHADER_STREAMS - 1);
+        pass.choose(&pipeline, (vb_stream){commands, geometry, pass.context, features, stream / FACINGS % 2});
+        vb_draw_indirect(commands, &pipeline, &draws);
     }
     vb_end_rendering(commands, &pass.attachments);
     vb_end_pass(commands, pass.name);
 }
 
-static void choose_visibility(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
-                              uint32_t shader, bool masked) {
-    (void)context;
-    (void)shader;
-    pipeline->fragment = &vb_shader_raster_visibility_frag;
-    pipeline->constants[1] = masked ? READS_MASK : READS_NOTHING;
-    pipeline->constants[2] = masked ? geometry->masked_features : 0;
+void vb_choose_coverage(vb_pipeline_desc *pipeline, vb_stream stream, const vb_shader *standard,
+                        const vb_shader *custom) {
+    if (stream.features & FEATURE_DEPTH_OFFSET) {
+        pipeline->fragment = vb_link_build(stream.commands, stream.geometry, custom, stream.features);
+        pipeline->constants[1] = READS_ALL + stream.masked;
+        pipeline->constants[2] = stream.features;
+    } else {
+        pipeline->fragment = standard;
+        pipeline->constants[1] = stream.masked ? READS_MASK : READS_NOTHING;
+        pipeline->constants[2] = stream.masked ? stream.geometry->masked_features : 0;
+    }
+}
+
+static void choose_visibility(vb_pipeline_desc *pipeline, vb_stream stream) {
+    vb_choose_coverage(pipeline, stream, &vb_shader_raster_visibility_frag, &vb_shader_raster_visibility_frag_custom);
 }
 
 void vb_raster_hardware(vb_commands *commands, const vb_hardware *hardware, const vb_target *target,

@@ -36,9 +36,20 @@ bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *ta
 // Makes the commands that draw what culling marked in these phases, a bit each.
 void vb_hardware_order(vb_commands *commands, const vb_hardware *hardware, const vb_target *target, uint32_t phases);
 
-// Chooses the fragment shader, its constants and its attachments, for one shader's opaque or masked clusters.
-typedef void vb_pipeline_choice(vb_pipeline_desc *pipeline, const void *context, const vb_geometry *geometry,
-                                uint32_t shader, bool masked);
+// One shader's opaque or masked clusters.
+typedef struct vb_stream {
+    vb_commands *commands;
+    const vb_geometry *geometry;
+    const void *context; // the pass's
+    uint32_t features;   // 0 for clusters that the hardware does not shade
+    bool masked;
+} vb_stream;
+
+// Chooses the fragment shader, its constants and its attachments.
+typedef void vb_pipeline_choice(vb_pipeline_desc *pipeline, vb_stream stream);
+// For a pass that only finds the nearest surface. `custom` is for materials that write depth.
+void vb_choose_coverage(vb_pipeline_desc *pipeline, vb_stream stream, const vb_shader *standard,
+                        const vb_shader *custom);
 
 typedef struct vb_hardware_pass {
     const char *name;

@@ -62,7 +62,8 @@ static uint32_t motion_flags(vb_geometry *geometry, const vb_material *material,
                              const vb_cooked *cooked) {
     static const uint32_t by_topology[] = {[VB_TRIANGLES] = 0, [VB_LINES] = FLAG_LINES, [VB_POINTS] = FLAG_POINTS};
     uint32_t flags = by_topology[topology] | (material->sway > 0 ? FLAG_SWAYS : 0) |
-                     (cooked->attribute_mask & ATTRIBUTE_SOURCE ? ATTRIBUTE_SOURCE | FLAG_DEFORMED : 0);
+                     (cooked->attribute_mask & ATTRIBUTE_SOURCE ? ATTRIBUTE_SOURCE | FLAG_DEFORMED : 0) |
+                     (material->offset_shader != VB_NONE ? FLAG_DEFORMED : 0);
     if (flags & FLAGS_CACHED) {
         uint32_t stride = cooked->attribute_stride - (flags & ATTRIBUTE_SOURCE ? 1 : 0);
         geometry->deformed_stride = VB_MAX(geometry->deformed_stride, stride);
@@ -194,6 +195,11 @@ static bool upload(vb_geometry *geometry, vb_gpu *gpu, const vb_scene *scene, co
     return true;
 }
 
+// An error measured at rest says nothing of a surface that a shader moves.
+static bool may_simplify(const vb_scene *scene, const vb_cook_input *input) {
+    return scene->materials.items[input->primitive->material].offset_shader == VB_NONE;
+}
+
 static bool cook(const vb_device *device, const vb_scene *scene, size_t first, bool lod, vb_cooked *cooked,
                  vb_error *error) {
     size_t count = scene->primitives.count - first;
@@ -204,8 +210,16 @@ static bool cook(const vb_device *device, const vb_scene *scene, size_t first, b
         const vb_primitive *primitive = &scene->primitives.items[first + i].data;
         inputs[i] = (vb_cook_input){primitive, vb_material_tangent_set(&scene->materials.items[primitive->material])};
     }
-    vb_cook_options options = {.lod = lod, .cache_folder = device->cache_folder, .callbacks = device->callbacks};
-    bool ok = vb_cook(inputs, count, &options, cooked, error);
+    vb_cook_options options = {.cache_folder = device->cache_folder, .callbacks = device->callbacks};
+    bool ok = true;
+    for (size_t start = 0, end = 0; ok && start < count; start = end) {
+        options.lod = lod && may_simplify(scene, &inputs[start]);
+        while (end < count && options.lod == (lod && may_simplify(scene, &inputs[end])))
+            end++;
+        ok = vb_cook(&inputs[start], end - start, &options, &cooked[start], error);
+        for (size_t i = 0; !ok && i < start; i++)
+            vb_cooked_free(&cooked[i]);
+    }
     free(inputs);
     return ok;
 }

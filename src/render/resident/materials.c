@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+_Static_assert(MATERIAL_PARAMETERS == VB_MATERIAL_PARAMETERS, "a record holds all of a material's parameters");
+
 bool vb_material_is_masked(const vb_material *material) {
     return material->alpha_mode != VB_ALPHA_OPAQUE;
 }
@@ -48,7 +50,8 @@ static uint32_t layers_of(const vb_material *material) {
 }
 
 static bool reads_texture(const vb_material *material, vb_texture_slot slot) {
-    return has_texture(material, slot) && (slot_layers[slot] & ~layers_of(material)) == 0;
+    return has_texture(material, slot) && (material->shader != VB_NONE || material->offset_shader != VB_NONE ||
+                                           (slot_layers[slot] & ~layers_of(material)) == 0);
 }
 
 uint32_t vb_material_tangent_set(const vb_material *material) {
@@ -56,7 +59,7 @@ uint32_t vb_material_tangent_set(const vb_material *material) {
     for (size_t i = 0; i < VB_COUNT_OF(slots); i++)
         if (reads_texture(material, slots[i]))
             return material->textures[slots[i]].uv_set;
-    return layers_of(material) & FEATURE_ANISOTROPY ? 0 : VB_NONE;
+    return (layers_of(material) & FEATURE_ANISOTROPY) || material->shader != VB_NONE ? 0 : VB_NONE;
 }
 
 // Its index among the transforms: 0 for none, or VB_NONE on failure.
@@ -109,8 +112,11 @@ static Material factors_of(const vb_material *material) {
         .diffuse_transmission = material->diffuse_transmission,
         .transmission = material->transmission,
         .thickness = material->thickness,
+        .offset_number = material->offset_shader != VB_NONE ? material->offset_shader + 1 : 0,
+        .offset_reach = material->offset_reach,
         .inverse_ior = material->ior > 0 ? 1 / material->ior : 0};
     memcpy(record.base_color, material->base_color, sizeof record.base_color);
+    memcpy(record.parameters, material->parameters, sizeof record.parameters);
     memcpy(record.emissive, material->emissive, sizeof record.emissive);
     memcpy(record.sheen_color, material->sheen_color, sizeof record.sheen_color);
     memcpy(record.diffuse_transmission_color, material->diffuse_transmission_color, sizeof(vec3));
@@ -122,9 +128,26 @@ static Material factors_of(const vb_material *material) {
     return record;
 }
 
+static bool add_shader(vb_custom *custom, const vb_device_info *device, const vb_material *material, Material *record,
+                       vb_error *error) {
+    vb_shader_set shader = (vb_shader_set)1 << material->shader;
+    record->features |= vb_custom_features(vb_custom_traits(custom, shader), material->shader + 1);
+    if ((record->features & FEATURE_DEPTH_OFFSET) && !device->graphics)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED,
+                       "the shader of material \"%s\" writes depth, which needs a hardware rasteriser, and %s has none",
+                       material->name, device->name);
+    bool transparent = material->alpha_mode == VB_ALPHA_BLEND || (record->features & FEATURE_TRANSMISSION);
+    *(transparent ? &custom->transparent : &custom->opaque) |= shader;
+    return true;
+}
+
 static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
                          vb_error *error) {
     Material record = factors_of(material);
+    if (material->shader != VB_NONE && !add_shader(&materials->custom, &gpu->device->info, material, &record, error))
+        return false;
+    if (material->offset_shader != VB_NONE)
+        materials->custom.offsets |= (vb_shader_set)1 << material->offset_shader;
     for (vb_texture_slot slot = 0; slot < TEXTURE_SLOTS; slot++) {
         if (!reads_texture(material, slot))
             continue;
@@ -151,6 +174,7 @@ static void record_upload(vb_commands *commands, const void *context) {
 
 bool vb_material_table_sync(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, vb_error *error) {
     size_t count = scene->materials.count;
+    materials->custom.scene = scene;
     if (materials->uploaded == count)
         return true;
     while (materials->records.count < count)
@@ -168,6 +192,7 @@ bool vb_material_table_sync(vb_material_table *materials, vb_gpu *gpu, const vb_
 
 void vb_material_table_free(vb_material_table *materials) {
     vb_textures_free(&materials->textures);
+    vb_custom_free(&materials->custom);
     free(materials->records.items);
     free(materials->transforms.items);
 }

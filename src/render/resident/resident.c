@@ -38,6 +38,7 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
         !vb_motion_sync(&resident->motion, gpu, scene, &resident->geometry, &resident->draws,
                         resident->data.frame_number % UINT32_MAX + 1, error))
         return false;
+    resident->geometry.custom = &resident->materials.custom;
     if (resident->counts_are_stale)
         count_clusters(resident, scene);
     resident->most_clusters = VB_MAX(resident->most_clusters, resident->clusters);

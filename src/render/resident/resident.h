@@ -2,6 +2,7 @@
 #ifndef VB_RENDER_RESIDENT_RESIDENT_H
 #define VB_RENDER_RESIDENT_RESIDENT_H
 
+#include "render/custom/custom.h"
 #include "render/target/target.h"
 #include "scene/scene.h"
 
@@ -40,6 +41,7 @@ void vb_textures_free(vb_textures *textures);
 
 typedef struct vb_material_table {
     vb_textures textures;
+    vb_custom custom;
     VB_ARRAY(Material) records;
     VB_ARRAY(UvTransform) transforms;
     size_t uploaded;
@@ -94,6 +96,7 @@ typedef struct vb_geometry {
     bool any_deformed_mask;
     bool any_masked;
     uint32_t any_mask_texture;
+    vb_custom *custom; // the material table's
 } vb_geometry;
 
 // A change of contents cooks and uploads everything again.

@@ -29,12 +29,18 @@ static uint32_t common_class(uint32_t light_classes) {
     return common << LIGHT_CLASS_SHIFT;
 }
 
+static vb_kernel shade_kernel(vb_commands *commands, vb_resolve_shaders shaders, uint32_t bin, uint32_t light_class) {
+    uint32_t features = vb_bin_features(shaders.geometry, bin);
+    // One entry shades its whole quad, whose other pixels may be of any class.
+    features |= (features & FEATURE_QUADS ? 0 : light_class << LIGHT_CLASS_SHIFT) | common_class(shaders.light_classes);
+    return (vb_kernel){vb_choose_build(commands, shaders.geometry, &resolve_shade_comp, features), shaders.mode,
+                       features, RESOLVE_GROUP_SIZE};
+}
+
 void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders) {
-    const uint32_t no_list = 0, features = shaders.geometry->all_features | common_class(shaders.light_classes);
+    const uint32_t no_list = 0;
     vb_push_constants(commands, &no_list, sizeof no_list);
-    vb_dispatch_screen(
-        commands, target,
-        (vb_kernel){vb_choose_build(&resolve_shade_comp, features), RESOLVE_SCREEN, .features = features});
+    vb_dispatch_screen(commands, target, shade_kernel(commands, shaders, VB_BIN_ALL_OPAQUE, 0));
     vb_end_pass(commands, "resolve");
 }
 
@@ -44,11 +50,8 @@ void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_c
         uint32_t light_class = list % LIGHT_CLASSES;
         if (shaders.by_light ? !(shaders.light_classes >> light_class & 1) : light_class != 0)
             continue;
-        uint32_t features = shaders.geometry->shader_features[list / LIGHT_CLASSES] | light_class << LIGHT_CLASS_SHIFT |
-                            common_class(shaders.light_classes);
         vb_pipeline_desc pipeline =
-            vb_kernel_pipeline(target, (vb_kernel){vb_choose_build(&resolve_shade_comp, features), shaders.mode,
-                                                   features, RESOLVE_GROUP_SIZE});
+            vb_kernel_pipeline(target, shade_kernel(commands, shaders, list / LIGHT_CLASSES, light_class));
         vb_push_constants(commands, &list, sizeof list);
         vb_dispatch_indirect(commands, &pipeline, &classify->lists, list * sizeof(PixelList));
     }

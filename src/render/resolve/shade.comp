@@ -2,7 +2,9 @@
 #version 460
 #include "render/target/screen.glsl"
 
-const bool ONE_MATERIAL_AT_A_TIME = VARIANT == RESOLVE_SCALARIZED;
+#include "render/custom/quads.glsl"
+
+const bool SCALARIZED = VARIANT == RESOLVE_SCALARIZED, ONE_MATERIAL_AT_A_TIME = !IN_QUADS && SCALARIZED;
 #include "render/resolve/fragment.glsl"
 #include "render/resolve/tasks.glsl"
 
@@ -17,12 +19,13 @@ void main() {
         Slot slot = slot_of(task.id);
         // A list is in order of draw, so most subgroups go round once, with the draw's data in scalar registers.
         uint placement = ONE_MATERIAL_AT_A_TIME ? subgroupBroadcastFirst(placement_of(slot)) : placement_of(slot);
-        if (ONE_MATERIAL_AT_A_TIME)
-            more = placement != placement_of(slot);
-        if (ONE_MATERIAL_AT_A_TIME ? !more : !MAY_IDLE || task.id != 0) {
+        bool waits = placement != placement_of(slot), idles = MAY_IDLE && task.id == 0;
+        more = more || waits;
+        if (!waits && !idles) {
             Fragment fragment = interpolate(load_triangle(task.id, slot, placement), task.pixel);
             Surface surface = evaluate_material(fragment);
-            store_shaded(surface, fragment, task.samples);
+            if (!IN_QUADS || task.samples != 0)
+                store_shaded(surface, fragment, task.samples);
         }
     } while (more);
 }

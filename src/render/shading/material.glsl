@@ -2,6 +2,7 @@
 #ifndef SHADING_MATERIAL_GLSL
 #define SHADING_MATERIAL_GLSL
 
+#include "render/custom/surface.glsl"
 #include "render/shading/layers.glsl"
 
 // At a pixel centre outside the triangle, vertex colours can leave their range.
@@ -9,29 +10,50 @@ vec4 base_color_of(Fragment fragment) {
     return MATERIAL(fragment).base_color * clamp(fragment.at.color, 0, 1) * sample_texture(fragment, TEXTURE_BASE_COLOR);
 }
 
-Surface evaluate_material(Fragment fragment) {
-    vec4 base_color = base_color_of(fragment);
-    Surface surface = bare_surface(base_color.rgb, shading_normal(fragment, TEXTURE_NORMAL, vec2(0)));
-    surface.alpha = base_color.a;
-    uint features = MATERIAL(fragment).features & FEATURES;
-    surface.lit = has_feature(FEATURE_LIT) && (features & FEATURE_LIT) != 0;
-    if (!surface.lit)
-        return surface;
+vec3 emissive_of(Fragment fragment) {
+    return MATERIAL(fragment).emissive * sample_texture(fragment, TEXTURE_EMISSIVE).rgb;
+}
 
-    surface.layers = features & LAYER_FEATURES;
+void read_lit_surface(inout Surface surface, Fragment fragment) {
     vec4 packed = sample_texture(fragment, TEXTURE_METALLIC_ROUGHNESS);
-    float roughness = MATERIAL(fragment).roughness;
+    surface.roughness = MATERIAL(fragment).roughness;
     if (has_layer(surface, FEATURE_SPECULAR_GLOSSINESS)) {
         surface.dielectric_f0 = min(MATERIAL(fragment).reflectance * packed.rgb, 1);
-        roughness = mix(1, roughness, packed.a);
+        surface.roughness = mix(1, surface.roughness, packed.a);
     } else {
         surface.metallic = MATERIAL(fragment).metallic * packed.b;
-        roughness *= packed.g;
+        surface.roughness *= packed.g;
     }
-    surface.roughness = filtered_roughness(roughness, fragment, TEXTURE_NORMAL, surface.normal);
     surface.occlusion = mix(1, sample_texture(fragment, TEXTURE_OCCLUSION).r, MATERIAL(fragment).occlusion_strength);
-    surface.emissive = MATERIAL(fragment).emissive * sample_texture(fragment, TEXTURE_EMISSIVE).rgb;
-    add_layers(surface, fragment);
+    surface.emissive = emissive_of(fragment);
+}
+
+// A point or a line with no normal is unlit, but glTF still adds what it emits.
+bool has_no_direction(Fragment fragment) {
+    if ((OPTIONS & OPTION_QUADS) == 0)
+        return false;
+    uint flags = PLACEMENT(fragment.placement).flags;
+    return (flags & FLAG_QUADS) != 0 && (flags & ATTRIBUTE_NORMAL) == 0;
+}
+
+// A material that writes depth moves the fragment.
+Surface evaluate_material(inout Fragment fragment) {
+    vec4 base_color = base_color_of(fragment);
+    vec3 normal = shading_normal(fragment, TEXTURE_NORMAL, vec2(0));
+    Surface surface = bare_surface(base_color.rgb, normal);
+    surface.alpha = base_color.a;
+    uint features = MATERIAL(fragment).features & FEATURES;
+    surface.lit = has_feature(FEATURE_LIT) && (features & FEATURE_LIT) != 0 && !has_no_direction(fragment);
+    surface.layers = surface.lit ? features & LAYER_FEATURES : 0;
+    if (surface.lit)
+        read_lit_surface(surface, fragment);
+    customize(surface, fragment);
+    if (surface.lit) {
+        surface.roughness = filtered_roughness(surface.roughness, fragment, TEXTURE_NORMAL, normal);
+        add_layers(surface, fragment);
+    } else if (has_no_direction(fragment) && (MATERIAL(fragment).features & FEATURE_LIT) != 0) {
+        surface.emissive += emissive_of(fragment);
+    }
     return surface;
 }
 

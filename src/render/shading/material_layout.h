@@ -19,8 +19,18 @@
 #define FEATURE_DIFFUSE_TRANSMISSION 0x800u
 #define FEATURE_TRANSMISSION 0x2000u
 #define LAYER_FEATURES 0x2FE0u // those that the G-buffer cannot hold
-#define ALL_FEATURES 0x2FFFu
+#define ALL_FEATURES 0x2FFFu   // of standard materials
 #define MASK_FEATURES (FEATURE_TEXTURES | FEATURE_UV_MAPPING | FEATURE_VERTEX_COLOR) // those that alpha depends on
+
+// A custom material also has these, and its shader's index plus 1 as a number.
+#define FEATURE_QUADS 0x1000u
+#define FEATURE_DEPTH_OFFSET 0x4000u
+#define CUSTOM_SHIFT 16
+#define CUSTOM_NUMBER(features) ((features) >> CUSTOM_SHIFT & 0xFFu)
+// These numbers are for shaders that serve many materials, and so ask each for its own.
+#define CUSTOM_ANY_OPAQUE 0xFEu
+#define CUSTOM_ANY_TRANSPARENT 0xFFu
+#define MATERIAL_PARAMETERS 16
 
 // In the order of vb_texture_slot.
 #define TEXTURE_BASE_COLOR 0
@@ -75,7 +85,11 @@ SHARED_STRUCT(Material) {
     vec3 diffuse_transmission_color;
     float diffuse_transmission;
     float transmission, thickness, inverse_ior;
-    vec3 absorption; // a unit of length
+    vec3 absorption;    // a unit of length
+    uint offset_number; // its shader's index plus 1, or 0
+    float offset_reach;
+    uint padding[2];
+    float parameters[MATERIAL_PARAMETERS];
 };
 
 DECLARE_POINTER(Material, 16);

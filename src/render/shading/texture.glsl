@@ -53,7 +53,7 @@ vec4 sample_in_taps(uint binding, Lookup lookup, vec2 uv) {
     return sum / ratio;
 }
 
-vec4 sample_at(Lookup lookup, vec2 uv) {
+vec4 sample_with_gradients(Lookup lookup, vec2 uv) {
     if (CPU) {
         // Lavapipe samples a lane at a time unless it knows that all share the texture.
         vec4 texel;
@@ -66,13 +66,17 @@ vec4 sample_at(Lookup lookup, vec2 uv) {
         } while (!done);
         return texel;
     }
-#ifdef HARDWARE_DERIVATIVES
-    if (HARDWARE_DERIVATIVES)
-        return texture(textures[nonuniformEXT(lookup.binding)], uv);
-#endif
     if (ONE_MATERIAL_AT_A_TIME)
         return textureGrad(textures[lookup.binding], uv, lookup.dx, lookup.dy);
     return textureGrad(textures[nonuniformEXT(lookup.binding)], uv, lookup.dx, lookup.dy);
+}
+
+vec4 sample_at(Lookup lookup, vec2 uv) {
+#ifdef HARDWARE_DERIVATIVES
+    if (HARDWARE_DERIVATIVES && !CPU)
+        return texture(textures[nonuniformEXT(lookup.binding)], uv);
+#endif
+    return sample_with_gradients(lookup, uv);
 }
 
 // A mask is tested for every covered pixel, hidden or not, so it takes one tap: from the level of the footprint's area.
@@ -105,8 +109,12 @@ vec2 size_of_texture(Lookup lookup) {
 }
 
 // At a pixel centre outside the triangle, a vertex's alpha can leave its range.
+float untextured_alpha(float vertex_alpha, float factor) {
+    return factor * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(vertex_alpha, 0, 1) : 1);
+}
+
 bool alpha_passes(Lookup lookup, vec2 size, float vertex_alpha, float factor, float cutoff) {
-    float alpha = factor * (has_feature(FEATURE_VERTEX_COLOR) ? clamp(vertex_alpha, 0, 1) : 1);
+    float alpha = untextured_alpha(vertex_alpha, factor);
     bool textured = lookup.binding != 0;
     lookup.binding = binding_or_any(lookup);
     float texel = has_feature(FEATURE_TEXTURES) ? mask_texel(lookup, size) : 1;
@@ -130,8 +138,12 @@ float threshold_at(float cutoff, uvec2 pixel, uint draw) {
 
 bool is_inside_mask(Fragment fragment) {
     Lookup lookup = look_up(fragment, TEXTURE_BASE_COLOR);
-    return alpha_passes(lookup, size_of_texture(lookup), fragment.at.color.a, MATERIAL(fragment).base_color.a,
-                        threshold_at(cutoff_of(fragment), fragment.pixel, PLACEMENT(fragment.placement).draw));
+    float factor = MATERIAL(fragment).base_color.a;
+    float threshold = threshold_at(cutoff_of(fragment), fragment.pixel, PLACEMENT(fragment.placement).draw);
+    // A shading pass can have FEATURE_TEXTURES for other slots, with no mask texture to stand in.
+    if (frame.scene.any_mask_texture == 0)
+        return untextured_alpha(fragment.at.color.a, factor) >= threshold;
+    return alpha_passes(lookup, size_of_texture(lookup), fragment.at.color.a, factor, threshold);
 }
 
 // White where the material has no such texture.

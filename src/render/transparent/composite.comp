@@ -4,8 +4,8 @@
 
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #define POINTS_ARE_TRANSPARENT
+#include "render/custom/quads.glsl"
 #include "render/shading/gbuffer.glsl"
-#include "render/shading/triangle.glsl"
 #include "render/transparent/transmission.glsl"
 
 // What the layers so far do to each sample.
@@ -37,10 +37,9 @@ Layer next_layer(uint head, Layer before, uint samples) {
     return best;
 }
 
-void shade_layer(Layer layer, uvec2 pixel, bool is_nearest) {
-    Fragment fragment = interpolate(load_triangle(layer.id), pixel);
-    Surface surface = evaluate_material(fragment);
-    ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, SCREEN_VIEW, pixel, findLSB(layer.samples));
+void add_layer(Surface surface, Fragment fragment, uint samples, bool is_nearest) {
+    uvec2 pixel = fragment.pixel;
+    ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, SCREEN_VIEW, pixel, findLSB(samples));
     if (GBUFFER && is_nearest)
         WRITABLE(GBufferTexel, frame.transparent.gbuffer).at[pixel_index(SCREEN_VIEW, pixel)] = pack_material(surface, fragment);
     if (!LIGHT)
@@ -53,10 +52,10 @@ void shade_layer(Layer layer, uvec2 pixel, bool is_nearest) {
         through = passage.share;
         if (passage.bent && bent_samples == 0)
             bent_radiance = backdrop_along(passage, point);
-        bent_samples |= passage.bent ? layer.samples : 0;
+        bent_samples |= passage.bent ? samples : 0;
     }
     [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
-        if ((layer.samples & 1u << i) != 0) {
+        if ((samples & 1u << i) != 0) {
             added[i] += transmitted[i] * radiance * alpha;
             transmitted[i] *= mix(vec3(1), through, alpha);
             uncovered[i] *= 1 - alpha;
@@ -64,30 +63,40 @@ void shade_layer(Layer layer, uvec2 pixel, bool is_nearest) {
     }
 }
 
+// Counts the layer in its samples, and returns those that are now past the limit.
+uint count_layer(uint samples) {
+    uint full = 0;
+    [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+        if ((samples & 1u << i) != 0 && byte_of(layer_counts += 1u << 8 * i, i) > MAX_LAYERS)
+            full |= 1u << i;
+    return full;
+}
+
 // Returns the nearest ID in sample 0.
 uint shade_layers(uint head, uvec2 pixel) {
-    uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1;
-    bool left_out = false;
-    Layer layer = next_layer(head, Layer(0, 2, 0, 0), open);
-    if (layer.id != 0) [[dont_unroll]] do {
-        Layer shown = layer;
-        shown.samples &= open;
-        [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
-            if ((shown.samples & 1u << i) != 0 && byte_of(layer_counts += 1u << 8 * i, i) > MAX_LAYERS) {
-                shown.samples ^= 1u << i;
-                open ^= 1u << i;
-                left_out = true;
+    uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1, left_out = 0;
+    Layer layer = IN_QUADS && head == 0 ? Layer(0, 0, 0, 0) : next_layer(head, Layer(0, 2, 0, 0), open);
+    if (any_in_quad(layer.id != 0)) [[dont_unroll]] do {
+        // A lane that helps its quad with another triangle keeps its own for a later round.
+        uint request = quad_request(layer.id), id = request != 0 ? request : layer.id;
+        if (!IN_QUADS || id != 0) {
+            Fragment fragment = interpolate(load_triangle(id), pixel);
+            Surface surface = evaluate_material(fragment);
+            if (id == layer.id) {
+                left_out |= count_layer(layer.samples & open);
+                open &= ~left_out;
+                uint samples = layer.samples & open;
+                bool is_nearest = nearest == 0 && (samples & 1) != 0;
+                nearest = is_nearest ? id : nearest;
+                if (samples != 0)
+                    add_layer(surface, fragment, samples, is_nearest);
+                [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+                    open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
+                layer = next_layer(head, layer, open);
             }
         }
-        bool is_nearest = nearest == 0 && (shown.samples & 1) != 0;
-        nearest = is_nearest ? layer.id : nearest;
-        if (shown.samples != 0)
-            shade_layer(shown, pixel, is_nearest);
-        [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-            open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
-        layer = next_layer(head, layer, open);
-    } while (layer.id != 0);
-    if (left_out)
+    } while (any_in_quad(layer.id != 0));
+    if (left_out != 0)
         atomicAdd(WRITABLE_COUNTERS.pixels_past_layer_limit, 1);
     return nearest;
 }
@@ -119,15 +128,17 @@ Average layers_over_opaque(uvec2 pixel) {
 
 void main() {
     uvec2 pixel = screen_pixel();
-    if (!in_picture(pixel))
+    if (!any_in_quad(in_picture(pixel)))
         return;
     [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
         added[i] = vec3(0);
         transmitted[i] = vec3(1);
         uncovered[i] = 1;
     }
-    uint at = pixel_index(SCREEN_VIEW, pixel), head = frame.transparent.heads.at[at];
-    uint nearest = head != 0 ? shade_layers(head, pixel) : 0;
+    uint at = pixel_index(SCREEN_VIEW, pixel), head = in_picture(pixel) ? frame.transparent.heads.at[at] : 0;
+    uint nearest = any_in_quad(head != 0) ? shade_layers(head, pixel) : 0;
+    if (!in_picture(pixel))
+        return;
     vec4 mean = vec4(0);
     if (LIGHT)
         mean = mean_of(head != 0 ? layers_over_opaque(pixel)

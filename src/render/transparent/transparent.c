@@ -93,8 +93,8 @@ static void build_backdrop(vb_commands *commands, const vb_transparent *transpar
 void vb_transparent_composite(vb_commands *commands, const vb_transparent *transparent, const vb_target *target,
                               const vb_geometry *geometry) {
     build_backdrop(commands, transparent, target);
-    vb_dispatch_screen(commands, target,
-                       (vb_kernel){vb_choose_build(&transparent_composite_comp, geometry->transparent_features),
-                                   .features = geometry->transparent_features});
+    uint32_t features = vb_bin_features(geometry, VB_BIN_ALL_TRANSPARENT);
+    const vb_shader *shader = vb_choose_build(commands, geometry, &transparent_composite_comp, features);
+    vb_dispatch_screen(commands, target, (vb_kernel){shader, .features = features});
     vb_end_pass(commands, "transparency");
 }

@@ -1,0 +1,17 @@
+# Compiled as a user would: glslc's default target is Vulkan 1.0.
+add_library(vb_test_shaders STATIC)
+target_link_libraries(vb_test_shaders PUBLIC vb_gpu)
+set(plain --target-env=vulkan1.0)
+foreach(name busy factors inputs lifted pushed slopes textured)
+  visbuf_shader(vb_test_shaders shaders/${name}.glsl "" ${plain})
+endforeach()
+visbuf_shader(vb_test_shaders shaders/textured.glsl _implicit ${plain} -DIMPLICIT)
+visbuf_shader(vb_test_shaders shaders/busy.glsl _fast ${plain} -O)
+visbuf_shader(vb_test_shaders shaders/busy.glsl _small -Os)
+visbuf_shader(vb_test_shaders shaders/busy.glsl _debug ${plain} -g)
+visbuf_shader(vb_test_shaders shaders/busy.glsl _new)
+foreach(fault UNIFORM TEXTURE BUILT_IN FETCH DOUBLE BARRIER)
+  visbuf_shader(vb_test_shaders shaders/refused.glsl _${fault} -O -D${fault})
+endforeach()
+
+visbuf_test(link LABEL cpu SOURCES link.c LIBRARIES vb_test_shaders vb_render)
