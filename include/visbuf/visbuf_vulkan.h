@@ -114,8 +114,8 @@ VB_API bool vb_renderer_buffer(const vb_renderer *renderer, vb_output output, vb
                                vb_error *error);
 
 // From the next frame on, the texture stands in for one of the scene's images, which can be a single pixel. Any format
-// that can be filtered will do, block-compressed too; a texture that holds colour needs an sRGB one. A null view ends
-// the loan. A texture must last until the frames that use it have finished.
+// that can be filtered will do, block-compressed too; a texture that holds colour needs an sRGB one. Both queues sample
+// it. A null view ends the loan. This waits for frames in flight, so the texture that it replaces can be destroyed.
 VB_API bool vb_renderer_lend_texture(vb_renderer *renderer, uint32_t image, vb_vulkan_texture texture, vb_error *error);
 
 #endif

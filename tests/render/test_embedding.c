@@ -418,6 +418,7 @@ static uint32_t add_leaf_material(vb_scene *scene, uint32_t image, vb_wrap wrap)
 // The leaf shades the floor from a lamp and from the sky, whose maps are kept from frame to frame.
 static vb_scene *leaf_over_floor(uint32_t side, const void *texels) {
     vb_scene *scene = new_scene();
+    add_light(scene, &(vb_light){VB_LIGHT_POINT, .position = {0, 3, -1}, .color = {1, 1, 1}, .intensity = 30});
     uint32_t leaf = add_leaf_material(scene, add_image(scene, side, side, texels), VB_WRAP_REPEAT);
     vb_material grey = matte(0.5f, 0.5f, 0.5f);
     add_quad(scene, (vb_vec3){0, 0, 0}, (vb_vec3){1.5, 0, 0}, (vb_vec3){0, 0.7, -1}, leaf);

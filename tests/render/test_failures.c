@@ -281,25 +281,24 @@ static void each_failure_in_configuring_and_drawing(void **state) {
 
 static void each_failure_in_a_frame_after_the_scene_grew(void **state) {
     (void)state;
-    vb_scene *scene = ball_scene();
-    vb_settings settings = plain_settings(32, 16, OUTPUT(IDS) | OUTPUT(ALBEDO));
+    vb_settings settings = plain_settings(32, 16, OUTPUT(IDS));
+    vb_scene *grown = ball_scene();
+    add_textured_ball(grown, 1, VB_ALPHA_MASK);
+    picture expected = render_once(grown, &settings, &camera);
     vb_device *device = new_device();
-    vb_renderer *witness = new_renderer(scene, &settings),
-                *renderer = vb_renderer_create(device, scene, &settings, &error);
-    assert_succeeds(renderer, error);
-    vb_instance newest = add_textured_ball(scene, 0, VB_ALPHA_OPAQUE);
     int call = 0;
     for (bool reached = true; reached;) {
-        remove_instance(scene, newest);
-        newest = add_textured_ball(scene, call % 3, VB_ALPHA_OPAQUE);
-        picture expected = render(witness, &camera);
+        vb_scene *scene = ball_scene();
+        vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+        assert_succeeds(renderer, error);
+        add_textured_ball(scene, 1, VB_ALPHA_MASK);
         doom(++call);
         reached = check_outcome(vb_render(renderer, &camera, 1, &error));
         assert_draws(renderer, &expected);
+        vb_renderer_destroy(renderer);
+        assert_all_freed(device);
     }
     assert_true(call > 30);
-    vb_renderer_destroy(renderer);
-    assert_all_freed(device);
     vb_device_destroy(device);
 }
 
