@@ -118,8 +118,7 @@ static void shade_routes(vb_commands *commands, const vb_frame *frame) {
     if (frame->plan.lists)
         vb_resolve_lists(commands, target, &frame->classify, shaders);
     else if (frame->plan.resolve == RESOLVE_TILES)
-        vb_resolve_tiles(commands, target,
-                         geometry->all_features | (classes & 3 ? 0 : CLASS_NO_LOCAL_LIGHTS << LIGHT_CLASS_SHIFT));
+        vb_resolve_tiles(commands, target, shaders);
     else
         vb_resolve_screen(commands, target, shaders);
     uint32_t resolve = leave_running(commands);

@@ -174,7 +174,8 @@ oracle_counts assert_matches_oracle(const picture *p, const vb_scene *scene, con
     uint32_t pixels = p->width * p->height;
     oracle o = {.picture = p,
                 .scene = scene,
-                .filter_error = vb_device_get_info(test_device())->kind == VB_DEVICE_CPU ? 0 : CODE / 2,
+                .filter_error =
+                    vb_device_get_info(test_device())->kind == VB_DEVICE_CPU ? 0 : CODE, // half a step on each axis
                 .view = make_pinhole(camera, p->width, p->height),
                 .offset = sample_offset(samples, 0),
                 .farthest = scratch(pixels, sizeof(double))};

@@ -23,6 +23,8 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     // A CPU pays only for the memory that it touches.
     bool roomy = vb_has(target, OPTION_CPU);
     uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
+    if (!roomy && sample_bytes(target) == sizeof(float)) // a light's maps
+        guess /= 4;
     return VB_MIN(triangles, 16384 + guess);
 }
 

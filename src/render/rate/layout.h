@@ -21,9 +21,6 @@
 #define COARSE_REFLECTIONS 4u
 #define COARSE_SHADOWS 8u
 
-#define RESOLVE_TILES 3
-#define RESOLVE_TILE_SIDE 16u
-
 // Detail is measured in squares of this many pixels a side.
 #define DETAIL_SIDE 8u
 

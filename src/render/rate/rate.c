@@ -10,7 +10,6 @@ VB_SHADER(rate_detail_comp);
 VB_SHADER(rate_remember_comp);
 VB_SHADER(rate_reuse_comp);
 VB_SHADER(rate_show_comp);
-VB_SHADER(rate_tiles_comp);
 
 enum { RANKS = 64, MAX_RATE_IMAGE_SIDE = 4096 };
 
@@ -136,14 +135,4 @@ bool vb_renderer_set_rate_image(vb_renderer *renderer, const vb_image *rates, vb
     vb_rate_free(&renderer->frame.rate);
     renderer->frame.rate.user_image = copy;
     return true;
-}
-
-void vb_resolve_tiles(vb_commands *commands, const vb_target *target, uint32_t features) {
-    uint32_t subgroups = vb_has(target, OPTION_CPU) ? 1 : 2;
-    vb_kernel kernel = {&vb_shader_rate_tiles_comp, .features = features,
-                        .group_size = subgroups * commands->gpu->device->info.subgroup_size};
-    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, subgroups * RESOLVE_TILE_SIDE),
-                VB_DIVIDE_UP(target->desc.height, RESOLVE_TILE_SIDE), target->view_count);
-    vb_end_pass(commands, "resolve");
 }

@@ -31,6 +31,4 @@ void vb_rate_finish(vb_commands *commands, const vb_rate_stage *rate, const vb_t
 void vb_rate_review(const vb_rate_stage *rate, const RoleCounts *counts, vb_stats *stats);
 void vb_rate_free(vb_rate_stage *rate);
 
-void vb_resolve_tiles(vb_commands *commands, const vb_target *target, uint32_t features);
-
 #endif

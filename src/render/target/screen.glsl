@@ -1,4 +1,5 @@
-// For passes with a thread a pixel (vb_dispatch_screen): a workgroup is 8 x 8 pixels of the view that its z names.
+// For passes with a thread a pixel (vb_dispatch_screen): a workgroup is 8 x 8, 16 x 8 or 16 x 16 pixels of the view
+// that its z names.
 #ifndef TARGET_SCREEN_GLSL
 #define TARGET_SCREEN_GLSL
 
@@ -7,11 +8,14 @@
 
 #define SCREEN_VIEW gl_WorkGroupID.z
 
-// Every four threads are a 2 x 2 quad.
+// Every four numbers are a 2 x 2 quad, up to 16 x 16.
+uvec2 morton_pixel(uint number) {
+    uvec2 bits = uvec2(number, number >> 1);
+    return bits & 1 | bits >> 1 & 2 | bits >> 2 & 4 | bits >> 3 & 8;
+}
+
 uvec2 screen_pixel() {
-    uint thread = thread_in_group();
-    uvec2 bits = uvec2(thread, thread >> 1);
-    return gl_WorkGroupID.xy * 8 + (bits & 1 | bits >> 1 & 2 | bits >> 2 & 4);
+    return gl_WorkGroupID.xy * uvec2(GROUP_SIZE > 64 ? 16 : 8, GROUP_SIZE > 128 ? 16 : 8) + morton_pixel(thread_in_group());
 }
 
 #endif

@@ -127,10 +127,13 @@ void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kerne
 }
 
 void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t scale) {
-    kernel.group_size = 8 * 8;
+    // A GPU starts about one workgroup a cycle, which is what a light pass would otherwise wait for.
+    if (kernel.group_size == 0)
+        kernel.group_size = vb_has(target, OPTION_CPU) ? 64 : 128;
+    uint32_t width = kernel.group_size > 64 ? 16 : 8, height = kernel.group_size / width;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, 8 * scale),
-                VB_DIVIDE_UP(target->desc.height, 8 * scale), target->view_count);
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, width * scale),
+                VB_DIVIDE_UP(target->desc.height, height * scale), target->view_count);
 }
 
 void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue) {
