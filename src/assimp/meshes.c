@@ -3,6 +3,7 @@
 
 #include "image/image.h"
 #include "import/repair.h"
+#include "scene/check.h"
 
 #include <string.h>
 
@@ -53,14 +54,28 @@ static bool read_vertices(const vb_source *source, const struct aiMesh *mesh, vb
     return vb_gltf_ok(&source->context);
 }
 
+// Depth cameras write NaN where they saw nothing. Those points are left out, and moved onto one that is not.
+static void list_cloud(vb_primitive *primitive, uint32_t *indices) {
+    float *positions = (float *)primitive->positions;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < primitive->vertex_count; i++) {
+        indices[count] = i;
+        count += vb_first_non_finite(positions + 3 * (size_t)i, 3) == 3;
+    }
+    for (size_t i = 0; count && count < primitive->vertex_count && i < primitive->vertex_count; i++)
+        if (vb_first_non_finite(positions + 3 * i, 3) < 3)
+            memcpy(positions + 3 * i, positions + 3 * (size_t)indices[0], sizeof(float[3]));
+    primitive->triangle_count = VB_MAX(count, 1); // with none left, the scene names the cause
+}
+
 // A mesh with no faces is a point cloud.
 static bool read_faces(const struct aiMesh *mesh, uint32_t corners, vb_primitive *primitive, vb_error *error) {
     uint32_t *indices = vb_alloc(primitive->triangle_count, corners * sizeof *indices, error);
     primitive->indices = indices;
     if (!indices)
         return false;
-    for (uint32_t i = 0; !mesh->mNumFaces && i < primitive->triangle_count; i++)
-        indices[i] = i;
+    if (!mesh->mNumFaces)
+        list_cloud(primitive, indices);
     for (const struct aiFace *face = mesh->mFaces; face != mesh->mFaces + mesh->mNumFaces; face++)
         for (uint32_t corner = 0; face->mNumIndices == corners && corner < corners; corner++)
             *indices++ = face->mIndices[corner];

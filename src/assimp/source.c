@@ -1,6 +1,7 @@
 // Assimp never opens a file itself: it reads from memory what the root folder's rule allows.
 #include "assimp/source.h"
 
+#include "assimp/tidy.h"
 #include "import/uri.h"
 
 #include <assimp/cfileio.h>
@@ -90,12 +91,6 @@ static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
     return true;
 }
 
-static vb_bytes without_byte_order_mark(vb_bytes text) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t length = vb_bytes_start_with(text, mark) ? strlen(mark) : 0;
-    return (vb_bytes){text.data + length, text.size - length};
-}
-
 static void close_stream(struct aiFileIO *system, struct aiFile *file) {
     (void)system;
     vb_bytes_free(&((stream *)file)->owned);
@@ -111,9 +106,7 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
         free(opened);
         return NULL;
     }
-    opened->bytes = is_model ? source->context.shared->file : opened->owned;
-    if (!vb_source_is(source, ".stl")) // a binary one may start with anything
-        opened->bytes = without_byte_order_mark(opened->bytes);
+    opened->bytes = is_model ? source->context.shared->file : vb_without_byte_order_mark(opened->owned);
     opened->file = (struct aiFile){
         .ReadProc = read_stream, .TellProc = tell_stream, .FileSizeProc = measure_stream, .SeekProc = seek_stream};
     return &opened->file;
@@ -169,13 +162,22 @@ static bool check_content(vb_bytes file, vb_error *error) {
     return vb_check_not_lfs_pointer(file, "it", error);
 }
 
+static bool tidy(const vb_source *source, vb_bytes *file, vb_error *error) {
+    if (vb_source_is(source, ".obj"))
+        return vb_tidy_obj(file, error);
+    if (vb_source_is(source, ".ply"))
+        return vb_tidy_ply(file, error);
+    return !vb_source_is(source, ".stl") || vb_tidy_stl(file, error);
+}
+
 bool vb_source_open(vb_source *source, const char *path, const vb_load_options *options, vb_error *error) {
     *source = (vb_source){.context = {.error = error, .path = path, .callbacks = &options->callbacks}};
     vb_gltf_shared *shared = source->context.shared = vb_alloc(1, sizeof *shared, error);
     if (!shared || !vb_file_read(path, VB_MAX_FILE_BYTES, &shared->file, error))
         return false;
     shared->memory_left = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    bool ok = check_content(shared->file, error) && vb_find_folders(&source->context, options->root) && parse(source);
+    bool ok = check_content(shared->file, error) && tidy(source, &shared->file, error) &&
+              vb_find_folders(&source->context, options->root) && parse(source);
     vb_bytes_free(&shared->file);
     return (ok && triangulate(source)) || vb_fail_in(error, "%s", path);
 }

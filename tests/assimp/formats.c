@@ -1,6 +1,7 @@
 #include "base/scratch.h"
 
 #include "assimp/import.h"
+#include "base/file.h"
 #include "scene/scene.h"
 
 #include <sys/stat.h>
@@ -118,13 +119,50 @@ static void ply_colors_are_srgb(void **state) {
 
 static void points_and_lines_are_kept(void **state) {
     (void)state;
-    vb_scene *scene = load_text("cloud.ply", PLY_VERTICES "end_header\n0 0 0\n1 0 0\n0 1 0\n");
-    assert_int_equal(vb_scene_get_info(scene).points, 3);
+    vb_scene *scene = load_text("cloud.ply", PLY_VERTICES "end_header\n0 0 0\n1 0 0\nnan nan nan\n");
+    assert_int_equal(vb_scene_get_info(scene).points, 2);
     vb_scene_destroy(scene);
     scene = load_text("mixed.obj", CORNERS "f 1 2 3\nl 1 2 3\np 4\n");
     vb_scene_info info = vb_scene_get_info(scene);
     assert_true(info.triangles == 1 && info.lines == 2 && info.points == 1);
     vb_scene_destroy(scene);
+}
+
+static void untidy_text_gives_the_same_triangle(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"a.obj", "v 2 0 0 # one\r\n\r\n  v 0 3 0 1 1 1 1\r\n\tv 0 0 4\r\n\tf 1 2 3 # 4"},
+        {"a.ply", "\xEF\xBB\xBF" PLY_VERTICES PLY_FACES "\n2 0 0\r\n\r\n  0 3 0\n\n0 0 4\n\n3 0 1 2"},
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        vb_scene *scene = load_text(cases[i][0], cases[i][1]);
+        vb_scene_info info = vb_scene_get_info(scene);
+        assert_true(info.triangles == 1 && info.upper[0] == 2 && info.upper[1] == 3 && info.upper[2] == 4);
+        vb_scene_destroy(scene);
+    }
+}
+
+static void a_ply_file_that_is_cut_anywhere_is_refused(void **state) {
+    (void)state;
+    static const char text[] = PLY_VERTICES PLY_FACES "2 0 0\n0 3 0\n0 0 4\n3 0 1 2";
+    static const char binary[] =
+        "ply\nformat binary_big_endian 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\n"
+        "property uchar z\nelement face 1\nproperty list ushort uchar vertex_indices\nend_header\n"
+        "\n\0\0"
+        "\0\3\0"
+        "\0\0\4"
+        "\0\3\0\1\2";
+    const vb_bytes files[] = {{(const uint8_t *)text, sizeof text - 1}, {(const uint8_t *)binary, sizeof binary - 1}};
+    for (size_t i = 0; i < VB_COUNT_OF(files); i++) {
+        for (size_t size = 0; size <= files[i].size; size++) {
+            vb_error error;
+            assert_succeeds(vb_file_write("cut.ply", &(vb_bytes){files[i].data, size}, 1, &error), error);
+            vb_scene *scene = vb_assimp_import("cut.ply", NULL, &error);
+            assert_int_equal(scene != NULL, size == files[i].size);
+            assert_true(scene ? vb_scene_get_info(scene).upper[2] == 4 : error.status == VB_ERROR_FORMAT);
+            vb_scene_destroy(scene);
+        }
+    }
 }
 
 static void stl_loads_as_text_and_as_binary(void **state) {
@@ -181,6 +219,12 @@ static void bad_files_are_explained(void **state) {
         {"bad.obj", "\xFF\xFEv", "UTF-16"},
         {"bad.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
         {"bad.ply", PLY_VERTICES PLY_FACES "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 7\n", "index 7 is out of range"},
+        {"bad.obj", "v 0 0 0\n\nv 1 0\n", "line 3: a vertex is"},
+        {"bad.ply", "ply\nformat ascii 1.0\nelement vertex 4000000000\nproperty float x\nend_header\n1\n", "cut short"},
+        {"bad.ply",
+         "ply\nelement vertex 1\nproperty\xC2\xA0"
+         "float x\n",
+         "line 3: a property"},
         {"bad.fbx", "not a model", "bad.fbx: "},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
@@ -198,6 +242,8 @@ int main(void) {
         cmocka_unit_test(nothing_outside_the_root_is_read),
         cmocka_unit_test(ply_colors_are_srgb),
         cmocka_unit_test(points_and_lines_are_kept),
+        cmocka_unit_test(untidy_text_gives_the_same_triangle),
+        cmocka_unit_test(a_ply_file_that_is_cut_anywhere_is_refused),
         cmocka_unit_test(stl_loads_as_text_and_as_binary),
         cmocka_unit_test(fbx_comes_in_metres_with_y_up_and_shares_meshes),
         cmocka_unit_test(bad_files_are_explained),

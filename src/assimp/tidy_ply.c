@@ -1,0 +1,152 @@
+// Checks that a PLY file holds what its header says.
+#include "assimp/tidy.h"
+
+#include "base/memory.h"
+#include "import/uri.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct property {
+    size_t bytes, length_bytes; // the latter is 0 unless it is a list
+} property;
+
+typedef struct element {
+    char name[32];
+    uint64_t count;
+    size_t first_property, property_count;
+} element;
+
+typedef struct header {
+    bool binary, big_endian;
+    VB_ARRAY(element) elements;
+    VB_ARRAY(property) properties;
+} header;
+
+static bool is(vb_bytes word, const char *text) {
+    return word.size == strlen(text) && vb_bytes_start_with(word, text);
+}
+
+// 0 if the word is not a type.
+static size_t bytes_of_type(vb_bytes word) {
+    static const char *const types[][6] = {{"char", "uchar", "int8", "uint8"},
+                                           {"short", "ushort", "int16", "uint16"},
+                                           {"int", "uint", "int32", "uint32", "float", "float32"},
+                                           {"double", "float64", "double64"}};
+    for (size_t row = 0; row < VB_COUNT_OF(types); row++)
+        for (size_t i = 0; i < VB_COUNT_OF(*types) && types[row][i]; i++)
+            if (is(word, types[row][i]))
+                return (size_t)1 << row;
+    return 0;
+}
+
+static bool read_count(vb_bytes word, uint64_t *count) {
+    *count = 0;
+    for (size_t i = 0; i < word.size; i++) {
+        if (!isdigit(word.data[i]) || *count > UINT32_MAX)
+            return false;
+        *count = *count * 10 + (word.data[i] - '0');
+    }
+    return word.size > 0;
+}
+
+// `line` is what follows the keyword.
+static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_error *error) {
+    vb_bytes first = vb_take_word(&line);
+    if (is(keyword, "format")) {
+        parts->big_endian = is(first, "binary_big_endian");
+        parts->binary = parts->big_endian || is(first, "binary_little_endian");
+    } else if (vb_bytes_start_with(keyword, "element")) {
+        element entry = {.first_property = parts->properties.count};
+        memcpy(entry.name, first.data, VB_MIN(first.size, sizeof entry.name - 1));
+        return read_count(vb_take_word(&line), &entry.count)
+                   ? vb_push(&parts->elements, error, entry)
+                   : vb_fail(error, VB_ERROR_FORMAT, "an element is a name and a count, parted by plain spaces");
+    } else if (vb_bytes_start_with(keyword, "property")) {
+        bool list = is(first, "list");
+        property entry = {.length_bytes = list ? bytes_of_type(vb_take_word(&line)) : 0};
+        entry.bytes = bytes_of_type(list ? vb_take_word(&line) : first);
+        if (!parts->elements.count || !entry.bytes || (list && !entry.length_bytes) || !vb_take_word(&line).size)
+            return vb_fail(error, VB_ERROR_FORMAT,
+                           "a property is one of PLY's types and a name, parted by plain spaces");
+        parts->elements.items[parts->elements.count - 1].property_count++;
+        return vb_push(&parts->properties, error, entry);
+    }
+    return true;
+}
+
+static bool read_header(vb_lines *lines, header *parts, vb_error *error) {
+    for (vb_bytes line; (line = vb_lines_next(lines)).size;) {
+        vb_bytes rest = line, keyword = vb_take_word(&rest);
+        bool last = is(keyword, "end_header");
+        if (!read_declaration(parts, keyword, rest, error))
+            return vb_fail_in(error, "line %zu", lines->number);
+        vb_lines_keep(lines, line);
+        if (last)
+            return true;
+    }
+    return vb_fail(error, VB_ERROR_FORMAT, "it has no end_header, so it is not PLY or is cut short");
+}
+
+static bool line_is_whole(const header *parts, const element *kind, vb_bytes line) {
+    for (size_t i = 0; i < kind->property_count; i++) {
+        uint64_t words = 1;
+        if (parts->properties.items[kind->first_property + i].length_bytes && !read_count(vb_take_word(&line), &words))
+            return false;
+        for (; words; words--)
+            if (!vb_take_word(&line).size)
+                return false;
+    }
+    return true;
+}
+
+// Steps over one binary element. False if the file ends first.
+static bool skip_element(const header *parts, const element *kind, vb_bytes *rest) {
+    for (size_t i = 0; i < kind->property_count; i++) {
+        property entry = parts->properties.items[kind->first_property + i];
+        if (rest->size < entry.length_bytes)
+            return false;
+        uint64_t length = entry.length_bytes ? 0 : 1;
+        for (size_t byte = 0; byte < entry.length_bytes; byte++)
+            length = length << 8 | rest->data[parts->big_endian ? byte : entry.length_bytes - 1 - byte];
+        uint64_t bytes = entry.length_bytes + length * entry.bytes;
+        if (length > UINT32_MAX || bytes > rest->size)
+            return false;
+        *rest = (vb_bytes){rest->data + bytes, rest->size - bytes};
+    }
+    return true;
+}
+
+static bool check_elements(vb_lines *lines, const header *parts, const element *kind, vb_bytes *binary,
+                           vb_error *error) {
+    if (kind->count && !kind->property_count)
+        return vb_fail(error, VB_ERROR_FORMAT, "the element %s has no properties", kind->name);
+    for (uint64_t i = 0; i < kind->count; i++) {
+        vb_bytes line = parts->binary ? (vb_bytes){0} : vb_lines_next(lines);
+        if (parts->binary ? !skip_element(parts, kind, binary) : !line.size)
+            return vb_fail(error, VB_ERROR_FORMAT, "it is cut short, at %s %zu of %zu", kind->name, (size_t)i + 1,
+                           (size_t)kind->count);
+        if (!line.size)
+            continue;
+        if (!line_is_whole(parts, kind, line))
+            return vb_fail(error, VB_ERROR_FORMAT, "line %zu: it has too few numbers for a %s", lines->number,
+                           kind->name);
+        vb_lines_keep(lines, line);
+    }
+    return true;
+}
+
+bool vb_tidy_ply(vb_bytes *file, vb_error *error) {
+    vb_lines lines = vb_lines_of(*file);
+    header parts = {0};
+    bool ok = read_header(&lines, &parts, error);
+    vb_bytes body = {lines.next, (size_t)(lines.end - lines.next)}, unread = body;
+    for (size_t i = 0; ok && i < parts.elements.count; i++)
+        ok = check_elements(&lines, &parts, &parts.elements.items[i], &unread, error);
+    if (ok && parts.binary)
+        vb_lines_keep(&lines, body);
+    file->size = (size_t)(lines.kept_end - file->data);
+    free(parts.elements.items);
+    free(parts.properties.items);
+    return ok;
+}
