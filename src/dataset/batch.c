@@ -19,9 +19,15 @@ static bool wants_velocity(const vb_settings *settings) {
     return settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_VELOCITY);
 }
 
+// Each view then follows on from the one before it.
+static bool uses_last_frame(const vb_settings *settings) {
+    return wants_velocity(settings) || settings->taa || settings->shading_rate != VB_SHADING_RATE_FULL ||
+           (settings->temporal_rate > 0 && settings->temporal_rate < 1);
+}
+
 uint32_t vb_batch_views(const vb_settings *settings, uint32_t count) {
     uint64_t pixels = settings ? (uint64_t)settings->width * settings->height : 0;
-    if (!pixels || pixels > FRAME_PIXELS || !count || wants_velocity(settings))
+    if (!pixels || pixels > FRAME_PIXELS || !count || uses_last_frame(settings))
         return 1;
     return (uint32_t)VB_MIN(FRAME_PIXELS / pixels, VB_MIN(count, MAX_FRAME_VIEWS));
 }

@@ -17,8 +17,6 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
     const vb_target *target = &frame->camera.target;
     frame->settings = *settings;
     frame->camera.host = &frame->host;
-    vb_settings for_debug = *settings; // the rate stage has views of its own
-    for_debug.debug = settings->debug < VB_DEBUG_RATES ? settings->debug : VB_DEBUG_NONE;
     vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
     return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
            vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
@@ -29,13 +27,19 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_rate_prepare(&frame->rate, gpu, target, settings, plan.coarse_work, error) &&
            vb_antialias_prepare(&frame->antialias, gpu, target, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error) &&
-           vb_debug_prepare(&frame->debug, gpu, frame, &for_debug, error);
+           vb_debug_prepare(&frame->debug, gpu, frame, settings, error);
+}
+
+static uint64_t light_version(const vb_frame *frame) {
+    const vb_maps *shadows = &frame->light.maps[VB_LOCAL_MAPS];
+    return frame->light.lights_version + frame->environment.version +
+           (shadows->desc.capacity ? shadows->desc.version : 0);
 }
 
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count) {
     double scene_size = vb_length(vb_sub(scene->bounds.upper, scene->bounds.lower));
     frame->scene.data.frame_number = frame->scene.data.frame_number % UINT32_MAX + 1; // never 0
-    vb_rate_aim(&frame->rate);
+    vb_rate_aim(&frame->rate, light_version(frame), &frame->environment.data);
     vb_antialias_aim(&frame->antialias, &frame->camera.target);
     vb_target_aim(&frame->camera.target, cameras, count, cut_share * scene_size);
     vb_light_aim(&frame->light, scene, &frame->camera.target);
@@ -137,7 +141,7 @@ static void shade(vb_commands *commands, const vb_frame *frame) {
         if (vb_has(target, OPTION_FORWARD))
             vb_forward_shade(commands, &camera->forward, &camera->hardware, target, &frame->scene.geometry);
     }
-    vb_rate_copy_gbuffer(commands, &frame->rate, target);
+    vb_rate_light_quads(commands, &frame->rate, target);
     if (vb_has(target, OPTION_DEFERRED))
         vb_resolve_light_gbuffer(commands, target);
 }

@@ -73,7 +73,8 @@ static const char *full_rate_reason(const vb_settings *s) {
 static uint32_t coarse_work(const vb_settings *s) {
     if (s->shading_rate != VB_SHADING_RATE_ADAPTIVE || full_rate_reason(s))
         return 0;
-    return (s->coarse_material != VB_OFF ? COARSE_MATERIAL : 0) | (s->coarse_lighting != VB_OFF ? COARSE_LIGHTING : 0) |
+    bool material = s->coarse_material != VB_OFF && !(s->outputs & VB_GBUFFER_OUTPUTS); // those stay exact
+    return (material ? COARSE_MATERIAL : 0) | (s->coarse_lighting != VB_OFF ? COARSE_LIGHTING : 0) |
            (s->coarse_reflections != VB_OFF ? COARSE_REFLECTIONS : 0) |
            (s->coarse_shadows != VB_OFF && s->shadows != VB_OFF ? COARSE_SHADOWS : 0);
 }
@@ -92,8 +93,8 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
     s.outputs = or_default(s.outputs, VB_OUTPUT_BIT(VB_OUTPUT_COLOR));
     if (!check_settings(&s, error))
         return false;
-    uint32_t coarse = coarse_work(&s) & (COARSE_MATERIAL | COARSE_LIGHTING | COARSE_REFLECTIONS);
-    if (coarse != 0 && coarse != (COARSE_MATERIAL | COARSE_LIGHTING | COARSE_REFLECTIONS))
+    uint32_t coarse = coarse_work(&s) & ALL_TERMS;
+    if (coarse != 0 && coarse != ALL_TERMS)
         s.lighting = VB_LIGHTING_DEFERRED; // the fused shader does all three at one rate
     if (s.path == VB_PATH_FORWARD)
         s.raster = VB_RASTER_HARDWARE;
@@ -137,6 +138,7 @@ void vb_plan_explain(const vb_settings *s, vb_stat_list *counts) {
     } reasons[] = {
         {(adaptive || asks_for_temporal_rate(s)) && full_rate_reason(s), full_rate_reason(s)},
         {asks_for_temporal_rate(s) && has_gbuffer(s), "no_temporal_rate_because_of_gbuffer"},
+        {adaptive && (s->outputs & VB_GBUFFER_OUTPUTS), "full_rate_material_because_of_gbuffer"},
         {adaptive && s->coarse_material == VB_OFF, "full_rate_material_because_switched_off"},
         {adaptive && s->coarse_lighting == VB_OFF, "full_rate_lighting_because_switched_off"},
         {adaptive && s->coarse_reflections == VB_OFF, "full_rate_reflections_because_switched_off"},

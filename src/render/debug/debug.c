@@ -13,7 +13,9 @@ static bool validates(const vb_debug_stage *debug) {
 
 bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_frame *frame, const vb_settings *settings,
                       vb_error *error) {
-    debug->view = settings->outputs & VB_COLOR_OUTPUTS ? settings->debug : VB_DEBUG_NONE;
+    // The rate stage draws the views that come after VB_DEBUG_VALIDATE.
+    debug->view = (settings->outputs & VB_COLOR_OUTPUTS) && settings->debug <= VB_DEBUG_VALIDATE ? settings->debug
+                                                                                                 : VB_DEBUG_NONE;
     debug->count_lanes = settings->count_lanes;
     size_t draws = debug->view == VB_DEBUG_INSTANCE ? frame->scene.data.draw_count : 0;
     bool tallied = debug->count_lanes || validates(debug);
@@ -30,8 +32,12 @@ bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_frame *frame,
 }
 
 void vb_debug_aim(vb_debug_stage *debug, const vb_target *camera) {
-    if (validates(debug))
-        vb_target_aim(&debug->reference.visibility.target, camera->cameras, camera->view_count, INFINITY);
+    if (!validates(debug))
+        return;
+    vb_target *twin = &debug->reference.visibility.target;
+    twin->jitter[0] = camera->jitter[0];
+    twin->jitter[1] = camera->jitter[1];
+    vb_target_aim(twin, camera->cameras, camera->view_count, INFINITY);
 }
 
 void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t first_block, const Frame *others) {

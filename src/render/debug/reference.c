@@ -4,6 +4,7 @@ VB_SHADER(debug_reference_comp);
 
 static vb_target_desc forward_twin(vb_target_desc camera) {
     camera.options &= ~(OPTION_COMPUTE_RASTER | OPTION_OCCLUSION | OPTION_FORWARD_ROUTE);
+    camera.options &= ~(OPTION_ADAPTIVE_RATE | OPTION_TEMPORAL_RATE | OPTION_TAA);
     camera.options |= OPTION_FORWARD | OPTION_HARDWARE_RASTER;
     if (!(camera.options & OPTION_DEFERRED))
         camera.options &= ~OPTION_GBUFFER;

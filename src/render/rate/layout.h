@@ -20,15 +20,20 @@
 #define COARSE_LIGHTING 2u
 #define COARSE_REFLECTIONS 4u
 #define COARSE_SHADOWS 8u
+// The first three also name the terms of a surface's radiance: its emission, the lights' and the environment's.
+#define ALL_TERMS (COARSE_MATERIAL | COARSE_LIGHTING | COARSE_REFLECTIONS)
+
+// Pixels take turns to be shaded, by their rank in a square of this many.
+#define TEMPORAL_RANKS 64u
 
 // Detail is measured in squares of this many pixels a side.
 #define DETAIL_SIDE 8u
 
 // A pixel that showed one triangle, as it was last frame.
 SHARED_STRUCT(PixelHistory) {
-    uint draw;     // with the sun's visibility in byte 3
-    uint triangle; // in the arena, plus 1; 0 if there is nothing to reuse
-    uvec2 radiance;
+    uint draw;      // with how open it was to the sun and the sky in byte 3
+    uint triangle;  // in the arena, plus 1; 0 if there is nothing to reuse
+    uvec2 radiance; // packed, with the frames since it was shaded as its count
 };
 
 DECLARE_POINTER(PixelHistory, 16);
@@ -52,7 +57,8 @@ SHARED_STRUCT(RateData) {
     uvec2 detail_size;
     float detail_threshold, depth_threshold, crease_threshold, motion_scale;
     uint coarse_work, has_history;
-    uint first_rank, rank_count; // of 64: the pixels whose turn it is to be shaded
+    uint first_rank, rank_count; // the pixels whose turn it is to be shaded
+    uint age_limit, padding;     // radiance is reused while it is fewer frames old
 };
 
 #endif

@@ -4,14 +4,16 @@
 #include "render/renderer.h"
 #include "scene/check.h"
 
+#include <string.h>
+
 VB_SHADER(rate_choose_comp);
-VB_SHADER(rate_copy_comp);
 VB_SHADER(rate_detail_comp);
+VB_SHADER(rate_light_comp);
 VB_SHADER(rate_remember_comp);
 VB_SHADER(rate_reuse_comp);
 VB_SHADER(rate_show_comp);
 
-enum { RANKS = 64, MAX_RATE_IMAGE_SIDE = 4096 };
+enum { MAX_RATE_IMAGE_SIDE = 4096 };
 
 static float or_default(float value, float fallback) {
     return value > 0 ? value : fallback;
@@ -32,7 +34,7 @@ bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, 
         !vb_buffer_fit(gpu, &rate->user_rates, name, user_bytes, error) ||
         !vb_buffer_fit(gpu, &rate->history, name, temporal * target->pixels * sizeof(PixelHistory), error) ||
         !vb_buffer_fit(gpu, &rate->coarse_radiance, name,
-                       (adaptive && vb_has(target, OPTION_DEFERRED)) * quads * sizeof(uvec2), error) ||
+                       ((coarse_work & ALL_TERMS) && vb_has(target, OPTION_DEFERRED)) * quads * sizeof(uvec2), error) ||
         !vb_buffer_fit(gpu, &rate->counts, name, shown || (quads && settings->count_lanes) ? sizeof(RoleCounts) : 0,
                        error))
         return false;
@@ -55,13 +57,19 @@ bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, 
                             .motion_scale = settings->rate_motion,
                             .coarse_work = coarse_work,
                             .first_rank = rate->data.first_rank,
-                            .rank_count = (uint32_t)ceilf(settings->temporal_rate * RANKS)};
+                            .rank_count = (uint32_t)ceilf(settings->temporal_rate * TEMPORAL_RANKS)};
     return true;
 }
 
-void vb_rate_aim(vb_rate_stage *rate) {
+void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version, const EnvironmentData *environment) {
+    bool same_light = light_version == rate->light_version &&
+                      memcmp((const char *)environment, (const char *)&rate->environment, sizeof *environment) == 0;
+    rate->light_version = light_version;
+    rate->environment = *environment;
+    if (rate->history.handle && rate->has_last_frame && same_light)
+        rate->data.age_limit = VB_DIVIDE_UP(TEMPORAL_RANKS, rate->data.rank_count);
     rate->data.has_history = rate->has_last_frame;
-    rate->data.first_rank = (rate->data.first_rank + rate->data.rank_count) % RANKS;
+    rate->data.first_rank = (rate->data.first_rank + rate->data.rank_count) % TEMPORAL_RANKS;
     rate->has_last_frame = true;
 }
 
@@ -92,9 +100,11 @@ void vb_rate_reuse(vb_commands *commands, const vb_target *target) {
         run(commands, target, (vb_kernel){.shader = &vb_shader_rate_reuse_comp}, 1, "rate_reuse");
 }
 
-void vb_rate_copy_gbuffer(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target) {
-    if ((rate->data.coarse_work & COARSE_MATERIAL) && vb_has(target, OPTION_GBUFFER))
-        run(commands, target, (vb_kernel){.shader = &vb_shader_rate_copy_comp}, 1, "rate_copy");
+void vb_rate_light_quads(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target) {
+    if (rate->coarse_radiance.handle)
+        run(commands, target,
+            (vb_kernel){&vb_shader_rate_light_comp, rate->data.coarse_work & ALL_TERMS, .features = FEATURE_LIT}, 2,
+            "rate_light");
 }
 
 void vb_rate_remember(vb_commands *commands, const vb_target *target) {

@@ -9,6 +9,9 @@ typedef struct vb_rate_stage {
     vb_image user_image; // the user's rates, in host memory
     vb_debug_view debug;
     bool has_last_frame;
+    // What lit the last frame, whose radiance is of no use in any other light.
+    uint64_t light_version;
+    EnvironmentData environment;
     RateData data;
 } vb_rate_stage;
 
@@ -16,7 +19,8 @@ typedef struct vb_rate_stage {
 bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, const vb_settings *settings,
                      uint32_t coarse_work, vb_error *error);
 // Moves on to the next frame. One that is drawn again without this has no history.
-void vb_rate_aim(vb_rate_stage *rate);
+// `light_version` changes with the lights, their shadow maps and the environment's map.
+void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version, const EnvironmentData *environment);
 // A barrier comes next.
 void vb_rate_begin(vb_commands *commands, const vb_rate_stage *rate);
 
@@ -24,7 +28,7 @@ void vb_rate_begin(vb_commands *commands, const vb_rate_stage *rate);
 void vb_rate_choose(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target,
                     const vb_geometry *geometry);
 void vb_rate_reuse(vb_commands *commands, const vb_target *target);
-void vb_rate_copy_gbuffer(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target);
+void vb_rate_light_quads(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target);
 void vb_rate_remember(vb_commands *commands, const vb_target *target);
 void vb_rate_finish(vb_commands *commands, const vb_rate_stage *rate, const vb_target *target);
 

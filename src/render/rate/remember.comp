@@ -10,9 +10,12 @@ void main() {
     if (!in_picture(pixel))
         return;
     PixelHistory now = identity_of(SCREEN_VIEW, pixel, load_ids(SCREEN_VIEW, pixel));
-    if ((role_byte(SCREEN_VIEW, pixel) & ROLE_MASK) == ROLE_COPY)
+    uint role = role_byte(SCREEN_VIEW, pixel) & ROLE_MASK;
+    if (role == ROLE_COPY)
         now.triangle = 0;
-    if (now.triangle != 0)
-        now.radiance = frame.resolve.radiance.at[result_index(SCREEN_VIEW, pixel, 0)];
+    if (now.triangle != 0) {
+        vec4 radiance = load_radiance(SCREEN_VIEW, pixel, 0); // a reused pixel's count is its age
+        now.radiance = pack_radiance(radiance.rgb, role == ROLE_REUSED ? uint(radiance.w) : 0);
+    }
     WRITABLE(PixelHistory, frame.rate.history).at[pixel_index(SCREEN_VIEW, pixel)] = now;
 }

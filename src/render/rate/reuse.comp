@@ -15,8 +15,8 @@ uint rank_of(uvec2 pixel) {
 }
 
 bool reuse(uvec2 pixel) {
-    if (!in_picture(pixel) || frame.rate.has_history == 0 || VIEW(SCREEN_VIEW).continues == 0 ||
-        (rank_of(pixel) - frame.rate.first_rank) % 64 < frame.rate.rank_count)
+    if (!in_picture(pixel) || frame.rate.age_limit == 0 || VIEW(SCREEN_VIEW).continues == 0 ||
+        (rank_of(pixel) - frame.rate.first_rank) % TEMPORAL_RANKS < frame.rate.rank_count)
         return false;
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     PixelHistory now = identity_of(SCREEN_VIEW, pixel, ids);
@@ -26,9 +26,12 @@ bool reuse(uvec2 pixel) {
     if (!in_picture(place))
         return false;
     PixelHistory before = frame.rate.history.at[pixel_index(SCREEN_VIEW, uvec2(place))];
-    if (!is_same(now, before))
+    // A moving surface can keep missing its turn, so age has a limit of its own.
+    vec4 radiance_and_age = unpack_radiance(before.radiance);
+    uint age = uint(radiance_and_age.w) + 1;
+    if (!is_same(now, before) || age >= frame.rate.age_limit)
         return false;
-    WRITABLE(uvec2, frame.resolve.radiance).at[result_index(SCREEN_VIEW, pixel, 0)] = before.radiance;
+    WRITABLE(uvec2, frame.resolve.radiance).at[result_index(SCREEN_VIEW, pixel, 0)] = pack_radiance(radiance_and_age.rgb, age);
     return true;
 }
 

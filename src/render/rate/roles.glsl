@@ -53,9 +53,9 @@ vec3 interpolated_radiance(uint view, uvec2 pixel, uint role) {
 // True if the pixel has one radiance for all its samples, which its IDs and leaders then do not describe.
 bool shared_radiance(uint view, uvec2 pixel, out vec3 radiance) {
     uint role = role_byte(view, pixel), kind = role & ROLE_MASK;
-    if (DEFERRED || kind == ROLE_FULL || kind != ROLE_REUSED && !is_coarse(COARSE_MATERIAL))
+    if (kind == ROLE_FULL || kind != ROLE_REUSED && !is_coarse(COARSE_MATERIAL))
         return false;
-    radiance = kind == ROLE_COPY ? interpolated_radiance(view, pixel, role) : load_radiance(view, pixel, 0).rgb;
+    radiance = kind == ROLE_COPY && !DEFERRED ? interpolated_radiance(view, pixel, role) : load_radiance(view, pixel, 0).rgb;
     return true;
 }
 

@@ -16,19 +16,27 @@ Source source_of(Incident light) {
     return Source(light.direction, max(0.5 * radius, LEAST_ALPHA), is_sun);
 }
 
-vec3 outgoing_radiance(Surface surface, ShadingPoint point) {
-    if (!surface.lit)
-        return surface.emissive;
+// `terms` is some of ALL_TERMS. Where it is a constant, choosing costs nothing.
+vec3 radiance_terms(Surface surface, ShadingPoint point, uint terms) {
+    vec3 radiance = (terms & COARSE_MATERIAL) != 0 ? surface.emissive : vec3(0);
+    if (!surface.lit || (terms & ~COARSE_MATERIAL) == 0)
+        return radiance;
     Bsdf bsdf = bsdf_of(surface, to_eye(point));
-    vec3 radiance = surface.emissive;
     if (has_layer(surface, FEATURE_CLEARCOAT))
         radiance *= 1 - clearcoat_reflectance(surface.clearcoat, bsdf.v);
-    radiance += scatter_environment(surface, bsdf, ambient_at(point));
+    if ((terms & COARSE_REFLECTIONS) != 0)
+        radiance += scatter_environment(surface, bsdf, ambient_at(point));
+    if ((terms & COARSE_LIGHTING) == 0)
+        return radiance;
 
     Incident light;
     for (LightCursor lights = lights_at(point); next_light(lights, point, light);)
         radiance += scatter(surface, bsdf, source_of(light)) * light.illuminance;
     return radiance;
+}
+
+vec3 outgoing_radiance(Surface surface, ShadingPoint point) {
+    return radiance_terms(surface, point, ALL_TERMS);
 }
 
 // Exposed.

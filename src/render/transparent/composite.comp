@@ -105,6 +105,9 @@ uint shade_layers(uint head, uvec2 pixel) {
 vec4 opaque_sample(uvec2 pixel, uint index) {
     if (RADIANCE_IN_ATTACHMENT)
         return load_radiance(SCREEN_VIEW, pixel, index);
+    vec3 one_radiance;
+    if (shared_radiance(SCREEN_VIEW, pixel, one_radiance))
+        return vec4(one_radiance, SAMPLES);
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     uint id = pick(ids, index);
     return id != 0 ? load_radiance(SCREEN_VIEW, pixel, findLSB(samples_showing(ids, id))) : vec4(0);
