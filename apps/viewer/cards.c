@@ -37,7 +37,7 @@ static void show_frame(const vb_viewer *viewer, const vb_stats *times) {
     const vb_settings *settings = &viewer->stage.settings;
     vb_ui_begin_place(VB_UI_TOP_CARD);
     vb_figures_show(&times->spans, 1, " ms");
-    show_count(stats, "triangles", "triangles");
+    show_count(stats, "triangles drawn", "triangles");
     if (settings->freeze_culling)
         vb_ui_text(VB_UI_STRONG, "Culling is frozen");
     if (settings->debug == VB_DEBUG_VALIDATE) {

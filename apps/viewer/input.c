@@ -61,36 +61,31 @@ static void apply_movement(vb_viewer *viewer, bool faster, double seconds) {
                            fmin(seconds, LONGEST_STEP) * (faster ? SHIFT_FACTOR : 1));
 }
 
-static bool pressed(char key) {
-    return vb_ui_key_pressed(key, false);
-}
-
 static void apply_keys(vb_viewer *viewer) {
     vb_settings *settings = &viewer->settings;
-    viewer->flying ^= pressed('C');
-    viewer->playback.playing ^= pressed(' ');
-    viewer->panel_hidden ^= pressed('\t');
-    viewer->wants_screenshot |= pressed('P');
-    settings->freeze_culling ^= pressed('F');
-    settings->time_passes ^= pressed('T');
-    if (pressed('R'))
+    viewer->flying ^= vb_ui_key_pressed('C');
+    viewer->playback.playing ^= vb_ui_key_pressed(' ');
+    viewer->panel_hidden ^= vb_ui_key_pressed('\t');
+    viewer->wants_screenshot |= vb_ui_key_pressed('P');
+    settings->freeze_culling ^= vb_ui_key_pressed('F');
+    settings->time_passes ^= vb_ui_key_pressed('T');
+    if (vb_ui_key_pressed('R'))
         vb_viewer_reset_camera(viewer);
-    if (pressed('G') && vb_scene_flight(viewer->stage.scene, NULL))
+    if (vb_ui_key_pressed('G') && vb_scene_flight(viewer->stage.scene, NULL))
         vb_viewer_follow(viewer, viewer->playback.guide == VB_GUIDE_FLIGHT ? VB_GUIDE_NONE : VB_GUIDE_FLIGHT, 0);
-    if (pressed('V'))
-        vb_viewer_show_difference(viewer, settings->debug != VB_DEBUG_VALIDATE);
+    if (vb_ui_key_pressed('V'))
+        vb_viewer_show(viewer, settings->debug == VB_DEBUG_VALIDATE ? VB_DEBUG_NONE : VB_DEBUG_VALIDATE);
     for (int digit = 0; digit <= 9; digit++)
-        if (pressed((char)('0' + digit)))
-            settings->debug = (vb_debug_view)digit;
-    if (pressed(VB_UI_ESCAPE)) {
+        if (vb_ui_key_pressed((char)('0' + digit)))
+            vb_viewer_show(viewer, (vb_debug_view)digit);
+    if (vb_ui_key_pressed(VB_UI_ESCAPE)) {
         viewer->selection.found = false;
         viewer->notice.message[0] = '\0';
     }
 }
 
-bool vb_input_apply(vb_viewer *viewer, const vb_ui_frame *frame, double seconds) {
+void vb_input_apply(vb_viewer *viewer, const vb_ui_frame *frame, double seconds) {
     apply_mouse(viewer, frame);
     apply_movement(viewer, frame->shift, seconds);
     apply_keys(viewer);
-    return !vb_ui_key_pressed('Q', true);
 }

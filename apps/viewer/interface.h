@@ -5,8 +5,7 @@
 #include "ui.h"
 #include "viewer.h"
 
-// False if the user asks to quit.
-bool vb_input_apply(vb_viewer *viewer, const vb_ui_frame *frame, double seconds);
+void vb_input_apply(vb_viewer *viewer, const vb_ui_frame *frame, double seconds);
 void vb_input_show_help(void);
 
 void vb_panel_show(vb_viewer *viewer);

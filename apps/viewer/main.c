@@ -61,8 +61,7 @@ static bool run_frame(application *app, vb_error *error) {
     }
     if (!viewer->panel_hidden)
         vb_panel_show(viewer);
-    if (!vb_input_apply(viewer, &frame, seconds))
-        glfwSetWindowShouldClose(window->handle, true);
+    vb_input_apply(viewer, &frame, seconds);
     if (!vb_viewer_update(viewer, seconds, error) || !draw_picture(app, error))
         return false;
     vb_cards_show(viewer, &app->times);

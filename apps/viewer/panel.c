@@ -4,13 +4,10 @@
 #include <string.h>
 
 static void show_summary(const vb_viewer *viewer, const vb_scene_info *info) {
-    char text[64];
+    const vb_stat_list counts = {2, {{"triangles", (double)info->triangles}, {"draws", info->draws}}};
     vb_ui_text(VB_UI_STRONG, viewer->stage.name);
-    snprintf(text, sizeof text, "%.4g %s triangles, %u draws",
-             (double)info->triangles / (info->triangles < 1e6 ? 1e3 : 1e6), info->triangles < 1e6 ? "k" : "M",
-             info->draws);
-    vb_ui_text(VB_UI_FAINT, text);
     vb_ui_text(VB_UI_FAINT, vb_device_get_info(viewer->stage.device)->name);
+    vb_figures_show(&counts, 1, "");
 }
 
 static void show_guides(vb_viewer *viewer, const vb_scene_info *info) {

@@ -115,7 +115,7 @@ static void show_inspection(vb_viewer *viewer) {
     bool difference = viewer->settings.debug == VB_DEBUG_VALIDATE;
     if (vb_ui_check((vb_ui_label){"difference", "(V) mark where the picture is not that of a forward frame"},
                     &difference))
-        vb_viewer_show_difference(viewer, difference);
+        vb_viewer_show(viewer, difference ? VB_DEBUG_VALIDATE : VB_DEBUG_NONE);
     for (size_t i = 0; i < VB_CLI_COUNT(own_switches); i++)
         show_switch(&own_switches[i], &viewer->settings);
     vb_ui_check((vb_ui_label){"keep drawing", "draw even when nothing changes, for steady timings"},

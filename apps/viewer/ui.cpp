@@ -10,7 +10,8 @@
 
 namespace {
 
-constexpr float FONT_SIZE = 14, PANEL_WIDTH = 320, CARD_WIDTH = 270, MARGIN = 10, CLICK_SLACK = 3;
+constexpr float FONT_SIZE = 14, PANEL_WIDTH = 320, CARD_WIDTH = 270, WIDE_CARD_WIDTH = 380, MARGIN = 10,
+                CLICK_SLACK = 3;
 constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 
 float screen_scale() {
@@ -27,7 +28,7 @@ void set_style(float scale) {
     style.WindowPadding = {MARGIN, 8};
     style.FramePadding = {6, 2};
     style.ItemSpacing = {6, 4};
-    style.WindowBorderSize = style.PopupBorderSize = 0;
+    style.WindowBorderSize = 0;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
     style.ScrollbarSize = 10;
     style.ScaleAllSizes(scale);
@@ -55,6 +56,10 @@ ImGuiKey key_of(char key) {
     if (key >= '0' && key <= '9')
         return ImGuiKey(ImGuiKey_0 + key - '0');
     return key == ' ' ? ImGuiKey_Space : key == '\t' ? ImGuiKey_Tab : ImGuiKey_Escape;
+}
+
+bool takes_keys() {
+    return !ImGui::GetIO().WantTextInput && !(ImGui::GetIO().KeyMods & ~ImGuiMod_Shift);
 }
 
 // Unlike ImGui's own test, this counts the frame of the release, which on a slow device can hold the whole drag.
@@ -173,13 +178,11 @@ bool vb_ui_has_input() {
 }
 
 bool vb_ui_key_held(char key) {
-    return !ImGui::GetIO().WantTextInput && !ImGui::GetIO().KeyCtrl && ImGui::IsKeyDown(key_of(key));
+    return takes_keys() && ImGui::IsKeyDown(key_of(key));
 }
 
-bool vb_ui_key_pressed(char key, bool with_control) {
-    const ImGuiIO &io = ImGui::GetIO();
-    return !io.WantTextInput && !io.KeyAlt && !io.KeySuper && io.KeyCtrl == with_control &&
-           ImGui::IsKeyPressed(key_of(key), false);
+bool vb_ui_key_pressed(char key) {
+    return takes_keys() && ImGui::IsKeyPressed(key_of(key), false);
 }
 
 void vb_ui_begin_place(vb_ui_place place) {
@@ -191,9 +194,9 @@ void vb_ui_begin_place(vb_ui_place place) {
         return;
     }
     bool top = place == VB_UI_TOP_CARD;
-    float margin = scaled(MARGIN);
+    float margin = scaled(MARGIN), room = ImGui::FindWindowByName("picture")->Size.x - 2 * margin;
     ImGui::SetNextWindowPos({margin, top ? margin : window.y - margin}, ImGuiCond_Always, {0, top ? 0.f : 1.f});
-    ImGui::SetNextWindowSize({scaled(top ? CARD_WIDTH : PANEL_WIDTH), 0});
+    ImGui::SetNextWindowSize({ImClamp(room, scaled(CARD_WIDTH), scaled(top ? CARD_WIDTH : WIDE_CARD_WIDTH)), 0});
     ImGui::SetNextWindowBgAlpha(0.85f);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(5));
     ImGui::Begin(top ? "top" : "bottom", nullptr,

@@ -35,11 +35,11 @@ void vb_ui_record(VkCommandBuffer commands);
 // Whether input waits for later frames: each frame takes only as much as keeps it in order.
 bool vb_ui_has_input(void);
 
-// ---- Keys: a capital letter, a digit, ' ', '\t' or VB_UI_ESCAPE. None counts while a value is being typed.
+// ---- Keys: a capital letter, a digit, ' ', '\t' or VB_UI_ESCAPE. None counts in a chord, or while a value is typed.
 
 enum { VB_UI_ESCAPE = 27 };
 bool vb_ui_key_held(char key);
-bool vb_ui_key_pressed(char key, bool with_control);
+bool vb_ui_key_pressed(char key);
 
 // ---- Containers
 

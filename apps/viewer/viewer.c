@@ -28,6 +28,7 @@ static bool place_first_camera(vb_viewer *viewer, vb_error *error) {
 bool vb_viewer_open(vb_viewer *viewer, const vb_options *options, vb_error *error) {
     *viewer = (vb_viewer){.options = *options, .settings = options->settings};
     viewer->settings.keep_on_device = true;
+    viewer->usual_derivatives = options->settings.derivatives;
     if (!vb_stage_open(&viewer->stage, options, error))
         return false;
     viewer->playback = vb_playback_start(viewer->stage.scene, options);
@@ -92,11 +93,12 @@ void vb_viewer_follow(vb_viewer *viewer, vb_guide guide, uint32_t camera) {
 }
 
 // Without the same gradients on both paths, every detailed texture would differ.
-void vb_viewer_show_difference(vb_viewer *viewer, bool shown) {
-    if (shown)
-        viewer->usual_derivatives = viewer->settings.derivatives;
-    viewer->settings.derivatives = shown ? VB_DERIVATIVES_QUAD : viewer->usual_derivatives;
-    viewer->settings.debug = shown ? VB_DEBUG_VALIDATE : VB_DEBUG_NONE;
+void vb_viewer_show(vb_viewer *viewer, vb_debug_view view) {
+    vb_settings *settings = &viewer->settings;
+    if (settings->debug != VB_DEBUG_VALIDATE)
+        viewer->usual_derivatives = settings->derivatives;
+    settings->derivatives = view == VB_DEBUG_VALIDATE ? VB_DERIVATIVES_QUAD : viewer->usual_derivatives;
+    settings->debug = view;
 }
 
 static void run_clock(vb_viewer *viewer, double seconds) {

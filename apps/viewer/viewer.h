@@ -1,5 +1,4 @@
-// What the user is looking at and has asked for, and the actions that keys and the panel share. There is no window
-// here.
+// What the user is looking at, and the actions that keys and the panel share. None of it needs a window.
 #ifndef VB_VIEW_VIEWER_H
 #define VB_VIEW_VIEWER_H
 
@@ -40,7 +39,8 @@ void vb_viewer_reset_camera(vb_viewer *viewer);
 // Call this before each change to the navigation: the camera stops following its guide.
 vb_navigation *vb_viewer_steer(vb_viewer *viewer);
 void vb_viewer_follow(vb_viewer *viewer, vb_guide guide, uint32_t camera);
-void vb_viewer_show_difference(vb_viewer *viewer, bool shown);
+// VB_DEBUG_VALIDATE brings the gradients that it needs, and leaving it takes them away.
+void vb_viewer_show(vb_viewer *viewer, vb_debug_view view);
 
 // Runs the clock, and brings the scene, the camera and the renderer up to date. Fails only if nothing can be drawn.
 bool vb_viewer_update(vb_viewer *viewer, double seconds, vb_error *error);

@@ -19,6 +19,13 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths) {
     }
 }
 
+// ImGui would miss a chord that is over within one frame.
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    const char *name = action == GLFW_PRESS && (modifiers & GLFW_MOD_CONTROL) ? glfwGetKeyName(key, scancode) : NULL;
+    if (name && strcmp(name, "q") == 0)
+        glfwSetWindowShouldClose(handle, true);
+}
+
 void vb_window_forget_drops(vb_window *window) {
     while (window->drop_count)
         free(window->drops[--window->drop_count]);
@@ -45,6 +52,7 @@ static bool create_window(vb_window *window, const vb_settings *settings, vb_err
                             GLFW_DONT_CARE);
     glfwSetWindowUserPointer(window->handle, window);
     glfwSetDropCallback(window->handle, on_drop);
+    glfwSetKeyCallback(window->handle, on_key);
     return true;
 }
 
