@@ -16,6 +16,7 @@ dependencies:
   - vulkan-memory-allocator >=3.2,<4
   - vulkan-validation-layers >=1.4,<2
   - mesa-lavapipe >=26,<27
+  - spirv-tools >=2025 # reads and checks users' shaders
   # Geometry
   - meshoptimizer >=1.0,<2
   - draco >=1.5,<2
