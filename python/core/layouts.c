@@ -45,6 +45,9 @@ static const field fields[] = {
     SCALAR(vb_settings, occlusion), SCALAR(vb_settings, lod_error), SCALAR(vb_settings, shadows),
     SCALAR(vb_settings, ambient_occlusion), SCALAR(vb_settings, tonemap), SCALAR(vb_settings, exposure),
     SCALAR(vb_settings, background), VECTOR(vb_settings, background_color),
+    SCALAR(vb_settings, shading_rate), SCALAR(vb_settings, temporal_rate), SCALAR(vb_settings, taa),
+    SCALAR(vb_settings, rate_detail), SCALAR(vb_settings, rate_depth), SCALAR(vb_settings, rate_angle),
+    SCALAR(vb_settings, rate_motion),
 
     VECTOR(vb_material, base_color), SCALAR(vb_material, metallic), SCALAR(vb_material, roughness),
     VECTOR(vb_material, emissive), SCALAR(vb_material, normal_scale), SCALAR(vb_material, occlusion_strength),
@@ -75,6 +78,7 @@ static const constant constants[] = {
     NAMED(VB_PATH_VISIBILITY), NAMED(VB_PATH_FORWARD),
     NAMED(VB_LIGHTING_FUSED), NAMED(VB_LIGHTING_DEFERRED),
     NAMED(VB_RASTER_AUTO), NAMED(VB_RASTER_COMPUTE), NAMED(VB_RASTER_HARDWARE), NAMED(VB_RASTER_HYBRID),
+    NAMED(VB_SHADING_RATE_FULL), NAMED(VB_SHADING_RATE_ADAPTIVE),
     NAMED(VB_TONEMAP_NEUTRAL), NAMED(VB_TONEMAP_ACES), NAMED(VB_TONEMAP_NONE),
     NAMED(VB_BACKGROUND_ENVIRONMENT), NAMED(VB_BACKGROUND_TRANSPARENT), NAMED(VB_BACKGROUND_COLOR),
     NAMED(VB_ALPHA_OPAQUE), NAMED(VB_ALPHA_MASK), NAMED(VB_ALPHA_BLEND), NAMED(VB_ALPHA_DITHER),

@@ -119,6 +119,14 @@ def test_views_have_times_of_their_own(device):
     assert not np.array_equal(depth[0], depth[1])
 
 
+def test_adaptive_rate_changes_colour_alone(scene, device):
+    scene.add_light("point", 3, position=(0, 0, 1))
+    full = renderer_of(scene, device).render(FRONT)
+    coarse = renderer_of(scene, device, shading_rate="adaptive", rate_detail=500, rate_depth=500).render(FRONT)
+    assert np.array_equal(full["ids"], coarse["ids"])
+    assert not np.array_equal(full["color"], coarse["color"])
+
+
 def test_threads_may_share_a_renderer(scene, device):
     renderer, cameras = renderer_of(scene, device), scene.turntable(6)
     with ThreadPoolExecutor(3) as pool:

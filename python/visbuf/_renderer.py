@@ -22,6 +22,7 @@ Tonemap: TypeAlias = Literal["neutral", "aces", "none"]
 Shading: TypeAlias = Literal["visibility", "forward"]
 Lighting: TypeAlias = Literal["fused", "deferred"]
 Raster: TypeAlias = Literal["auto", "compute", "hardware", "hybrid"]
+ShadingRate: TypeAlias = Literal["full", "adaptive"]
 
 _SETTINGS = struct("vb_settings")
 
@@ -87,6 +88,13 @@ class Renderer:
         path: Shading = "visibility",
         lighting: Lighting = "fused",
         raster: Raster = "auto",
+        shading_rate: ShadingRate = "full",
+        temporal_rate: float = 1,
+        taa: bool = False,
+        rate_detail: float | None = None,
+        rate_depth: float | None = None,
+        rate_angle: float | None = None,
+        rate_motion: float | None = None,
     ) -> None:
         names: Iterable[Output] = [outputs] if isinstance(outputs, str) else outputs
         self._outputs = {name: choice("OUTPUT", "ids" if name == "labels" else name, Output) for name in names}
@@ -111,6 +119,13 @@ class Renderer:
             path=choice("PATH", path, Shading),
             lighting=choice("LIGHTING", lighting, Lighting),
             raster=choice("RASTER", raster, Raster),
+            shading_rate=choice("SHADING_RATE", shading_rate, ShadingRate),
+            temporal_rate=temporal_rate,
+            taa=taa,
+            rate_detail=rate_detail,
+            rate_depth=rate_depth,
+            rate_angle=rate_angle,
+            rate_motion=rate_motion,
         )
         self._scene, self._device = scene, device or Device()
         self._rows_and_columns = int(size[1]), int(size[0])
