@@ -4,7 +4,7 @@ python3 bench/rate.py demo:town --size 3840x2160 --samples 1
 python3 bench/rate.py Sponza.glb --eye=-10,2,0 --target 0,3,0 --fov 60 --size 3840x2160 --samples 1
 
 The cameras are those of `visbuf bench`: the scene's flight, or a sway about --eye. Time is the median over all of them.
-PSNR is against full rate, at evenly spaced frames that are each drawn after the frame before. Other options go to visbuf.
+PSNR is against full rate, at evenly spaced frames, each drawn after the one before. Other options go to visbuf.
 """
 
 import argparse
