@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
 } feature;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a member's path
 #define FEATURE(group, name) {offsetof(vb_features, group.name), #name}
 
 static const feature compute_features[] = {

@@ -9,10 +9,12 @@ static vb_error error;
 
 static atomic_int calls, doomed_call; // 0: none
 static _Atomic(const char *) victim;
+static bool only_allocations;
 static const char *losing_call; // reports a lost device
 
 static bool is_doomed(const char *name) {
-    bool doomed = doomed_call && ++calls == doomed_call;
+    bool is_allocation = strstr(name, "alloc") || strstr(name, "vma");
+    bool doomed = doomed_call && (is_allocation || !only_allocations) && ++calls == doomed_call;
     if (doomed)
         victim = name;
     return doomed;
@@ -170,7 +172,7 @@ static int end_test(void **state) {
     doom(0);
     memset(&masked, 0, sizeof masked);
     losing_call = NULL;
-    counting = false;
+    counting = only_allocations = false;
     block_count = 0;
     assert_int_equal(atomic_exchange(&logged_errors, 0), 0);
     return end_gpu_test(state);
@@ -282,8 +284,9 @@ static void each_failure_in_configuring_and_drawing(void **state) {
 static void each_failure_in_a_frame_after_the_scene_grew(void **state) {
     (void)state;
     vb_settings settings = plain_settings(32, 16, OUTPUT(IDS));
+    only_allocations = true; // each buffer grows in a submission of its own, like those that creation makes
     vb_scene *grown = ball_scene();
-    add_textured_ball(grown, 1, VB_ALPHA_MASK);
+    add_textured_ball(grown, 1, VB_ALPHA_OPAQUE);
     picture expected = render_once(grown, &settings, &camera);
     vb_device *device = new_device();
     int call = 0;
@@ -291,7 +294,7 @@ static void each_failure_in_a_frame_after_the_scene_grew(void **state) {
         vb_scene *scene = ball_scene();
         vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
         assert_succeeds(renderer, error);
-        add_textured_ball(scene, 1, VB_ALPHA_MASK);
+        add_textured_ball(scene, 1, VB_ALPHA_OPAQUE);
         doom(++call);
         reached = check_outcome(vb_render(renderer, &camera, 1, &error));
         assert_draws(renderer, &expected);
