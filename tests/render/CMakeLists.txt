@@ -15,4 +15,5 @@ foreach(source IN LISTS programs)
 endforeach()
 
 target_link_libraries(test_render_custom PRIVATE vb_test_shaders)
+target_link_libraries(test_render_rate PRIVATE vb_test_shaders)
 target_link_options(test_render_steady PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -1,4 +1,5 @@
 // Adaptive and temporal shading rate, against the picture at full rate.
+#include "link/shaders.h"
 #include "support/routes.h"
 
 enum { WIDTH = 95, HEIGHT = 63, PIXELS = WIDTH * HEIGHT }; // odd, so that some quads reach past the picture
@@ -112,11 +113,26 @@ static void each_kind_of_work_has_a_switch(void **state) {
         vb_renderer *renderer = new_renderer(s.scene, &settings[i]);
         picture p = render(renderer, &front);
         assert_near(&p, &exact, 48, reasons[i]);
-        // With plain materials, only their normals differ, and no coarse term uses a copy's.
+        // A plain material is the same at any rate.
         assert_true(i == 0 || count_different(&p, &all_coarse, VB_OUTPUT_COLOR) > 0);
         for (size_t j = 0; j < VB_COUNT_OF(reasons); j++)
             assert_int_equal(counted(renderer, reasons[j]), i == j);
     }
+}
+
+static void the_shadow_alone_can_be_coarse(void **state) {
+    (void)state;
+    stage s = new_stage();
+    vb_settings settings = adaptive(full_rate(1));
+    settings.shadows = VB_ON;
+    settings.coarse_material = settings.coarse_lighting = settings.coarse_reflections = VB_OFF;
+    picture p = render_once(s.scene, &settings, &front);
+    settings.coarse_shadows = VB_OFF;
+    vb_renderer *renderer = new_renderer(s.scene, &settings);
+    picture exact = render(renderer, &front);
+    assert_int_equal(counted(renderer, "full_rate_shadows_because_switched_off"), 1);
+    assert_same_geometry(&p, &exact);
+    assert_int_in_range(compare_colors(&p, &exact).pixels_past_one_step, 10, PIXELS / 20); // along its edge
 }
 
 // A checkerboard of single pixels, which a coarse material loses.
@@ -131,6 +147,9 @@ static void a_full_rate_material_keeps_its_texture_and_its_outputs(void **state)
     const vb_camera flat = {.eye = {0, 0, 5}, .ortho_height = HEIGHT, .near_plane = 1, .far_plane = 9};
     vb_settings full = full_rate(1), coarse = adaptive(full);
     picture blurred = render_once(scene, &coarse, &flat);
+    coarse.coarse_material = VB_OFF;
+    picture switched_off = render_once(scene, &coarse, &flat);
+    coarse.coarse_material = VB_AUTO;
     full.outputs = coarse.outputs = OUTPUT(COLOR) | OUTPUT(ALBEDO);
     vb_renderer *renderer = new_renderer(scene, &coarse);
     picture exact = render_once(scene, &full, &flat), p = render(renderer, &flat);
@@ -138,7 +157,30 @@ static void a_full_rate_material_keeps_its_texture_and_its_outputs(void **state)
     assert_true(counted(renderer, "pixels_copied") > PIXELS / 4.0);
     assert_int_equal(count_different(&p, &exact, VB_OUTPUT_ALBEDO), 0);
     assert_true(compare_colors(&p, &exact).psnr > 35);
+    assert_int_equal(count_different(&p, &switched_off, VB_OUTPUT_COLOR), 0);
     assert_true(compare_colors(&blurred, &exact).psnr < 20);
+}
+
+// This shader takes derivatives, so a primary needs its copies' lanes as helpers.
+static void a_custom_material_can_be_coarse(void **state) {
+    (void)state;
+    stage s = new_stage();
+    vb_material custom = matte(1, 1, 1);
+    custom.shader = add_shader(s.scene, SHADER(textured, _implicit));
+    const uint8_t blues[] = {0, 0, 255, 255, 0, 40, 200, 255};
+    custom.textures[VB_TEXTURE_SHEEN_COLOR] = (vb_texture){.image = add_image(s.scene, 2, 1, blues), .scale = {1, 1}};
+    custom.parameters[0] = 1;
+    remove_instance(s.scene, s.ball);
+    add_sphere(s.scene, (vb_vec3){0}, 1.5, add_material(s.scene, &custom));
+    vb_settings full = full_rate(4), coarse = adaptive(full);
+    picture exact = render_once(s.scene, &full, &front), p = render_once(s.scene, &coarse, &front);
+    assert_near(&p, &exact, 32, "custom");
+    uint32_t changed = 0;
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        for (uint32_t x = 0; x < WIDTH; x++)
+            changed += ids_at(&p, x, y)[0] == ids_at(&p, WIDTH / 2, HEIGHT / 2)[0] &&
+                       memcmp(bytes_at(&p, VB_OUTPUT_COLOR, x, y), bytes_at(&exact, VB_OUTPUT_COLOR, x, y), 3) != 0;
+    assert_true(changed > 20);
 }
 
 static void a_rate_image_overrules_the_choice(void **state) {
@@ -172,13 +214,16 @@ static void a_rate_image_overrules_the_choice(void **state) {
 }
 
 // Under the pane, coarse and reused pixels have one radiance, whatever triangles their samples show.
-static void both_rates_work_under_glass_in_several_views(void **state) {
+static void both_rates_work_with_every_route_in_several_views(void **state) {
     (void)state;
     stage s = new_stage();
     vb_material pane = matte(0, 0, 1);
     pane.alpha_mode = VB_ALPHA_BLEND;
     pane.base_color[3] = 0.3f;
     add_quad(s.scene, (vb_vec3){0, 0, 2}, (vb_vec3){2, 0, 0}, (vb_vec3){0, 1, 0}, add_material(s.scene, &pane));
+    vb_material routed = matte(0.8f, 0.8f, 0);
+    routed.forward = true;
+    add_sphere(s.scene, (vb_vec3){1.5, 0.8, 0}, 0.8, add_material(s.scene, &routed));
     const vb_camera cameras[] = {front, {.eye = {1, 0.5, 6}, .near_plane = 0.1}};
     vb_settings full = full_rate(4);
     full.views = 2;
@@ -202,7 +247,7 @@ typedef struct {
 
 static pair temporal_pair(const vb_scene *scene, float share) {
     vb_settings settings = full_rate(1);
-    settings.shadows = VB_ON;
+    settings.shadows = settings.ambient_occlusion = VB_ON;
     vb_settings reusing = temporal(settings, share), every_pixel = temporal(settings, 0.999f);
     return (pair){new_renderer(scene, &reusing), new_renderer(scene, &every_pixel)};
 }
@@ -240,7 +285,8 @@ static void nothing_stale_remains(void **state) {
 
     // A shadow that has changed by a few steps still counts as the same.
     move_instance(s.scene, s.ball, placed((vb_vec3){20, 0, 0}, 1.2));
-    assert_true(assert_next_frame_within(p, &front, 6, "moved_away") > PIXELS / 4.0);
+    // The ball hid the sky from much of the wall.
+    assert_true(assert_next_frame_within(p, &front, 6, "moved_away") > PIXELS / 10.0);
     move_instance(s.scene, s.ball, placed((vb_vec3){0.8, 0, 0}, 1.2));
     assert_next_frame_within(p, &front, 6, "moved_back");
 
@@ -291,9 +337,11 @@ int main(void) {
         on_compute(coarse_quads_stay_within_their_surface, 4),
         gpu_test(detail_is_left_at_full_rate),
         gpu_test(each_kind_of_work_has_a_switch),
+        gpu_test(the_shadow_alone_can_be_coarse),
         gpu_test(a_full_rate_material_keeps_its_texture_and_its_outputs),
+        gpu_test(a_custom_material_can_be_coarse),
         gpu_test(a_rate_image_overrules_the_choice),
-        gpu_test(both_rates_work_under_glass_in_several_views),
+        gpu_test(both_rates_work_with_every_route_in_several_views),
         gpu_test(temporal_rate_converges_once_the_camera_stops),
         gpu_test(nothing_stale_remains),
         gpu_test(bad_settings_are_refused),
