@@ -53,8 +53,8 @@ void vb_gltf_set_error(const vb_gltf *gltf, const json_t *place, vb_status statu
 
 void vb_gltf_warn(const vb_gltf *gltf, vb_gltf_warning warning) {
     static const char *const messages[] = {
-        [VB_WARN_CHANNEL_TARGETS] = "animations of anything but a node's translation, rotation, scale or weights, and "
-                                    "of nodes that have a matrix, are left out",
+        [VB_WARN_CHANNEL_TARGETS] = ("animations of anything but a node's translation, rotation, scale or weights, and "
+                                     "of nodes that have a matrix, are left out"),
         [VB_WARN_CHANNEL_KEYS] =
             "animation channels whose keys are out of order, not finite or wrongly counted are left out",
         [VB_WARN_NORMALS] = "normals that are zero or not finite were replaced",

@@ -3,7 +3,7 @@
 
 #include "render/stats.h"
 
-enum { CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS, FIRST_DEBUG_UNIFORMS = VB_UNIFORM_BLOCKS - 4 };
+enum { CAMERA_UNIFORMS = 0, FIRST_LIGHT_UNIFORMS = 1, FIRST_DEBUG_UNIFORMS = VB_UNIFORM_BLOCKS - 4 };
 
 // A camera that moves by more than this share of the scene between frames has cut.
 static const double cut_share = 0.05;

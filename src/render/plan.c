@@ -219,8 +219,15 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                        (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
                        (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
     uint32_t resolve = choose_resolve(s, resident);
-    return (vb_plan){.target = {s->width, s->height, s->views, options, s->lod_error, s->list_capacity,
-                                s->forward_below_lod, any_draw_may_go_forward(s, scene), s->occlusion == VB_AUTO},
+    return (vb_plan){.target = {.width = s->width,
+                                .height = s->height,
+                                .max_views = s->views,
+                                .options = options,
+                                .lod_error = s->lod_error,
+                                .list_capacity = s->list_capacity,
+                                .forward_below_lod = s->forward_below_lod,
+                                .any_draw_may_go_forward = any_draw_may_go_forward(s, scene),
+                                .occlusion_may_rest = s->occlusion == VB_AUTO},
                      .shade = shade,
                      .light = s->outputs & VB_COLOR_OUTPUTS,
                      .lists = shade && s->path == VB_PATH_VISIBILITY &&

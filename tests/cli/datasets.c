@@ -39,7 +39,7 @@ static void opencv_cameras_put_labels_on_the_pixels_that_opencv_does(void **stat
     const program_output *output = run_visbuf(0, "render squares.obj" PLAIN "--cameras cv.json --labels labels.json "
                                                  "--aov labels=l%%d.npy --aov labels=l%%d.png --legend legend.json");
     assert_non_null(strstr(output->err, "\"naer\""));
-    uint32_t labels[HEIGHT][WIDTH];
+    uint32_t labels[HEIGHT][WIDTH] = {0};
     read_values("l0.npy", labels, sizeof labels);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
