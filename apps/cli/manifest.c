@@ -25,6 +25,16 @@ static bool check_name(const vb_options *options, const char *name, bool is_json
     return vb_cli_check_extension(name, is_json ? ".json" : ".png .jpg .jpeg .exr .npy", error);
 }
 
+static const char *without_dot_folder(const char *name) {
+    while (strncmp(name, "./", 2) == 0)
+        name += 2;
+    return name;
+}
+
+static bool same_name(const char *a, const char *b) {
+    return strcmp(without_dot_folder(a), without_dot_folder(b)) == 0;
+}
+
 bool vb_cli_check_names(const vb_options *options, vb_error *error) {
     if (!options->output && !options->aovs.count)
         return vb_cli_fail(error, "name the picture to write: -o IMAGE.png");
@@ -36,9 +46,9 @@ bool vb_cli_check_names(const vb_options *options, vb_error *error) {
             return false;
         if (many && !vb_cli_is_numbered(name))
             return vb_cli_fail(error, "with many views, %s needs %%04d in its name, for the view's number", name);
-        bool repeated = options->legend && strcmp(name, options->legend) == 0;
+        bool repeated = options->legend && same_name(name, options->legend);
         for (size_t earlier = 0; earlier < i; earlier++)
-            repeated |= strcmp(name, files.items[earlier].name) == 0;
+            repeated |= same_name(name, files.items[earlier].name);
         if (repeated)
             return vb_cli_fail(error, "two outputs are both named %s", name);
     }
@@ -94,8 +104,8 @@ bool vb_cli_check_scenes_apart(const vb_options *options, vb_error *error) {
 }
 
 // Sets `*wanted` unless the file may stay as it is.
-static bool plan_file(const vb_options *options, const vb_name_parts *parts, const char *name, uint32_t number,
-                      bool *wanted, vb_error *error) {
+static bool plan_file(const vb_options *options, const json_t *scene_files, const vb_name_parts *parts,
+                      const char *name, uint32_t number, bool *wanted, vb_error *error) {
     vb_file_path path;
     if (!vb_cli_expand_name(name, parts, number, &path, error) || !vb_cli_make_scene_folders(name, &path, error) ||
         !vb_cli_check_writable(path.text, error))
@@ -106,11 +116,11 @@ static bool plan_file(const vb_options *options, const vb_name_parts *parts, con
         if (inputs[i] && !vb_cli_check_spares_input(path.text, inputs[i], error))
             return false;
     *wanted |= !exists || !options->skip_existing;
-    return true;
+    return !exists || vb_cli_check_spares_files(path.text, scene_files, error);
 }
 
-bool vb_cli_plan_files(const vb_options *options, const char *scene, uint32_t view_count, vb_manifest *manifest,
-                       vb_error *error) {
+bool vb_cli_plan_files(const vb_options *options, const char *scene, const json_t *scene_files, uint32_t view_count,
+                       vb_manifest *manifest, vb_error *error) {
     *manifest = (vb_manifest){.parts = vb_cli_name_parts(scene),
                               .views = vb_cli_alloc(view_count, sizeof *manifest->views, error)};
     if (!manifest->views)
@@ -122,11 +132,12 @@ bool vb_cli_plan_files(const vb_options *options, const char *scene, uint32_t vi
     for (uint32_t view = first; view < (view_count ? view_count : first + 1); view += step) {
         bool wanted = false;
         for (size_t i = 0; i < files.count; i++)
-            if (!plan_file(options, &manifest->parts, files.items[i].name, many ? view : VB_NONE, &wanted, error))
+            if (!plan_file(options, scene_files, &manifest->parts, files.items[i].name, many ? view : VB_NONE, &wanted,
+                           error))
                 return false;
         if (wanted && view_count)
             manifest->views[manifest->view_count++] = view;
     }
     return !options->legend || first > 0 ||
-           plan_file(options, &manifest->parts, options->legend, VB_NONE, &manifest->legend, error);
+           plan_file(options, scene_files, &manifest->parts, options->legend, VB_NONE, &manifest->legend, error);
 }

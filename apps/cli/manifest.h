@@ -4,6 +4,7 @@
 
 #include "options.h"
 #include "paths.h"
+#include "scene_files.h"
 
 // The files of each view.
 typedef struct vb_file_list {
@@ -24,8 +25,9 @@ typedef struct vb_manifest {
     bool legend;
 } vb_manifest;
 
-// Checks that the files can be written. `view_count` is 0 while it is not known. Release `views` with free().
-bool vb_cli_plan_files(const vb_options *options, const char *scene, uint32_t view_count, vb_manifest *manifest,
-                       vb_error *error);
+// Checks that the files can be written. `scene_files` is NULL and `view_count` 0 while they are not known.
+// Release `views` with free().
+bool vb_cli_plan_files(const vb_options *options, const char *scene, const json_t *scene_files, uint32_t view_count,
+                       vb_manifest *manifest, vb_error *error);
 
 #endif

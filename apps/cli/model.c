@@ -1,6 +1,7 @@
 // One picture is a batch of one view.
 #include "model.h"
 
+#include "scene_files.h"
 #include "session.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static uint32_t foreseen_views(const vb_render_inputs *inputs) {
 
 static bool plan_files(vb_model *model, uint32_t view_count, vb_error *error) {
     free(model->manifest.views);
-    return vb_cli_plan_files(model->inputs->options, model->source, view_count, &model->manifest, error);
+    return vb_cli_plan_files(model->inputs->options, model->source, model->files, view_count, &model->manifest, error);
 }
 
 bool vb_cli_plan_model(vb_model *model, bool *wanted, vb_error *error) {
@@ -28,19 +29,21 @@ bool vb_cli_plan_model(vb_model *model, bool *wanted, vb_error *error) {
 bool vb_cli_load_model(vb_model *model, vb_error *error) {
     vb_render_inputs *inputs = model->inputs;
     const vb_options *options = inputs->options;
-    model->scene = vb_scene_load(model->source, &options->load, error);
+    model->scene = vb_cli_load_noting_files(model->source, &options->load, &model->files, error);
     if (!model->scene || !vb_cli_set_up_scene(options, &inputs->environment, model->scene, error) ||
         (options->labels && !vb_scene_set_labels(model->scene, inputs->labels.labels, inputs->labels.count, error)) ||
         (!options->camera.file && !vb_cli_make_views(options, model->scene, &model->made, error)))
         return false;
     if (options->argument_count == 1) // a file for many scenes has names that each one lacks
         vb_cli_warn_of_unused_labels(&inputs->labels);
-    return foreseen_views(inputs) || plan_files(model, model->made.count, error);
+    bool planned = foreseen_views(inputs) && !json_object_size(model->files);
+    return planned || plan_files(model, foreseen_views(inputs) ? foreseen_views(inputs) : model->made.count, error);
 }
 
 void vb_cli_free_model(vb_model *model) {
     vb_cli_free_views(&model->made);
     vb_scene_destroy(model->scene);
+    json_decref(model->files);
     free(model->manifest.views);
 }
 

@@ -21,6 +21,7 @@ typedef struct vb_model {
     const char *source;
     vb_manifest manifest;
     vb_scene *scene;
+    json_t *files;     // that the scene read
     vb_view_list made; // unless there is a file of cameras
 } vb_model;
 

@@ -153,6 +153,7 @@ static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes)
                        gltf->root_folder);
     if (failure)
         return vb_fail(error, VB_ERROR_IO, "cannot read \"%.200s\": %s", uri, strerror(failure));
+    vb_log(gltf->callbacks, VB_LOG_INFO, "reading %s", path); // a documented line: hosts keep outputs off these files
     return vb_file_read(path, VB_MAX_FILE_BYTES, bytes, error) && vb_check_not_lfs_pointer(*bytes, uri, error);
 }
 

@@ -14,8 +14,9 @@ static char warnings[4096];
 
 static void remember(void *user, vb_log_level level, const char *message) {
     (void)user;
-    assert_int_equal(level, VB_LOG_WARNING);
-    (void)snprintf(warnings, sizeof warnings, "%s", message);
+    assert_int_not_equal(level, VB_LOG_ERROR);
+    if (level == VB_LOG_WARNING)
+        (void)snprintf(warnings, sizeof warnings, "%s", message);
 }
 
 static vb_scene *load_under(const char *root, const char *path) {

@@ -143,6 +143,7 @@ static void no_output_replaces_an_input_or_another_output(void **state) {
     (void)state;
     write_text("l.json", "{}");
     assert_fails(1, "also an input", "render a.glb -o a.png --labels l.json --legend ./l.json");
+    assert_fails(2, "both named", "render a.glb -o a.png --aov depth=./a.png");
     assert_fails(1, "would both write a.png", "render x/a.glb b.glb y/a.obj -o {name}.png");
     assert_fails(1, "would both write x.json", "render x/a.glb x/b.glb -o {name}.png --legend {folder}.json");
 }
