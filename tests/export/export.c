@@ -108,7 +108,9 @@ static void every_material_field_survives(void **state) {
                         .transmission = 0.32f,
                         .thickness = 4,
                         .attenuation_distance = 5,
-                        .attenuation_color = {0.33f, 0.34f, 0.35f}};
+                        .attenuation_color = {0.33f, 0.34f, 0.35f},
+                        .shader = VB_NONE,
+                        .offset_shader = VB_NONE};
     for (uint32_t slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
         full.textures[slot] = distinct_texture(scene, slot);
     add_material(scene, &full);
