@@ -126,6 +126,10 @@ static uint32_t add_material(vb_source_images *images, const struct aiMaterial *
     struct aiString name = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
     bool made_up = !name.length || strcmp(name.data, "DefaultMaterial") == 0; // by Assimp, for a file with none
+    if (!made_up && source->library_names && !source->library_missed &&
+        !json_object_get(source->library_names, name.data))
+        vb_log(source->context.callbacks, VB_LOG_WARNING, "%s: its material library has no \"%.200s\", so that is grey",
+               source->context.path, name.data);
     vb_material material = vb_material_default();
     material.name = made_up ? NULL : name.data;
     material.two_sided = true; // these formats promise no winding

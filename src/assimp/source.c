@@ -76,10 +76,19 @@ static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
+static bool check_content(vb_bytes file, vb_error *error) {
+    if (!file.size)
+        return vb_fail(error, VB_ERROR_FORMAT, "it is empty");
+    if (vb_bytes_start_with(file, "\xFF\xFE") || vb_bytes_start_with(file, "\xFE\xFF"))
+        return vb_fail(error, VB_ERROR_FORMAT, "it is text in UTF-16; save it as UTF-8");
+    return vb_check_not_lfs_pointer(file, "it", error);
+}
+
 // The shapes are still worth drawing without their materials. Assimp tries several spellings of a missing name.
 static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
     vb_error failure;
-    if (!vb_source_read(source, name, bytes, &failure)) {
+    if (!vb_source_read(source, name, bytes, &failure) ||
+        !(check_content(*bytes, &failure) || vb_fail_in(&failure, "%.200s", name))) {
         if (!source->library_missed)
             vb_log(source->context.callbacks, VB_LOG_WARNING, "%s: a material library is left out: %s",
                    source->context.path, failure.message);
@@ -88,7 +97,9 @@ static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
     }
     free(source->library_folder);
     source->library_folder = vb_format(source->context.error, "%.*s", (int)(vb_file_name(name) - name), name);
-    return true;
+    if (!source->library_names)
+        source->library_names = json_object();
+    return vb_tidy_mtl(bytes, source->library_names, source->context.error);
 }
 
 static void close_stream(struct aiFileIO *system, struct aiFile *file) {
@@ -103,10 +114,11 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
     stream *opened = vb_alloc(1, sizeof *opened, source->context.error);
     bool is_model = strcmp(name, vb_file_name(source->context.path)) == 0;
     if (!opened || !(is_model || read_library(source, name, &opened->owned))) {
-        free(opened);
+        if (opened)
+            close_stream(system, &opened->file);
         return NULL;
     }
-    opened->bytes = is_model ? source->context.shared->file : vb_without_byte_order_mark(opened->owned);
+    opened->bytes = is_model ? source->context.shared->file : opened->owned;
     opened->file = (struct aiFile){
         .ReadProc = read_stream, .TellProc = tell_stream, .FileSizeProc = measure_stream, .SeekProc = seek_stream};
     return &opened->file;
@@ -154,14 +166,6 @@ static bool triangulate(vb_source *source) {
     return source->parsed || vb_fail(source->context.error, VB_ERROR_FORMAT, "its polygons cannot be made triangles");
 }
 
-static bool check_content(vb_bytes file, vb_error *error) {
-    if (!file.size)
-        return vb_fail(error, VB_ERROR_FORMAT, "it is empty");
-    if (vb_bytes_start_with(file, "\xFF\xFE") || vb_bytes_start_with(file, "\xFE\xFF"))
-        return vb_fail(error, VB_ERROR_FORMAT, "it is text in UTF-16; save it as UTF-8");
-    return vb_check_not_lfs_pointer(file, "it", error);
-}
-
 static bool tidy(const vb_source *source, vb_bytes *file, vb_error *error) {
     if (vb_source_is(source, ".obj"))
         return vb_tidy_obj(file, error);
@@ -185,5 +189,6 @@ bool vb_source_open(vb_source *source, const char *path, const vb_load_options *
 void vb_source_close(vb_source *source) {
     aiReleaseImport(source->parsed);
     free(source->library_folder);
+    json_decref(source->library_names);
     vb_gltf_close(&source->context);
 }

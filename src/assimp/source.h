@@ -10,6 +10,7 @@ typedef struct vb_source {
     vb_gltf context; // has no JSON: it lends the glTF reader's root folder, memory budget, warnings and error
     const struct aiScene *parsed; // with no polygon of more than three corners, and every index in range
     char *library_folder;         // of an OBJ file's material library, as the file names it; may be NULL
+    json_t *library_names;        // an object with a key for each material; NULL until a library is read
     bool library_missed;
 } vb_source;
 

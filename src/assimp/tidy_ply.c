@@ -23,10 +23,6 @@ typedef struct header {
     VB_ARRAY(property) properties;
 } header;
 
-static bool is(vb_bytes word, const char *text) {
-    return word.size == strlen(text) && vb_bytes_start_with(word, text);
-}
-
 // 0 if the word is not a type.
 static size_t bytes_of_type(vb_bytes word) {
     static const char *const types[][6] = {{"char", "uchar", "int8", "uint8"},
@@ -35,7 +31,7 @@ static size_t bytes_of_type(vb_bytes word) {
                                            {"double", "float64", "double64"}};
     for (size_t row = 0; row < VB_COUNT_OF(types); row++)
         for (size_t i = 0; i < VB_COUNT_OF(*types) && types[row][i]; i++)
-            if (is(word, types[row][i]))
+            if (vb_word_is(word, types[row][i]))
                 return (size_t)1 << row;
     return 0;
 }
@@ -53,9 +49,9 @@ static bool read_count(vb_bytes word, uint64_t *count) {
 // `line` is what follows the keyword.
 static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_error *error) {
     vb_bytes first = vb_take_word(&line);
-    if (is(keyword, "format")) {
-        parts->big_endian = is(first, "binary_big_endian");
-        parts->binary = parts->big_endian || is(first, "binary_little_endian");
+    if (vb_word_is(keyword, "format")) {
+        parts->big_endian = vb_word_is(first, "binary_big_endian");
+        parts->binary = parts->big_endian || vb_word_is(first, "binary_little_endian");
     } else if (vb_bytes_start_with(keyword, "element")) {
         element entry = {.first_property = parts->properties.count};
         memcpy(entry.name, first.data, VB_MIN(first.size, sizeof entry.name - 1));
@@ -63,7 +59,7 @@ static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_
                    ? vb_push(&parts->elements, error, entry)
                    : vb_fail(error, VB_ERROR_FORMAT, "an element is a name and a count, parted by plain spaces");
     } else if (vb_bytes_start_with(keyword, "property")) {
-        bool list = is(first, "list");
+        bool list = vb_word_is(first, "list");
         property entry = {.length_bytes = list ? bytes_of_type(vb_take_word(&line)) : 0};
         entry.bytes = bytes_of_type(list ? vb_take_word(&line) : first);
         if (!parts->elements.count || !entry.bytes || (list && !entry.length_bytes) || !vb_take_word(&line).size)
@@ -78,7 +74,7 @@ static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_
 static bool read_header(vb_lines *lines, header *parts, vb_error *error) {
     for (vb_bytes line; (line = vb_lines_next(lines)).size;) {
         vb_bytes rest = line, keyword = vb_take_word(&rest);
-        bool last = is(keyword, "end_header");
+        bool last = vb_word_is(keyword, "end_header");
         if (!read_declaration(parts, keyword, rest, error))
             return vb_fail_in(error, "line %zu", lines->number);
         vb_lines_keep(lines, line);
@@ -94,7 +90,7 @@ static bool line_is_whole(const header *parts, const element *kind, vb_bytes lin
         if (parts->properties.items[kind->first_property + i].length_bytes && !read_count(vb_take_word(&line), &words))
             return false;
         for (; words; words--)
-            if (!vb_take_word(&line).size)
+            if (!vb_word_is_number(vb_take_word(&line)))
                 return false;
     }
     return true;
@@ -129,23 +125,27 @@ static bool check_elements(vb_lines *lines, const header *parts, const element *
         if (!line.size)
             continue;
         if (!line_is_whole(parts, kind, line))
-            return vb_fail(error, VB_ERROR_FORMAT, "line %zu: it has too few numbers for a %s", lines->number,
-                           kind->name);
+            return vb_fail(error, VB_ERROR_FORMAT, "line %zu: a %s needs more numbers, like 0.5, than it has",
+                           lines->number, kind->name);
         vb_lines_keep(lines, line);
     }
     return true;
 }
 
 bool vb_tidy_ply(vb_bytes *file, vb_error *error) {
-    vb_lines lines = vb_lines_of(*file);
+    vb_lines lines;
+    if (!vb_lines_open(&lines, file, 0, error))
+        return false;
     header parts = {0};
     bool ok = read_header(&lines, &parts, error);
     vb_bytes body = {lines.next, (size_t)(lines.end - lines.next)}, unread = body;
     for (size_t i = 0; ok && i < parts.elements.count; i++)
         ok = check_elements(&lines, &parts, &parts.elements.items[i], &unread, error);
-    if (ok && parts.binary)
+    if (ok && parts.binary && body.size)
         vb_lines_keep(&lines, body);
-    file->size = (size_t)(lines.kept_end - file->data);
+    else if (ok && vb_words_are_numbers(vb_lines_next(&lines), 3))
+        ok = vb_fail(error, VB_ERROR_FORMAT, "line %zu: it has more elements than its header counts", lines.number);
+    vb_lines_close(&lines, file);
     free(parts.elements.items);
     free(parts.properties.items);
     return ok;

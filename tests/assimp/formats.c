@@ -85,6 +85,20 @@ static void maps_are_found_and_packed(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void a_material_is_found_despite_spaces_or_is_warned_of(void **state) {
+    (void)state;
+    save_texel("wood.png", 1, 2, 3);
+    write_text("wood.mtl", "newmtl old oak \t\nmap_Kd wood.png  \n");
+    vb_scene *scene = load_text("wood.obj", "mtllib wood.mtl  \n" CORNERS "usemtl old oak \nf 1 2 3\n");
+    assert_true(scene->images.count == 1 && !*warnings);
+    vb_scene_destroy(scene);
+    vb_scene_destroy(load_text("wood.obj", "mtllib wood.mtl\n" CORNERS "usemtl ash\nf 1 2 3\n"));
+    assert_non_null(strstr(warnings, "has no \"ash\""));
+    write_text("wood.mtl", "\xFF\xFEn");
+    vb_scene_destroy(load_text("wood.obj", "mtllib wood.mtl\n" CORNERS "usemtl ash\nf 1 2 3\n"));
+    assert_non_null(strstr(warnings, "wood.mtl: it is text in UTF-16"));
+}
+
 static void nothing_outside_the_root_is_read(void **state) {
     (void)state;
     assert_int_equal(mkdir("inner", 0700), 0);
@@ -133,6 +147,10 @@ static void untidy_text_gives_the_same_triangle(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"a.obj", "v 2 0 0 # one\r\n\r\n  v 0 3 0 1 1 1 1\r\n\tv 0 0 4\r\n\tf 1 2 3 # 4"},
+        {"a.obj", "v 2 .0 .0\rv .5 3 0\rv 0 0 .4e1\rvt .5 .5\rvn -1.#IND -1.#IND -1.#IND\rf 1/1/1 2/1/1 3/1/1"},
+        {"a.ply", PLY_VERTICES PLY_FACES "2 0 0\n0 3 0\n0.00000 0 4\n3 0 1 2"},
+        {"a.stl", "SOLID\nFACET NORMAL -nan(ind) 0 0\nOUTER LOOP\nVERTEX 2 0 0\nVERTEX 0 3 0\nVERTEX 0 0 .4E1\n"
+                  "ENDLOOP\nENDFACET\nENDSOLID"},
         {"a.ply", "\xEF\xBB\xBF" PLY_VERTICES PLY_FACES "\n2 0 0\r\n\r\n  0 3 0\n\n0 0 4\n\n3 0 1 2"},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
@@ -226,6 +244,14 @@ static void bad_files_are_explained(void **state) {
          "ply\nelement vertex 1\nproperty\xC2\xA0"
          "float x\n",
          "line 3: a property"},
+        {"bad.obj", "v 0 0 0\nv 1x5 0 0\n", "line 2: a vertex is"},
+        {"bad.obj", CORNERS "vt 0 0\nf 1/1 2/1 3/2\n", "line 6: index 2 is out of range for 1 UVs"},
+        {"bad.obj", CORNERS "f 1 2 -5\n", "line 5: the corner \"-5\""},
+        {"bad.obj", CORNERS "f 1 2 3\nf 1 3", "line 6: it is cut short"},
+        {"bad.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n", "cut short"},
+        {"bad.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0\n", "line 4: a vertex is"},
+        {"bad.ply", PLY_VERTICES "end_header\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n", "line 11: it has more elements"},
+        {"bad.ply", PLY_VERTICES "end_header\n0 0 0\n1 x 0\n0 1 0\n", "line 9: a vertex needs"},
         {"bad.fbx", "not a model", "bad.fbx: "},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
@@ -234,12 +260,18 @@ static void bad_files_are_explained(void **state) {
         assert_null(vb_assimp_import(cases[i][0], NULL, &error));
         assert_error(&error, VB_ERROR_FORMAT, cases[i][2]);
     }
+    static const uint8_t unfinished[64] = CORNERS "f 1 2 3\n";
+    vb_error error;
+    assert_succeeds(vb_file_write("bad.obj", &(vb_bytes){unfinished, sizeof unfinished}, 1, &error), error);
+    assert_null(vb_assimp_import("bad.obj", NULL, &error));
+    assert_error(&error, VB_ERROR_FORMAT, "zeros from byte 40");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_keeps_objects_uvs_and_materials),
         cmocka_unit_test(maps_are_found_and_packed),
+        cmocka_unit_test(a_material_is_found_despite_spaces_or_is_warned_of),
         cmocka_unit_test(nothing_outside_the_root_is_read),
         cmocka_unit_test(ply_colors_are_srgb),
         cmocka_unit_test(points_and_lines_are_kept),

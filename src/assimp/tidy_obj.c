@@ -1,0 +1,151 @@
+// Checks the vertices and faces of an OBJ file, and lists the materials of its library.
+#include "assimp/tidy.h"
+
+#include "base/maths.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// What a face's corner can refer to.
+enum { POSITION, UV, NORMAL, KIND_COUNT };
+
+typedef struct references {
+    size_t defined, highest;
+    size_t line; // of the highest
+} references;
+
+// Assimp would skip a vertex that it cannot read, and so shift every later index. It takes no alpha, so that is cut.
+static bool tidy_vertex(vb_bytes *line, vb_bytes numbers) {
+    size_t count = 0;
+    for (vb_bytes word; (word = vb_take_word(&numbers)).size; count++) {
+        if (!vb_word_is_number(word))
+            return false;
+        if (count == 6)
+            line->size = (size_t)(word.data - line->data);
+    }
+    return count == 3 || count == 4 || count == 6 || count == 7;
+}
+
+// A corner is like 1, 1/2, 1//3 or 1/2/3. A negative index counts back from the last one defined.
+static bool note_corner(vb_bytes corner, size_t line, references *kinds) {
+    const uint8_t *c = corner.data, *end = c + corner.size;
+    for (references *kind = kinds; kind < kinds + KIND_COUNT && c < end; kind++) {
+        bool backwards = *c == '-';
+        c += backwards || *c == '+';
+        size_t index = 0;
+        for (; c < end && isdigit(*c) && index <= UINT32_MAX; c++)
+            index = index * 10 + (*c - '0');
+        if (c < end && *c++ != '/')
+            return false;
+        if ((kind == &kinds[POSITION] && !index) || (backwards && kind->defined && index > kind->defined))
+            return false;
+        if (!backwards && index > kind->highest)
+            *kind = (references){kind->defined, index, line};
+    }
+    return c == end;
+}
+
+static bool check_face(const vb_lines *lines, vb_bytes corners, references *kinds, vb_error *error) {
+    size_t count = 0;
+    for (vb_bytes word; (word = vb_take_word(&corners)).size; count++)
+        if (!note_corner(word, lines->number, kinds))
+            return vb_fail(error, VB_ERROR_FORMAT, "the corner \"%.*s\" is out of range, or is not like 1 or 1/2/3",
+                           (int)VB_MIN(word.size, 40), (const char *)word.data);
+    // Blender used to write loose edges as faces of two corners.
+    return count >= 3 || lines->end[-1] == '\n' || lines->next < lines->end ||
+           vb_fail(error, VB_ERROR_FORMAT, "it is cut short, within a face");
+}
+
+// Assimp would drop all of a mesh's UVs or normals for one bad index. Some files refer to them and have none at all.
+static bool check_references(const references *kinds, vb_error *error) {
+    static const char *const names[KIND_COUNT] = {"vertices", "UVs", "normals"};
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        if (kinds[i].highest > kinds[i].defined && (kinds[i].defined || i == POSITION))
+            return vb_fail(error, VB_ERROR_FORMAT, "line %zu: index %zu is out of range for %zu %s", kinds[i].line,
+                           kinds[i].highest, kinds[i].defined, names[i]);
+    return true;
+}
+
+static bool starts_fraction(const uint8_t *c) {
+    return *c == '.' && c[-1] <= ' ';
+}
+
+static size_t count_fractions(vb_bytes file) {
+    size_t count = 0;
+    for (size_t i = 1; i < file.size; i++)
+        count += starts_fraction(file.data + i);
+    return count;
+}
+
+// Assimp does not take .5 for a number, so that becomes 0.5.
+static void keep_numbers(vb_lines *lines, vb_bytes line) {
+    for (size_t i = 1; i < line.size; i++) {
+        if (starts_fraction(line.data + i)) {
+            memmove(lines->kept_end, line.data, i);
+            lines->kept_end += i;
+            *lines->kept_end++ = '0';
+            line = (vb_bytes){line.data + i, line.size - i};
+            i = 0;
+        }
+    }
+    vb_lines_keep(lines, line);
+}
+
+static bool tidy_line(vb_lines *lines, vb_bytes line, references *kinds, vb_error *error) {
+    size_t whole_size = line.size;
+    const uint8_t *remark =
+        strchr("vflp", *line.data) ? memchr(line.data, '#', line.size) : NULL; // a name may have a #
+    line.size = remark ? (size_t)(remark - line.data) : line.size;
+    vb_bytes rest = line, keyword = vb_take_word(&rest);
+    bool whole = line.data[line.size - 1] != '\\'; // or else it goes on in the next line
+    bool is_position = vb_word_is(keyword, "v"), is_uv = vb_word_is(keyword, "vt");
+    bool is_normal = vb_word_is(keyword, "vn");
+    if (whole && is_position && !tidy_vertex(&line, rest))
+        return vb_fail(error, VB_ERROR_FORMAT, "a vertex is x y z, and then w or r g b, with numbers like 0.5");
+    if (whole && vb_word_is(keyword, "f") && !check_face(lines, rest, kinds, error))
+        return false;
+    if (whole && is_normal && !vb_words_are_numbers(rest, 3)) // such as Windows' -1.#IND; a zero one is made anew
+        line = vb_text_if_it_fits("vn 0 0 0", whole_size, line);
+    if (is_position || is_uv || is_normal) {
+        kinds[is_position ? POSITION : is_uv ? UV : NORMAL].defined++;
+        keep_numbers(lines, line);
+    } else {
+        vb_lines_keep(lines, line);
+    }
+    return true;
+}
+
+bool vb_tidy_obj(vb_bytes *file, vb_error *error) {
+    // One zero may end a name, but a run of them is what an unfinished download leaves.
+    static const uint8_t zeros[8];
+    const uint8_t *run = memmem(file->data, file->size, zeros, sizeof zeros);
+    if (run)
+        return vb_fail(error, VB_ERROR_FORMAT, "it has zeros from byte %td, so it is damaged or is not text",
+                       run - file->data);
+    vb_lines lines;
+    if (!vb_lines_open(&lines, file, count_fractions(*file), error))
+        return false;
+    references kinds[KIND_COUNT] = {0};
+    for (vb_bytes line; (line = vb_lines_next(&lines)).size;)
+        if (!tidy_line(&lines, line, kinds, error))
+            return vb_fail_in(error, "line %zu", lines.number);
+    vb_lines_close(&lines, file);
+    return check_references(kinds, error);
+}
+
+bool vb_tidy_mtl(vb_bytes *file, json_t *names, vb_error *error) {
+    vb_lines lines;
+    if (!vb_lines_open(&lines, file, 0, error))
+        return false;
+    for (vb_bytes line; (line = vb_lines_next(&lines)).size;) {
+        vb_bytes rest = line, keyword = vb_take_word(&rest);
+        const uint8_t *name = vb_take_word(&rest).data;
+        if (vb_word_is(keyword, "newmtl") &&
+            json_object_setn_new_nocheck(names, (const char *)name, (size_t)(line.data + line.size - name),
+                                         json_true()))
+            return vb_fail(error, VB_ERROR_MEMORY, "out of memory");
+        vb_lines_keep(&lines, line);
+    }
+    vb_lines_close(&lines, file);
+    return true;
+}
