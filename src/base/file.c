@@ -53,8 +53,12 @@ static bool write_parts(const char *path, const vb_bytes *parts, size_t part_cou
 }
 
 bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error) {
-    // The process and an address on this thread's stack tell simultaneous writers apart.
-    char *temporary = vb_format(error, "%s.%ld-%p.part", path, (long)getpid(), (void *)&path);
+    // The process and an address on this thread's stack tell simultaneous writers apart. A long name makes way for
+    // them.
+    enum { KEPT_NAME_BYTES = 200 };
+    const char *slash = strrchr(path, '/');
+    int kept = (slash ? (int)(slash - path) + 1 : 0) + KEPT_NAME_BYTES;
+    char *temporary = vb_format(error, "%.*s.%ld-%p.part", kept, path, (long)getpid(), (void *)&path);
     if (!temporary)
         return false;
     bool ok = write_parts(temporary, parts, part_count) && rename(temporary, path) == 0;

@@ -34,6 +34,10 @@ static void parts_are_written_in_order(void **state) {
     assert_holds("100%s caf\xC3\xA9", "onetwo");
     assert_succeeds(vb_file_write("empty", NULL, 0, &error), error);
     assert_holds("empty", "");
+    char longest[256] = "";
+    memset(longest, 'x', sizeof longest - 1);
+    assert_succeeds(vb_file_write(longest, parts, 1, &error), error);
+    assert_holds(longest, "one");
 }
 
 static void reading_names_the_file_and_the_cause(void **state) {
