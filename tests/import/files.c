@@ -140,6 +140,9 @@ static void other_files_are_named_for_what_they_are(void **state) {
         assert_false(try_file(doc, "other.gltf"));
         assert_error(&doc->error, cases[i].status, cases[i].words);
     }
+    write_file("other.dae", "<?xml", strlen("<?xml"));
+    assert_false(try_file(doc, "other.dae"));
+    assert_error(&doc->error, VB_ERROR_FORMAT, "does not end in .obj");
     assert_false(try_file(doc, "absent.gltf"));
     assert_error(&doc->error, VB_ERROR_IO, "No such file");
     assert_null(vb_import_file("absent.gltf", NULL, NULL));
