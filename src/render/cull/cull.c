@@ -79,8 +79,12 @@ void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *
 }
 
 void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase) {
-    vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_cull_clusters_comp, .variant = phase},
-                      QUEUE_CANDIDATES(phase));
+    // A GPU gains from a kernel with no occlusion in it while the second phase rests. A rehearsal meets both.
+    vb_kernel kernel = {&vb_shader_cull_clusters_comp, .variant = phase}, at_rest = kernel;
+    at_rest.without_options = phase == 0 && !vb_has(target, OPTION_CPU) ? OPTION_OCCLUSION : 0;
+    if (!commands->handle)
+        vb_dispatch_queue(commands, target, at_rest, QUEUE_CANDIDATES(phase));
+    vb_dispatch_queue(commands, target, target->two_phases ? kernel : at_rest, QUEUE_CANDIDATES(phase));
     vb_end_pass(commands, phase ? "cull_clusters_2" : "cull_clusters");
 }
 

@@ -78,6 +78,8 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .map_side = map_side_for(&inputs->camera->desc),
                                 .shadows = has_casters && inputs->settings->shadows != VB_OFF,
                                 .ambient_occlusion = has_casters && inputs->settings->ambient_occlusion != VB_OFF,
+                                .coarse_reflections = vb_has(inputs->camera, OPTION_ADAPTIVE_RATE) &&
+                                                      inputs->settings->coarse_reflections != VB_OFF,
                                 .built_in_environment = inputs->environment->version == 0};
     bool per_view = light->local.data.count > 0 || context.shadows || context.ambient_occlusion;
     size_t views = per_view ? inputs->camera->desc.max_views : 0;

@@ -13,7 +13,7 @@ typedef struct vb_light_context {
     uint64_t triangles;                        // in the scene's instances
     uint64_t geometry_version, lights_version; // each grows with every change
     uint32_t map_side;                         // of a sun's map, which follows the picture's size
-    bool shadows, ambient_occlusion;
+    bool shadows, ambient_occlusion, coarse_reflections;
     bool built_in_environment;
 } vb_light_context;
 

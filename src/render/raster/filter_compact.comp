@@ -10,7 +10,7 @@ const bool DRAWS_TINY = !MASKED && !MSAA;
 
 // A position is the low 16 bits of each coordinate, which is enough within a compact cluster. It is shifted so that the
 // bits above CELL_BITS are next_cell.
-shared uvec2 vertices[GROUP_SUBGROUPS][CLUSTER_VERTICES]; // position, depth
+shared uint vertex_positions[GROUP_SUBGROUPS][CLUSTER_VERTICES], vertex_depths[GROUP_SUBGROUPS][CLUSTER_VERTICES];
 
 shared uvec4 waiting_positions[GROUP_SUBGROUPS][SUBGROUP_SIZE]; // then the ID
 shared uvec4 waiting_depths[GROUP_SUBGROUPS][SUBGROUP_SIZE];    // then the placement
@@ -41,7 +41,8 @@ void sort_waiting() {
     PixelBox box = pixel_box(t);
     uint flags = PLACEMENT(depths.w).flags, view = PLACEMENT(depths.w).view;
     uint size = all(bvec3(orient(t, flags), box.has_samples, LANE < waiting_count)) ? size_class(box) : COVERS_NOTHING;
-    if (DRAWS_TINY && lane_count(ballot(size == 0)) >= SUBGROUP_SIZE / 4 && size == 0) {
+    bool mostly_tiny = lane_count(ballot(size == 0)) >= min(SUBGROUP_SIZE / 4, lane_count(ballot(size != COVERS_NOTHING)));
+    if (DRAWS_TINY && mostly_tiny && size == 0) {
         Triangle unmasked;
         draw_small(t, box, view, positions.w, unmasked);
         size = COVERS_NOTHING;
@@ -67,7 +68,8 @@ uint transform_vertices(CompactCluster cluster) {
                 vec3 position = cluster_vertex(cluster.first_vertex, min(number, last)).position;
                 ScreenVertex vertex = snap(clip_position(clip_from_object, position));
                 uvec2 shifted = vertex.position + HALF_CELL - 1;
-                vertices[OWN][number] = uvec2(bitfieldInsert(shifted.x, shifted.y, 16, 16), floatBitsToUint(vertex.depth));
+                vertex_positions[OWN][number] = bitfieldInsert(shifted.x, shifted.y, 16, 16);
+                vertex_depths[OWN][number] = floatBitsToUint(vertex.depth);
                 any_position = i == 0 ? vertex.position : any_position;
             }
         }
@@ -88,7 +90,7 @@ uint load_corners(CompactCluster cluster, uint number) {
 }
 
 uvec2 corner(uint corners, uint index) {
-    return vertices[OWN][corner_of(corners, index)];
+    return uvec2(vertex_positions[OWN][corner_of(corners, index)], vertex_depths[OWN][corner_of(corners, index)]);
 }
 
 void filter_cluster(CompactCluster cluster) {

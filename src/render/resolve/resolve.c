@@ -36,7 +36,7 @@ static vb_kernel shade_kernel(vb_commands *commands, vb_resolve_shaders shaders,
     // One entry shades its whole quad, whose other pixels may be of any class.
     features |= (features & FEATURE_QUADS ? 0 : light_class << LIGHT_CLASS_SHIFT) | common_class(shaders.light_classes);
     return (vb_kernel){vb_choose_build(commands, shaders.geometry, &resolve_shade_comp, features), shaders.mode,
-                       features, RESOLVE_GROUP_SIZE};
+                       features, .group_size = RESOLVE_GROUP_SIZE};
 }
 
 void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders) {
@@ -51,6 +51,9 @@ void vb_resolve_tiles(vb_commands *commands, const vb_target *target, vb_resolve
                                      .layered = &vb_shader_resolve_tiles_comp};
     uint32_t features = vb_bin_features(shaders.geometry, VB_BIN_ALL_OPAQUE) | common_class(shaders.light_classes);
     vb_kernel kernel = {vb_choose_build(commands, shaders.geometry, &builds, features), .features = features};
+    // At one sample a tile's list is short, and more threads would idle.
+    if (!vb_has(target, OPTION_CPU | OPTION_MSAA))
+        kernel.group_size = 64;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, RESOLVE_TILE_SIDE),
                 VB_DIVIDE_UP(target->desc.height, RESOLVE_TILE_SIDE), target->view_count);

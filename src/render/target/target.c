@@ -117,9 +117,10 @@ void vb_target_begin(vb_commands *commands, const vb_target *target, Counters co
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
-    return (vb_pipeline_desc){.compute = kernel.shader,
-                              .group_size = kernel.group_size ? kernel.group_size : target->group_size,
-                              .constants = {target->desc.options, kernel.variant, kernel.features}};
+    return (vb_pipeline_desc){
+        .compute = kernel.shader,
+        .group_size = kernel.group_size ? kernel.group_size : target->group_size,
+        .constants = {target->desc.options & ~kernel.without_options, kernel.variant, kernel.features}};
 }
 
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel) {

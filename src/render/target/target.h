@@ -60,6 +60,7 @@ typedef struct vb_kernel {
     const vb_shader *shader;
     uint32_t variant, features;
     uint32_t group_size;
+    uint32_t without_options; // of the target's
 } vb_kernel;
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel);

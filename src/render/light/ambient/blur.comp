@@ -12,7 +12,7 @@ uint gather(ivec2 texel, AmbientTrace own) {
     TexelGrid grid = texel_grid(SCREEN_VIEW);
     vec3 normal = unpackSnorm4x8(own.normal).xyz;
     // A point's height over the plane, in tolerances, is linear in its texel and its distance.
-    vec3 scaled = normal / (TOLERANCE * 2 * pixel_size_at(SCREEN_VIEW, own.distance));
+    vec3 scaled = normal / (TOLERANCE * TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, own.distance));
     vec4 plane = scaled * mat4x3(grid.right, grid.down, grid.origin, grid.forward);
     float own_height = dot(scaled, point_of(grid, texel, own.distance));
 

@@ -3,7 +3,7 @@
 
 #include "render/light/maps_layout.h"
 
-// Occlusion is found for texels of 2 x 2 pixels. Each tests a few rays, and any square of texels tests them all.
+// Occlusion is found for texels of a few pixels. Each tests a few rays, and any square of texels tests them all.
 #define PATTERN_SIDE 4
 #define TEXEL_RAYS 4
 #define AMBIENT_RAYS (PATTERN_SIDE * PATTERN_SIDE * TEXEL_RAYS)
@@ -31,10 +31,11 @@ SHARED_STRUCT(AmbientData) {
     POINTER(float) distances;
     POINTER(uint) normals;
     POINTER(AmbientTrace) traces;
-    POINTER(uvec2) results; // a distance, then the bend of the normal and the visibility
-    uvec2 size;             // in texels; 0 if it is off
-    float map_texel;        // the width of the largest
-    float fill;             // the light of a ray that the maps block, as a share of an open one's
+    POINTER(uvec2) results;    // a distance, then the bend of the normal and the visibility
+    uvec2 size;                // in texels; 0 if it is off
+    uint texel_shift, padding; // a texel has 1 << texel_shift pixels a side
+    float map_texel;           // the width of the largest
+    float fill;                // the light of a ray that the maps block, as a share of an open one's
 };
 
 #endif

@@ -10,8 +10,8 @@ void main() {
     if (!is_texel(texel))
         return;
     uint at = texel_index(SCREEN_VIEW, texel);
-    float depth = load_depth(SCREEN_VIEW, 2 * texel, 0);
+    float depth = load_depth(SCREEN_VIEW, TEXEL_PIXELS * texel, 0);
     WRITABLE(float, frame.light.ambient.distances).at[at] = depth > 0 ? distance_at_depth(SCREEN_VIEW, depth) : NO_SURFACE;
     if (depth > 0)
-        WRITABLE(uint, frame.light.ambient.normals).at[at] = pack_direction(normal_at(SCREEN_VIEW, 2 * texel, 0, depth));
+        WRITABLE(uint, frame.light.ambient.normals).at[at] = pack_direction(normal_at(SCREEN_VIEW, TEXEL_PIXELS * texel, 0, depth));
 }

@@ -1,4 +1,4 @@
-// The texels at which occlusion is found. Each stands for sample 0 of the first of its 2 x 2 pixels.
+// The texels at which occlusion is found. Each stands for sample 0 of the first of its pixels.
 #ifndef LIGHT_AMBIENT_TEXELS_GLSL
 #define LIGHT_AMBIENT_TEXELS_GLSL
 
@@ -7,6 +7,9 @@
 
 // The distance of the background. Its square is finite.
 const float NO_SURFACE = 1e18;
+
+#define TEXEL_SHIFT (ADAPTIVE_RATE ? frame.light.ambient.texel_shift : 1)
+#define TEXEL_PIXELS (1 << TEXEL_SHIFT)
 
 bool is_texel(ivec2 texel) {
     return all(lessThan(uvec2(texel), frame.light.ambient.size));
@@ -25,7 +28,7 @@ struct TexelGrid {
 };
 
 TexelGrid texel_grid(uint view) {
-    vec2 first = ndc_of(sample_position(uvec2(0), 0)) - VIEW(view).shift, step = 2 / frame.target.half_size;
+    vec2 first = ndc_of(sample_position(uvec2(0), 0)) - VIEW(view).shift, step = TEXEL_PIXELS / frame.target.half_size;
     vec3 right = VIEW(view).right, down = VIEW(view).down;
     return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y,
                      VIEW(view).forward, VIEW(view).orthographic != 0);

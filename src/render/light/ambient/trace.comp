@@ -84,7 +84,7 @@ void main() {
     origin.point = point_of(grid, origin.texel, distance);
     origin.normal = unit(unpack_direction(frame.light.ambient.normals.at[at]));
     origin.to_eye = grid.orthographic ? -grid.forward : -unit(origin.point);
-    float texel_size = 2 * pixel_size_at(SCREEN_VIEW, distance);
+    float texel_size = TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, distance);
     float unseen_by_maps = MAP_TEXELS_SEARCHED * frame.light.ambient.map_texel / texel_size;
     origin.radius = max(min(unseen_by_maps, PICTURE_SEARCHED * frame.light.ambient.size.y), 3);
     origin.inverse_reach = 1 / (2 * origin.radius * texel_size);
