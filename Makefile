@@ -18,7 +18,7 @@ CONFIGURED := configured-werror-$(WERROR)
 IN_ENV := env CMAKE_PREFIX_PATH="$(PREFIX_DIR)" CC=gcc CXX=g++ PATH="$(PREFIX_DIR)/bin:$$PATH"
 CONFIGURE := $(IN_ENV) cmake --fresh -S . -G Ninja -DCMAKE_COMPILE_WARNING_AS_ERROR=$(WERROR)
 COMPILE := $(IN_ENV) cmake --build
-CTEST := $(IN_ENV) VISBUF_CACHE="$(abspath $(BUILD))/cache" \
+CTEST := $(IN_ENV) VISBUF_CACHE="$(abspath $(BUILD))/cache" MESA_SHADER_CACHE_DIR="$(abspath $(BUILD))/cache" \
   VK_DRIVER_FILES="$$(echo "$(PREFIX_DIR)"/share/vulkan/icd.d/lvp_icd*.json)" \
   VK_LAYER_PATH="$(PREFIX_DIR)/share/vulkan/explicit_layer.d" \
   ctest --output-on-failure --no-tests=error --parallel $(JOBS)

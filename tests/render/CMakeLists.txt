@@ -14,6 +14,22 @@ foreach(source IN LISTS programs)
   visbuf_test(${name} LABEL gpu SOURCES ${source} LIBRARIES vb_test_support)
 endforeach()
 
+# The longest start first, so that no core is left to finish one alone.
+set_tests_properties(render_custom render_deform render_failures render_parity PROPERTIES COST 60)
+
 target_link_libraries(test_render_custom PRIVATE vb_test_shaders)
 target_link_libraries(test_render_rate PRIVATE vb_test_shaders)
 target_link_options(test_render_steady PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+# The host in the embedding tests is the example's.
+target_sources(test_render_embedding PRIVATE ${PROJECT_SOURCE_DIR}/examples/embedding/engine.c)
+target_include_directories(test_render_embedding PRIVATE ${PROJECT_SOURCE_DIR}/examples/embedding)
+
+set(fallible CommandPool DescriptorPool DescriptorSetLayout Device Fence ImageView Instance PipelineCache PipelineLayout
+  QueryPool Sampler Semaphore ShaderModule)
+list(TRANSFORM fallible PREPEND vkCreate)
+list(APPEND fallible malloc calloc realloc free vmaCreateBufferWithAlignment vmaCreateImage vkAllocateCommandBuffers
+  vkAllocateDescriptorSets vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit2 vkWaitForFences vkGetQueryPoolResults
+  vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceQueueFamilyProperties)
+list(TRANSFORM fallible PREPEND LINKER:--wrap=)
+target_link_options(test_render_failures PRIVATE ${fallible})
