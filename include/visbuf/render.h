@@ -72,7 +72,7 @@ typedef enum vb_shading_rate {
 
 // What runs on a second queue, on a device that has one. Every choice gives the same picture.
 typedef enum vb_async {
-    VB_ASYNC_AUTO, // 0, which has measured fastest
+    VB_ASYNC_AUTO, // 0: the others gain about 1% at most
     VB_ASYNC_0,    // nothing
     VB_ASYNC_1,    // vertex and material work, after the forward route
     VB_ASYNC_2,    // ambient occlusion beside shadows; then classification and material work beside the forward route

@@ -4,6 +4,7 @@
 
 #include "animation.h"
 #include "base.h"
+#include "dataset.h"
 #include "image.h"
 #include "render.h"
 #include "scene.h"

@@ -48,8 +48,10 @@ void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t
 
 static void count_lanes(vb_commands *commands, const vb_frame *frame) {
     const vb_target *target = &frame->camera.target;
-    bool on_screen = frame->plan.shade && !frame->plan.lists && !vb_has(target, OPTION_FORWARD);
-    vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_debug_lanes_comp, .variant = on_screen});
+    uint32_t mode = frame->plan.shade && !vb_has(target, OPTION_FORWARD) ? frame->plan.resolve : RESOLVE_LISTS;
+    vb_dispatch_screen(
+        commands, target,
+        (vb_kernel){&vb_shader_debug_lanes_comp, .variant = mode, .group_size = RESOLVE_TILE_SIDE * RESOLVE_TILE_SIDE});
     if (frame->plan.lists) {
         vb_pipeline_desc pipeline =
             vb_kernel_pipeline(target, (vb_kernel){&vb_shader_debug_list_lanes_comp, .variant = frame->plan.resolve});

@@ -1,14 +1,12 @@
-// Counts fragments, and the helper lanes of their quads. VARIANT is 1 if the resolve had this dispatch's shape, and so
-// went round as often as each subgroup's busiest pixel.
+// Counts fragments, and the helper lanes of their quads. VARIANT is the resolve's mode, whose rounds are counted here
+// unless it has lists. For tiles, a workgroup is one.
 #version 460
 #include "render/target/screen.glsl"
 
 #include "render/debug/ids.glsl"
 
-void main() {
-    uvec2 pixel = screen_pixel();
-    if (!in_picture(pixel))
-        return;
+// Returns how many fragments the resolve shades.
+uint count_pixel(uvec2 pixel) {
     Quad quad = load_quad(SCREEN_VIEW, pixel, false);
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     uint leaders = leaders_of(ids), fragments = bitCount(leaders), resolved = 0;
@@ -24,7 +22,7 @@ void main() {
 
     uvec3 covered = subgroupAdd(uvec3(fragments != 0, fragments, fragments - resolved));
     uvec3 lanes = subgroupAdd(uvec3(helpers, forward_helpers, forward_lanes));
-    uint rounds = subgroupMax(resolved) * VARIANT;
+    uint rounds = VARIANT == RESOLVE_SCREEN ? subgroupMax(resolved) : 0;
     if (subgroupElect() && covered.x != 0) {
         atomicAdd(TALLIES.covered_pixels, covered.x);
         atomicAdd(TALLIES.fragments, covered.y);
@@ -34,4 +32,19 @@ void main() {
         atomicAdd(TALLIES.forward_lanes, lanes.z);
         atomicAdd(TALLIES.resolve_rounds, rounds);
     }
+    return resolved;
+}
+
+shared uint tile_entries;
+
+void main() {
+    uint resolved = in_picture(screen_pixel()) ? count_pixel(screen_pixel()) : 0;
+    if (VARIANT != RESOLVE_TILES)
+        return;
+    tile_entries = 0;
+    barrier();
+    atomicAdd(tile_entries, resolved);
+    barrier();
+    if (thread_in_group() == 0 && tile_entries != 0)
+        atomicAdd(TALLIES.resolve_rounds, divide_up(tile_entries, SUBGROUP_SIZE));
 }

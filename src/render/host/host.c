@@ -16,7 +16,7 @@ static bool bind_storage(vb_gpu *gpu, uint32_t *binding, VkImageView view, vb_er
 }
 
 static uint32_t export_variant(const vb_target *target, vb_output output, bool host_drew) {
-    vb_image format = vb_post_image(&(vb_post){0}, target, &(vb_buffer){.mapped = &output}, output, 0);
+    vb_image format = vb_post_format(output, target);
     uint32_t sharing = VB_OUTPUT_BIT(output) & VB_COLOR_OUTPUTS ? EXPORT_OVER : EXPORT_WHERE_DRAWN;
     return format.channels | (format.type == VB_UINT8 ? EXPORT_BYTES : 0) |
            (format.type == VB_UINT32 ? EXPORT_INTEGERS : 0) | (host_drew ? sharing : 0);

@@ -8,7 +8,7 @@ VB_SHADER(post_export_comp);
 _Static_assert(OUTPUT_KINDS == VB_OUTPUT_COUNT && OUTPUT_VELOCITY == VB_OUTPUT_VELOCITY, "outputs differ");
 _Static_assert(TONEMAP_ACES == VB_TONEMAP_ACES && BACKGROUND_COLOR == VB_BACKGROUND_COLOR, "enums differ");
 
-static vb_image format_of(vb_output output, const vb_target *target) {
+vb_image vb_post_format(vb_output output, const vb_target *target) {
     static const vb_image formats[VB_OUTPUT_COUNT] = {
         [VB_OUTPUT_COLOR] = {.channels = 4, .type = VB_UINT8},
         [VB_OUTPUT_LINEAR] = {.channels = 4, .type = VB_FLOAT32},
@@ -28,7 +28,7 @@ static vb_image format_of(vb_output output, const vb_target *target) {
 }
 
 static size_t view_bytes(const vb_post *post, vb_output output, const vb_target *target) {
-    vb_image image = format_of(output, target);
+    vb_image image = vb_post_format(output, target);
     return post->wanted & VB_OUTPUT_BIT(output) ? vb_image_bytes(&image) : 0;
 }
 
@@ -67,7 +67,7 @@ void vb_post_read_back(vb_commands *commands, const vb_post *post, const vb_targ
 
 vb_image vb_post_image(const vb_post *post, const vb_target *target, const vb_buffer *host, vb_output output,
                        uint32_t view) {
-    vb_image image = format_of(output, target);
+    vb_image image = vb_post_format(output, target);
     image.pixels = (char *)host->mapped + post->offsets[output] + view * vb_image_bytes(&image);
     return image;
 }
