@@ -15,7 +15,7 @@ foreach(source IN LISTS programs)
 endforeach()
 
 # The longest start first, so that no core is left to finish one alone.
-set_tests_properties(render_custom render_deform render_failures render_parity PROPERTIES COST 60)
+set_tests_properties(render_custom render_deform render_failures render_parity render_shadows PROPERTIES COST 60)
 
 target_link_libraries(test_render_custom PRIVATE vb_test_shaders)
 target_link_libraries(test_render_rate PRIVATE vb_test_shaders)
