@@ -42,10 +42,14 @@ void vb_bytes_free(vb_bytes *bytes) {
     *bytes = (vb_bytes){0};
 }
 
-static bool write_parts(const char *path, const vb_bytes *parts, size_t part_count) {
+// It takes the permissions of the file that it will replace, so that a private one stays private.
+static bool write_parts(const char *path, const char *replaced, const vb_bytes *parts, size_t part_count) {
     FILE *file = fopen(path, "wb");
     if (!file)
         return false;
+    struct stat status;
+    if (stat(replaced, &status) == 0)
+        (void)fchmod(fileno(file), status.st_mode & 0777); // some file systems have none
     bool ok = true;
     for (size_t i = 0; ok && i < part_count; i++)
         ok = parts[i].size == 0 || fwrite(parts[i].data, 1, parts[i].size, file) == parts[i].size;
@@ -61,7 +65,7 @@ bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, v
     char *temporary = vb_format(error, "%.*s.%ld-%p.part", kept, path, (long)getpid(), (void *)&path);
     if (!temporary)
         return false;
-    bool ok = write_parts(temporary, parts, part_count) && rename(temporary, path) == 0;
+    bool ok = write_parts(temporary, path, parts, part_count) && rename(temporary, path) == 0;
     if (!ok) {
         fail_io(error, "write", path);
         (void)remove(temporary);

@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 static vb_bytes text_bytes(const char *text) {
     return (vb_bytes){(const uint8_t *)text, strlen(text)};
@@ -38,6 +39,19 @@ static void parts_are_written_in_order(void **state) {
     memset(longest, 'x', sizeof longest - 1);
     assert_succeeds(vb_file_write(longest, parts, 1, &error), error);
     assert_holds(longest, "one");
+}
+
+static void a_private_file_stays_private(void **state) {
+    (void)state;
+    vb_error error;
+    assert_succeeds(vb_file_write("private", NULL, 0, &error), error);
+    assert_int_equal(chmod("private", 0600), 0);
+    const vb_bytes text = text_bytes("new");
+    assert_succeeds(vb_file_write("private", &text, 1, &error), error);
+    struct stat status;
+    assert_int_equal(stat("private", &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+    assert_holds("private", "new");
 }
 
 static void reading_names_the_file_and_the_cause(void **state) {
@@ -109,6 +123,7 @@ int main(void) {
         cmocka_unit_test(parts_are_written_in_order),          cmocka_unit_test(reading_names_the_file_and_the_cause),
         cmocka_unit_test(a_full_disk_spares_the_earlier_file), cmocka_unit_test(writers_of_one_file_do_not_collide),
         cmocka_unit_test(folders_are_made_with_their_parents), cmocka_unit_test(extensions_ignore_case),
+        cmocka_unit_test(a_private_file_stays_private),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
