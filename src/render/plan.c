@@ -180,18 +180,19 @@ static uint32_t choose_resolve(const vb_settings *s, const vb_resident *resident
                                      [VB_RESOLVE_SCALARIZED] = RESOLVE_SCALARIZED,
                                      [VB_RESOLVE_TILES] = RESOLVE_TILES};
     const vb_geometry *geometry = &resident->geometry;
-    bool skips_pixels = coarse_work(s) || has_temporal_rate(s);
-    if (geometry->all_features & ~ALL_FEATURES) // a custom shader
-        return s->resolve == VB_RESOLVE_AUTO || s->resolve == VB_RESOLVE_TILES ||
-                       (s->resolve == VB_RESOLVE_SCREEN && skips_pixels)
-                   ? RESOLVE_LISTS
-                   : modes[s->resolve];
+    bool custom = geometry->all_features & ~ALL_FEATURES;
+    uint32_t costly_layers =
+        geometry->all_features & LAYER_FEATURES & ~(FEATURE_SPECULAR | FEATURE_DIFFUSE_TRANSMISSION);
+    uint32_t mode = s->samples > 1 ? RESOLVE_TILES : RESOLVE_SCREEN;
     if (s->resolve != VB_RESOLVE_AUTO)
-        return s->resolve == VB_RESOLVE_SCREEN && skips_pixels ? RESOLVE_TILES : modes[s->resolve];
-    if ((geometry->all_features & LAYER_FEATURES & ~(FEATURE_SPECULAR | FEATURE_DIFFUSE_TRANSMISSION)) &&
-        geometry->shader_count > 1)
-        return RESOLVE_LISTS;
-    return s->samples > 1 || skips_pixels ? RESOLVE_TILES : RESOLVE_SCREEN;
+        mode = modes[s->resolve];
+    else if (custom || (costly_layers && geometry->shader_count > 1))
+        mode = RESOLVE_LISTS;
+
+    // The full-screen dispatch cannot skip pixels, and tiles take no custom shader.
+    if (mode == RESOLVE_SCREEN && (coarse_work(s) || has_temporal_rate(s)))
+        mode = RESOLVE_TILES;
+    return mode == RESOLVE_TILES && custom ? RESOLVE_LISTS : mode;
 }
 
 static uint32_t choose_async(const vb_settings *s, const vb_device_info *device) {
