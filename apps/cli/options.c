@@ -35,6 +35,8 @@ const vb_option vb_option_table[] = {
      SETS_WITHIN(frames, count, 1, 1e6)},
     {"--frames", "N", "how many to time in each round [default: 120, or 5 on a CPU]", VB_CLI_QUALIFY,
      SETS_WITHIN(frames, count, 1, 1e6)},
+    {"--frames", "N", "draw N pictures without a pause, print the time of one, and quit", VB_CLI_VIEW,
+     SETS_WITHIN(frames, count, 1, 1e6)},
     {"--views", "N", "draw N views a frame, looking around, and read them back", BENCH,
      SETS_WITHIN(views, count, 1, 2048)},
     {"--moving", "FRACTION", "move this share of the instances each frame", BENCH, SETS_WITHIN(moving, double, 0, 1)},

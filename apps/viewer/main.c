@@ -112,6 +112,21 @@ static bool run(application *app, vb_error *error) {
     return true;
 }
 
+// The first frames are left out: they wait for pipelines, and for the layout to settle.
+static bool time_frames(application *app, uint32_t count, vb_error *error) {
+    app->viewer.continuous = true;
+    double start = app->clock = vb_cli_seconds();
+    for (uint32_t frame = 0; frame < LAYOUT_FRAMES + count; frame++) {
+        if (frame == LAYOUT_FRAMES)
+            start = vb_cli_seconds();
+        if (!run_frame(app, error))
+            return false;
+        glfwPollEvents();
+    }
+    printf("%.3f ms a frame\n", 1000 * (vb_cli_seconds() - start) / count);
+    return true;
+}
+
 bool vb_cli_view(const vb_options *options, vb_error *error) {
     application *app = vb_cli_alloc(1, sizeof *app, error);
     if (!app)
@@ -120,7 +135,8 @@ bool vb_cli_view(const vb_options *options, vb_error *error) {
     if (ok) {
         app->viewer.stage.device = app->window.host.adopted;
         vb_window_set_title(&app->window, app->viewer.stage.name);
-        ok = vb_viewer_update(&app->viewer, 0, error) && run(app, error);
+        ok = vb_viewer_update(&app->viewer, 0, error) &&
+             (options->frames ? time_frames(app, options->frames, error) : run(app, error));
     }
     vb_stage_close(&app->viewer.stage);
     vb_window_close(&app->window);
