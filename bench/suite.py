@@ -1,89 +1,65 @@
-"""Runs the benchmarks of docs/performance.md and prints their table. It needs only `visbuf` on the PATH.
+"""Runs the benchmarks of docs/performance.md and prints their tables. It needs NumPy, and `visbuf` on the PATH.
 
-python3 bench/suite.py Sponza.glb
-python3 bench/suite.py Sponza.glb --only spheres
+python3 bench/suite.py models/                    the usual groups
+python3 bench/suite.py models/ --quick            small pictures and few frames, for a software driver
+python3 bench/suite.py Sponza.glb --groups targets --only spheres
+
+Models are found by their file names, which groups/models.py lists. A row is skipped, with a note, if it lacks its
+model, bench_calls or bench_cook on the PATH, the Python package, a display, or a peer.
 """
 
 import argparse
-import json
-import subprocess
-from typing import Any, NamedTuple
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
 
+from groups import choices, interfaces, peers, scenes, startup, targets
+from groups.models import Models
+from groups.run import Run
 
-class Case(NamedTuple):
-    arguments: str
-    figure: str
-    target: float | None = None
-
-
-SPONZA_CAMERA = "--eye -10,2,0 --target 0,3,0 --fov 60"
-RING_CAMERA = "--eye 0,2,0 --target 1,2,0"
-NO_SHADE = "--shadows off --ambient-occlusion off"
-SCENE_MEMORY = ("geometry", "textures", "draws")
-
-CASES = [
-    Case("SPONZA --samples 1", "visibility", 0.147),
-    Case("demo:spheres:4 --samples 1", "visibility", 0.096),
-    Case("demo:spheres:16 --samples 1", "visibility", 0.97),
-    Case("demo:spheres:16 --samples 1 --lod-error 1", "visibility", 0.2),
-    Case("demo:spheres:361 --samples 1 --lod-error 1", "visibility", 0.7),
-    Case("SPONZA --samples 1", "gpu_frame", 0.6),
-    Case("SPONZA", "gpu_frame"),
-    Case("SPONZA --samples 1 --resolve lists", "pixel_lists", 0.06),
-    Case(f"demo:town {NO_SHADE}", "gate", 1.0),
-    Case(f"demo:town {NO_SHADE} --lod-error 1", "gate", 0.7),
-    Case("demo:town --shadows off", "gate", 1.0),
-    Case("demo:town", "gpu_frame"),
-    Case("demo:town", "cpu_frame", 0.2),
-    Case("demo:town --moving 0.01", "cpu_frame", 0.4),
-    Case(f"demo:town {NO_SHADE}", "frame_megabytes", 400),
-    Case("demo:town", "frame_megabytes", 400),
-    Case("demo:jungle --samples 1 --size 1920x1080", "gpu_frame", 1.5),
-    Case(f"RING --samples 1 --size 256x256 --views 64 {NO_SHADE}", "views_per_second", 40000),
-]
-
-
-def bench(arguments: str, sponza: str) -> dict[str, Any]:
-    scenes = {"SPONZA": [sponza, *SPONZA_CAMERA.split()], "RING": [sponza, *RING_CAMERA.split()]}
-    scene, *options = arguments.split()
-    size = [] if "--size" in options else ["--size", "2560x1440"]
-    command = ["visbuf", "bench", *scenes.get(scene, [scene]), *options, *size, "--json"]
-    report: dict[str, Any] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return report
-
-
-def figures(report: dict[str, Any]) -> dict[str, float]:
-    return {
-        **report["median_ms"],
-        "views_per_second": report.get("views_per_second", 0),
-        "pixel_lists": sum(ms for name, ms in report["passes_ms"].items() if name.startswith("classify")),
-        "frame_megabytes": sum(n for name, n in report["memory_bytes"].items() if name not in SCENE_MEMORY) / 1e6,
-    }
-
-
-def row(case: Case, value: float) -> str:
-    verdict = ""
-    if case.target is not None:
-        met = value >= case.target if case.figure == "views_per_second" else value <= case.target
-        verdict = f"{case.target:,g}" + ("" if met else ", **missed**")
-    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    return f"| `{case.arguments}` | {case.figure} | {shown} | {verdict} |"
+USUAL: dict[str, Callable[[Run], None]] = {
+    "targets": targets.targets,
+    "passes": targets.passes,
+    "scenes": scenes.untuned,
+    "features": interfaces.features,
+    "views": interfaces.views,
+    "startup": startup.calls,
+    "cooking": startup.cooking,
+    "saving": startup.saving,
+}
+ON_REQUEST: dict[str, Callable[[Run], None]] = {
+    "resolve": choices.resolve,
+    "techniques": choices.techniques,
+    "forward": choices.forward,
+    "scale": scenes.scale,
+    "peers": peers.file_to_png,
+}
+GROUPS = USUAL | ON_REQUEST
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sponza", help="the Khronos sample model")
-    parser.add_argument("--only", default="", help="run the cases whose arguments hold this text")
+    parser.add_argument("models", nargs="*", type=Path, help="files, or folders to search")
+    parser.add_argument(
+        "--groups", nargs="+", choices=[*GROUPS, "all"], default=list(USUAL), help=f"default: {' '.join(USUAL)}"
+    )
+    parser.add_argument("--only", default="", help="run the rows whose first column holds this text")
+    parser.add_argument("--quick", action="store_true", help="the figures then say nothing about the targets")
+    parser.add_argument("--keep", type=Path, help="a folder in which to leave the pictures and generated scenes")
     options = parser.parse_args()
 
-    reports: dict[str, dict[str, Any]] = {}
-    print("| `visbuf bench` | Figure | Measured | Target |\n|---|---|---|---|")
-    for case in CASES:
-        if options.only in case.arguments:
-            if case.arguments not in reports:
-                reports[case.arguments] = bench(case.arguments, options.sponza)
-            print(row(case, figures(reports[case.arguments])[case.figure]), flush=True)
-    print("\nOn", ", ".join({report["device"] for report in reports.values()}))
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        run = Run(Models(options.models, folder), folder, Path(temporary), options.only, options.quick)
+        print("On", run.device, "with small pictures and few frames, whatever the titles say" if run.quick else "")
+        for name in GROUPS if "all" in options.groups else options.groups:
+            start = time.perf_counter()
+            GROUPS[name](run)
+            print(f"({name} took {time.perf_counter() - start:.0f} s)", file=sys.stderr)
+    sys.exit(run.failed)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The groups of tables that suite.py prints, and what they share."""

@@ -1,0 +1,67 @@
+"""The workloads that have targets, and where their time goes."""
+
+from typing import NamedTuple
+
+from .run import NO_SHADE, Cell, Report, Run
+
+SCENE_MEMORY = ("geometry", "textures", "draws")
+JUNGLE = "demo:jungle --samples 1 --size 1920x1080"
+
+
+class Case(NamedTuple):
+    arguments: str
+    figure: str
+    target: float | None = None
+
+    def __str__(self) -> str:
+        return f"`{self.arguments}`"
+
+
+CASES = [
+    Case("SPONZA --samples 1", "visibility", 0.147),
+    Case("demo:spheres:4 --samples 1", "visibility", 0.096),
+    Case("demo:spheres:16 --samples 1", "visibility", 0.97),
+    Case("demo:spheres:16 --samples 1 --lod-error 1", "visibility", 0.2),
+    Case("demo:spheres:361 --samples 1 --lod-error 1", "visibility", 0.7),
+    Case("SPONZA --samples 1", "gpu_frame", 0.6),
+    Case("SPONZA", "gpu_frame"),
+    Case("SPONZA --samples 1 --resolve lists", "pixel_lists", 0.06),
+    Case(f"demo:town {NO_SHADE}", "gate", 1.0),
+    Case(f"demo:town {NO_SHADE} --lod-error 1", "gate", 0.7),
+    Case("demo:town --shadows off", "gate", 1.0),
+    Case("demo:town", "gpu_frame"),
+    Case("demo:town", "cpu_frame", 0.2),
+    Case("demo:town --moving 0.01 --frames 600", "cpu_frame", 0.4),
+    Case(f"demo:town {NO_SHADE}", "frame_megabytes", 400),
+    Case("demo:town", "frame_megabytes", 400),
+    Case(JUNGLE, "gpu_frame", 1.5),
+    Case(f"RING --samples 1 --size 256x256 --views 64 {NO_SHADE}", "views_per_second", 40000),
+]
+
+
+def figures(report: Report) -> dict[str, float]:
+    return {
+        **report["median_ms"],
+        "views_per_second": report.get("views_per_second", 0),
+        "pixel_lists": sum(ms for name, ms in report["passes_ms"].items() if name.startswith("classify")),
+        "frame_megabytes": sum(n for name, n in report["memory_bytes"].items() if name not in SCENE_MEMORY) / 1e6,
+    }
+
+
+def targets(run: Run) -> None:
+    def cells(case: Case) -> list[Cell]:
+        value = figures(run.bench(case.arguments))[case.figure]
+        if case.target is None or run.quick:
+            return [case.figure, value, ""]
+        met = value >= case.target if case.figure == "views_per_second" else value <= case.target
+        return [case.figure, value, f"{case.target:,g}" + ("" if met else ", **missed**")]
+
+    run.table("Against the targets", ["`visbuf bench`", "Figure", "Measured", "Target"], CASES, cells)
+
+
+def passes(run: Run) -> None:
+    def cells(arguments: str) -> list[Cell]:
+        return [", ".join(f"{name} {ms:.3f}" for name, ms in run.bench(arguments)["passes_ms"].items())]
+
+    rows = ["demo:spheres:4 --samples 1", "SPONZA --samples 1", "demo:town", JUNGLE]
+    run.table("Where the time goes", ["`visbuf bench`", "Passes, ms"], rows, cells)
