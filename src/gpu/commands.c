@@ -46,7 +46,7 @@ static size_t take_staging(vb_commands *commands, size_t size) {
 
 void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size) {
     VkBufferCopy region = {take_staging(commands, size), offset, size};
-    if (!commands->handle || size == 0)
+    if (size == 0 || !vb_leave_dispatches(commands))
         return NULL;
     vkCmdCopyBuffer(commands->handle, commands->staging.handle, buffer->handle, 1, &region);
     return (char *)commands->staging.mapped + region.srcOffset;
@@ -70,7 +70,7 @@ void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayo
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = image->handle,
                                      .subresourceRange = vb_gpu_image_range(image)};
-    if (commands->handle)
+    if (vb_leave_dispatches(commands))
         vkCmdPipelineBarrier2(commands->handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                                                     .imageMemoryBarrierCount = 1,
                                                                     .pImageMemoryBarriers = &barrier});
@@ -102,19 +102,19 @@ void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t te
 }
 
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {
-    if (commands->handle && buffer->handle && size)
+    if (buffer->handle && size && vb_leave_dispatches(commands))
         vkCmdFillBuffer(commands->handle, buffer->handle, offset, size, word);
 }
 
 void vb_copy_buffer(vb_commands *commands, const vb_buffer *to, size_t to_offset, const vb_buffer *from, size_t size) {
-    if (commands->handle && size)
+    if (size && vb_leave_dispatches(commands))
         vkCmdCopyBuffer(commands->handle, from->handle, to->handle, 1, &(VkBufferCopy){0, to_offset, size});
 }
 
 void vb_copy_to_depth(vb_commands *commands, VkImage to, const vb_buffer *from, uint32_t width, uint32_t height) {
     VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, .layerCount = 1},
                                 .imageExtent = {width, height, 1}};
-    if (commands->handle)
+    if (vb_leave_dispatches(commands))
         vkCmdCopyBufferToImage(commands->handle, from->handle, to, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
 }
 
@@ -163,6 +163,6 @@ void vb_dispatch(vb_commands *commands, const vb_pipeline_desc *desc, uint32_t x
 }
 
 void vb_dispatch_indirect(vb_commands *commands, const vb_pipeline_desc *desc, const vb_buffer *buffer, size_t offset) {
-    if (vb_bind_pipeline(commands, desc))
+    if (vb_bind_pipeline(commands, desc) && vb_leave_dispatches(commands))
         vkCmdDispatchIndirect(commands->handle, buffer->handle, offset);
 }

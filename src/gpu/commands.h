@@ -50,6 +50,8 @@ typedef struct vb_commands {
     vb_timestamp timestamps[VB_MAX_TIMESTAMPS];
     uint32_t timestamp_count, last_timestamps[VB_LANES];
     uint32_t uniform_block;
+    bool only_dispatches; // since the last full barrier
+    bool owes_barrier;    // to the next command of any other kind
 
     bool failed; // in the rehearsal, with `error`
     vb_error *error;
@@ -90,7 +92,10 @@ bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void
 // Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
 uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after);
 // Everything before it finishes, and its writes are visible, before anything after it starts.
+// Between direct dispatches it is a cheaper one, which orders nothing else.
 void vb_barrier(vb_commands *commands);
+// Comes before a command of any other kind, and extends those barriers to it. False in the rehearsal.
+bool vb_leave_dispatches(vb_commands *commands);
 
 // ---- commands.c
 

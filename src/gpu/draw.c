@@ -31,7 +31,7 @@ static bool check_size(const VkPhysicalDeviceLimits *limits, const vb_render_pas
 
 void vb_begin_rendering(vb_commands *commands, const vb_render_pass *pass) {
     commands->failed |= !check_size(&commands->gpu->device->properties.limits, pass, commands->error);
-    if (!commands->handle)
+    if (!vb_leave_dispatches(commands))
         return;
     VkRenderingAttachmentInfo depth = attach(commands, written_depth(pass), pass->depth_use == VB_DEPTH_CLEARED);
     if (pass->depth && !written_depth(pass)) {

@@ -7,6 +7,7 @@
 static void restart(vb_commands *commands, VkCommandBuffer handle) {
     commands->handle = handle;
     commands->staged = 0;
+    commands->only_dispatches = commands->owes_barrier = false;
     commands->timestamp_count = commands->last_timestamps[VB_LANE_MAIN] = commands->last_timestamps[VB_LANE_SIDE] = 0;
     commands->segments[0] = (vb_segment){VB_LANE_MAIN, VB_NONE, handle};
     commands->segment_count = 1;
@@ -31,21 +32,43 @@ bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const vo
             vb_host_buffer_fit(gpu, &commands->staging, "staging", commands->staged + slack, error));
 }
 
-static void memory_barrier(VkCommandBuffer handle, VkPipelineStageFlags2 stage, VkAccessFlags2 access) {
+static void memory_barrier(VkCommandBuffer handle, VkPipelineStageFlags2 before, VkPipelineStageFlags2 after,
+                           VkAccessFlags2 access) {
     VkMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                .srcStageMask = before,
                                 .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                .dstStageMask = stage,
+                                .dstStageMask = after,
                                 .dstAccessMask = access};
     vkCmdPipelineBarrier2(handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                                       .memoryBarrierCount = 1,
                                                       .pMemoryBarriers = &barrier});
 }
 
+static void full_barrier(vb_commands *commands) {
+    memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                   VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
+    commands->only_dispatches = true;
+    commands->owes_barrier = false;
+}
+
 void vb_barrier(vb_commands *commands) {
-    if (commands->handle)
-        memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                       VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
+    if (!commands->handle)
+        return;
+    if (!commands->only_dispatches) {
+        full_barrier(commands);
+        return;
+    }
+    memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                   VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_SAMPLED_READ_BIT |
+                       VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT);
+    commands->owes_barrier = true;
+}
+
+bool vb_leave_dispatches(vb_commands *commands) {
+    if (commands->handle && commands->owes_barrier)
+        full_barrier(commands);
+    commands->only_dispatches = false;
+    return commands->handle != VK_NULL_HANDLE;
 }
 
 static void check(vb_commands *commands, VkResult result, const char *action) {
@@ -76,7 +99,7 @@ static void end_segment(vb_commands *commands) {
 
 uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after) {
     uint32_t next = commands->segment_count++;
-    if (commands->handle) {
+    if (vb_leave_dispatches(commands)) {
         end_segment(commands);
         commands->handle = begin_segment(commands, lane, next);
     }
@@ -105,8 +128,9 @@ bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void
     recorder(commands, context);
     if (commands->handle) {
         if (host)
-            vb_barrier(commands);
-        memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+            full_barrier(commands);
+        memory_barrier(commands->handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_2_HOST_BIT,
+                       VK_ACCESS_2_HOST_READ_BIT);
         end_segment(commands);
     }
     commands->host = NULL;

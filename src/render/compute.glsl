@@ -66,32 +66,13 @@ uint lanes_before(uvec2 lanes) {
     return lane_count(lanes & gl_SubgroupLtMask.xy);
 }
 
-// The workgroups for that many subgroups' work. It rises in doublings, so that few atomics have to raise it.
-uint groups_for(uint subgroups) {
-    uint groups = subgroups == 0 ? 0 : max(2u << findMSB(subgroups - 1 | 1) >> findMSB(frame.target.group_subgroups), 1);
-    return min(groups, frame.target.group_limit);
-}
-
-// A queue that had work for `before` subgroups now has work for `after`.
-void grow_dispatch(uint queue, uint before, uint after) {
-    if (groups_for(after) != groups_for(before))
-        atomicMax(WRITABLE_COUNTERS.queues[queue].groups[0], groups_for(after));
-}
-
-// Takes `count` entries of a queue for the whole subgroup, and returns the first. Each is work for a subgroup.
-uint reserve(uint queue, uint count) {
-    uint first = 0;
-    if (count != 0 && subgroupElect()) {
-        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
-        grow_dispatch(queue, first, first + count);
-    }
-    return subgroupBroadcastFirst(first);
-}
-
-// An entry for each lane that wants one.
+// For all lanes together: an entry of a queue for each that wants one.
 uint append(uint queue, bool wanted) {
     uvec2 lanes = ballot(wanted);
-    return reserve(queue, lane_count(lanes)) + lanes_before(lanes);
+    uint first = 0;
+    if (any_left(lanes) && subgroupElect())
+        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, lane_count(lanes));
+    return subgroupBroadcastFirst(first) + lanes_before(lanes);
 }
 
 // How many entries a subgroup takes at once: few while that keeps more of the device busy, and up to one a lane.

@@ -119,7 +119,7 @@ static double ratio(double part, double whole) {
 static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
     const vb_target *target = &frame->camera.target;
     const Tallies *tallies = &report->debug.tallies;
-    uint32_t subgroup_size = target->group_size / target->data.group_subgroups;
+    uint32_t subgroup_size = target->subgroup_size;
     double fragments = tallies->fragments, in_quads = fragments + tallies->forward_helper_lanes;
     // The lists leave out fragments that borrow their shading.
     double shaded = frame->plan.lists ? listed_fragments(&report->lists) + tallies->forward_fragments : fragments;

@@ -32,6 +32,7 @@ static void review_occlusion(vb_target *target, const Counters *counters) {
 }
 
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error) {
+    vb_target_review(&v->target, counters);
     review_occlusion(&v->target, counters);
     return vb_raster_review(&v->raster, counters, v->target.desc.max_views, incomplete, error) &&
            vb_cull_review(&v->cull, counters, incomplete, error) &&
@@ -79,7 +80,7 @@ void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const v
     if (vb_has(&v->target, OPTION_FROZEN_CULLING))
         vb_cull_thaw(commands, &v->target);
     if (v->target.two_phases)
-        vb_pyramid_clear(commands, &v->pyramid);
+        vb_pyramid_clear(commands, &v->pyramid, &v->target);
     draw_phase(commands, v, geometry, 0);
     if (v->host)
         vb_host_import_depth(commands, v->host, &v->target);

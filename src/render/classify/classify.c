@@ -38,7 +38,7 @@ void vb_classify_samples(vb_commands *commands, const vb_classify *classify, con
 
     uint32_t groups = VB_DIVIDE_UP((uint32_t)(classify->cursors.size / sizeof(uint32_t)), target->group_size);
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_classify_allocate_comp});
-    vb_dispatch(commands, &pipeline, VB_MIN(groups, target->data.group_limit / 4), 1, 1);
+    vb_dispatch(commands, &pipeline, VB_MIN(groups, target->group_limit / 4), 1, 1);
     vb_end_pass(commands, "classify_allocate");
 
     sort(commands, target, by_light, true);

@@ -65,12 +65,8 @@ void main() {
     uint view = gl_WorkGroupID.z, index = pixel_index(view, pixel);
     uvec4 ids = uvec4(0), keys = uvec4(NONE), lists;
     vec4 depths;
-    if (in_picture(pixel)) {
-        POINTER(uvec4) pairs = POINTER(uvec4)(frame.raster.samples);
-        uvec4 first = pairs.at[index * SAMPLES / 2], second = pairs.at[index * SAMPLES / 2 + 1];
-        ids = uvec4(first.xz, second.xz);
-        depths = uintBitsToFloat(uvec4(first.yw, second.yw));
-    }
+    if (in_picture(pixel))
+        load_four(view, pixel, ids, depths);
     if (!MSAA) // the padding at the end of a row is drawn to as well
         ids = mix(uvec4(0), ids, lessThan(pixel.x + uvec4(0, 1, 2, 3), frame.target.size.xxxx));
     if (MSAA && (ADAPTIVE_RATE || TEMPORAL_RATE) && in_picture(pixel))

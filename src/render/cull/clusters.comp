@@ -73,11 +73,8 @@ void list_cluster(uint list, CompactCluster cluster) {
     if (!any_left(listed))
         return;
     uint count = lane_count(listed & ((LANE & 1) != 0 ? masked : ~masked) & ((LANE & 2) != 0 ? wide : ~wide)), first;
-    if (LANE < 4 && count != 0) {
-        uint queue = LANE < 2 ? QUEUE_COMPACT(PHASE, LANE) : QUEUE_WIDE(PHASE, LANE - 2), parts = LANE < 2 ? 1 : WIDE_PARTS;
-        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
-        grow_dispatch(queue, first * parts, (first + count) * parts);
-    }
+    if (LANE < 4 && count != 0)
+        first = atomicAdd(WRITABLE_COUNTERS.queues[LANE < 2 ? QUEUE_COMPACT(PHASE, LANE) : QUEUE_WIDE(PHASE, LANE - 2)].count, count);
     uint at = subgroupShuffle(first, list % 4) +
               lanes_before(listed & ((list & 1) != 0 ? masked : ~masked) & ((list & 2) != 0 ? wide : ~wide));
     // Each has its own slot below the capacity, so the two ends cannot meet.

@@ -83,8 +83,9 @@ void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t p
     vb_kernel kernel = {&vb_shader_cull_clusters_comp, .variant = phase}, at_rest = kernel;
     at_rest.without_options = phase == 0 && !vb_has(target, OPTION_CPU) ? OPTION_OCCLUSION : 0;
     if (!commands->handle)
-        vb_dispatch_queue(commands, target, at_rest, QUEUE_CANDIDATES(phase));
-    vb_dispatch_queue(commands, target, target->two_phases ? kernel : at_rest, QUEUE_CANDIDATES(phase));
+        vb_dispatch_subgroups(commands, target, at_rest, 0);
+    vb_dispatch_subgroups(commands, target, target->two_phases ? kernel : at_rest,
+                          target->expected[QUEUE_CANDIDATES(phase)]);
     vb_end_pass(commands, phase ? "cull_clusters_2" : "cull_clusters");
 }
 
@@ -92,6 +93,6 @@ void vb_cull_thaw(vb_commands *commands, const vb_target *target) {
     vb_write(commands, &target->views, 0, target->view_data, target->view_count * sizeof(View));
     vb_barrier(commands);
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_cull_thaw_comp});
-    vb_dispatch(commands, &pipeline, target->data.group_limit / 4, 1, 1);
+    vb_dispatch(commands, &pipeline, target->group_limit / 4, 1, 1);
     vb_end_pass(commands, "cull_thaw");
 }

@@ -29,7 +29,7 @@ typedef struct vb_pyramid {
 
 bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *target, vb_error *error);
 // Goes after the last read of the old pyramid, and a barrier before the build.
-void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid);
+void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid, const vb_target *target);
 void vb_pyramid_build(vb_commands *commands, const vb_target *target);
 
 #endif

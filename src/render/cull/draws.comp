@@ -51,7 +51,7 @@ uint routed(uint flags, bool asks_for_forward) {
 bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (index >= frame.scene.draw_count)
         return false;
-    Draw draw = frame.scene.draws.at[index];
+    Draw draw = load_draw(frame.scene.draws, index);
     if (draw.primitive == NO_PRIMITIVE)
         return false;
     Primitive primitive = frame.scene.primitives.at[draw.primitive & ~DRAW_GOES_FORWARD];
@@ -178,11 +178,8 @@ void list_placements(bool placed, Placement placement, bool deferred) {
     // Lanes 0 and 1 reserve each phase's candidates and lane 2 the placements, all in one wait.
     uvec4 totals = uvec4(subgroupAdd(nodes), lane_count(lanes), lane_count(ballot(placed && deferred)));
     uint total = pick(totals, LANE), first;
-    if (LANE < 4 && total != 0) {
+    if (LANE < 4 && total != 0)
         first = atomicAdd(WRITABLE_COUNTERS.queues[pick(uvec4(QUEUE_CANDIDATES(0), QUEUE_CANDIDATES(1), QUEUE_PLACEMENTS, QUEUE_DEFERRED_DRAWS), LANE)].count, total);
-        if (LANE < 2)
-            grow_dispatch(QUEUE_CANDIDATES(LANE), first, first + total);
-    }
     uint index = subgroupBroadcast(first, 2) + lanes_before(lanes);
     uvec2 at = uvec2(subgroupBroadcast(first, 0), subgroupBroadcast(first, 1)) + subgroupExclusiveAdd(nodes);
     bool fits = index < frame.cull.placement_capacity;

@@ -13,7 +13,7 @@ bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *targe
     for (bool more = vb_has(target, OPTION_OCCLUSION); more;) {
         data.levels[data.level_count++] =
             (PyramidLevel){.offset = (uint32_t)texels, .width = width, .view_stride = width * height};
-        texels += (size_t)width * height * target->desc.max_views;
+        texels += VB_ROUND_UP((size_t)width * height * target->desc.max_views, 4);
         more = VB_MAX(width, height) > 3 || data.level_count < PYRAMID_GROUP_LEVELS;
         width = VB_DIVIDE_UP(width, 2);
         height = VB_DIVIDE_UP(height, 2);
@@ -25,11 +25,12 @@ bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *targe
     return true;
 }
 
-void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid) {
+void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid, const vb_target *target) {
     const uint32_t nearest = 0x3F800000; // 1.0f
-    if (pyramid->data.level_count > PYRAMID_GROUP_LEVELS)
-        vb_fill(commands, &pyramid->depths, pyramid->data.levels[PYRAMID_GROUP_LEVELS].offset * sizeof(float),
-                VK_WHOLE_SIZE, nearest);
+    if (pyramid->data.level_count <= PYRAMID_GROUP_LEVELS)
+        return;
+    size_t offset = pyramid->data.levels[PYRAMID_GROUP_LEVELS].offset * sizeof(float);
+    vb_dispatch_fill(commands, target, &pyramid->depths, offset, pyramid->depths.size - offset, nearest);
 }
 
 void vb_pyramid_build(vb_commands *commands, const vb_target *target) {

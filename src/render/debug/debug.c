@@ -55,7 +55,7 @@ static void count_lanes(vb_commands *commands, const vb_frame *frame) {
     if (frame->plan.lists) {
         vb_pipeline_desc pipeline =
             vb_kernel_pipeline(target, (vb_kernel){&vb_shader_debug_list_lanes_comp, .variant = frame->plan.resolve});
-        vb_dispatch(commands, &pipeline, target->data.group_limit / 16, 1, 1);
+        vb_dispatch(commands, &pipeline, target->group_limit / 16, 1, 1);
     }
     vb_end_pass(commands, "count_lanes");
 }

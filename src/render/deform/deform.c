@@ -72,7 +72,7 @@ static void dispatch_runs(vb_commands *commands, const vb_deform *deform, const 
     if (deform->custom->offsets)
         kernel.shader = vb_custom_program(commands, deform->custom, &vb_shader_deform_vertices_comp_custom,
                                           deform->custom->offsets);
-    vb_dispatch_queue(commands, target, kernel, QUEUE_DEFORM(list));
+    vb_dispatch_subgroups(commands, target, kernel, target->expected[QUEUE_DEFORM(list)]);
     vb_end_pass(commands, name);
 }
 

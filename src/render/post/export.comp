@@ -20,7 +20,7 @@ void export_geometry(uint id, uvec2 pixel) {
         // just outside the triangle, where a plane seen edge-on is anywhere.
         vec3 corners;
         [[unroll]] for (uint i = 0; i < 3; i++)
-            corners[i] = dot(load_vertex(triangle.placement, triangle.corners[i]).position, VIEW(SCREEN_VIEW).forward);
+            corners[i] = dot(load_vertex(load_placed(triangle.placement), triangle.corners[i]).position, VIEW(SCREEN_VIEW).forward);
         distance = clamp(dot(corners, weights), min3(corners), max3(corners));
         if ((frame.scene.materials.at[PLACEMENT(triangle.placement).material].features & FEATURE_DEPTH_OFFSET) != 0)
             distance = distance_at_depth(SCREEN_VIEW, load_depth(SCREEN_VIEW, pixel, 0));

@@ -16,14 +16,14 @@ void main() {
         triangle = number - CLUSTER_VERTICES;
         number = corner_of(frame.scene.triangles.at[slot.first_triangle + triangle], 0);
     }
-    ClusterVertex source = cluster_vertex(slot.first_vertex, number);
+    ClusterVertex source = cluster_vertex(vertices_of(slot.first_vertex), number);
     gl_Position = clip_position(PLACEMENT(placement).clip_from_object, source.position);
     gl_Layer = FORWARD ? int(PLACEMENT(placement).view) : 0;
     placement_and_id = uvec2(placement, gl_InstanceIndex << TRIANGLE_BITS | triangle);
     if (VARIANT == READS_NOTHING)
         return;
 
-    Vertex vertex = load_vertex(placement, source);
+    Vertex vertex = load_vertex(load_placed(placement), source);
     uvs = vertex.uvs;
     color = vertex.color;
     if (VARIANT == READS_MASK)

@@ -59,13 +59,14 @@ const uint TOGETHER = LOOPS ? 1 : CLUSTER_VERTICES / SUBGROUP_SIZE;
 // Returns a pixel within the cluster.
 uint transform_vertices(CompactCluster cluster) {
     mat4 clip_from_object = PLACEMENT(cluster.placement & PLACEMENT_MASK).clip_from_object;
+    ClusterVertices vertices = vertices_of(cluster.first_vertex);
     uint last = byte_of(cluster.placement, 3), first = 0;
     ivec2 any_position;
     do {
         [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
             uint number = first + i * SUBGROUP_SIZE + LANE;
             if (i == 0 || i + 1 < TOGETHER || number <= last) {
-                vec3 position = cluster_vertex(cluster.first_vertex, min(number, last)).position;
+                vec3 position = cluster_vertex(vertices, min(number, last)).position;
                 ScreenVertex vertex = snap(clip_position(clip_from_object, position));
                 uvec2 shifted = vertex.position + HALF_CELL - 1;
                 vertex_positions[OWN][number] = bitfieldInsert(shifted.x, shifted.y, 16, 16);

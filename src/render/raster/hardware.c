@@ -48,7 +48,7 @@ bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *ta
 
 void vb_hardware_order(vb_commands *commands, const vb_hardware *hardware, const vb_target *target, uint32_t phases) {
     uint32_t stream_count = hardware->data.stream_count;
-    uint32_t groups = VB_MIN(hardware->data.group_count, target->data.group_limit);
+    uint32_t groups = VB_MIN(hardware->data.group_count, target->group_limit);
     vb_write(commands, &hardware->streams, sizeof(uint32_t[MAX_STREAMS]), hardware->first_commands,
              stream_count * sizeof(uint32_t));
     vb_push_constants(commands, &phases, sizeof phases);

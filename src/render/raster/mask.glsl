@@ -16,9 +16,10 @@ struct Mask {
 };
 
 Mask mask_of(Triangle triangle, ivec2 origin) {
-    Vertex a = load_vertex(triangle.placement, triangle.corners[0]);
-    Vertex b = load_vertex(triangle.placement, triangle.corners[1]);
-    Vertex c = load_vertex(triangle.placement, triangle.corners[2]);
+    Placed placed = load_placed(triangle.placement);
+    Vertex a = load_vertex(placed, triangle.corners[0]);
+    Vertex b = load_vertex(placed, triangle.corners[1]);
+    Vertex c = load_vertex(placed, triangle.corners[2]);
     // With the triangle's edges as its gradients, the lookup gives the texture's coordinates at all three corners.
     Fragment corners;
     corners.at = a;

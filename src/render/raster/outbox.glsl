@@ -21,15 +21,6 @@ uint count_of_size(uvec2 counts, uint size) {
     return (size < 3 ? counts.x >> COUNT_BITS * size : counts.y >> COUNT_BITS * (size - 3)) & (1u << COUNT_BITS) - 1;
 }
 
-uint reserve_triangles(uint size, uint count) {
-    uint first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count, count);
-    // The small sizes share a dispatch, with a lane a triangle.
-    uint shift = size == LARGE ? 0 : findMSB(SUBGROUP_SIZE), round_up = (1u << shift) - 1;
-    grow_dispatch(QUEUE_TRIANGLES(phase, LIST, size == LARGE ? LARGE : 0), first + round_up >> shift,
-                  first + count + round_up >> shift);
-    return first;
-}
-
 // For all lanes together.
 void send_outbox() {
     uvec2 own = uvec2(0);
@@ -40,7 +31,7 @@ void send_outbox() {
     // Lane s looks after size s.
     uint first, count = LANE < SIZE_CLASSES ? count_of_size(totals, LANE) : 0;
     if (count != 0)
-        first = reserve_triangles(LANE, count);
+        first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, LANE)].count, count);
 
     [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
         uint tag = outbox_sizes >> 4 * i & 15, size = max(tag, 1) - 1;

@@ -2,7 +2,6 @@
 // touches.
 #include "render/raster/raster.h"
 
-VB_SHADER(raster_clear_comp);
 VB_SHADER(raster_filter_compact_comp);
 VB_SHADER(raster_filter_wide_comp);
 VB_SHADER(raster_small_comp);
@@ -97,17 +96,8 @@ static bool tiles_clear(const vb_target *target) {
 
 void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half) {
     size_t bytes = (size_t)target->data.view_pixels * target->view_count * target->samples * sample_bytes(target) / 2;
-    if (tiles_clear(target) || bytes == 0)
-        return;
-    if (vb_has(target, OPTION_CPU)) {
-        vb_fill(commands, &raster->samples, half * bytes, bytes, 0);
-        return;
-    }
-    uint32_t count = (uint32_t)(bytes / sizeof(uvec4)), range[2] = {half * count, half * count + count};
-    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_raster_clear_comp});
-    vb_push_constants(commands, range, sizeof range);
-    vb_dispatch(commands, &pipeline, VB_MIN(VB_DIVIDE_UP(count, target->group_size), target->data.group_limit / 4), 1,
-                1);
+    if (!tiles_clear(target) && bytes > 0)
+        vb_dispatch_fill(commands, target, &raster->samples, half * bytes, bytes, 0);
 }
 
 static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry, uint32_t list) {
@@ -116,27 +106,32 @@ static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry
 
 static void dispatch_tiles(vb_commands *commands, const vb_target *target, vb_kernel kernel) {
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, TILE_WIDTH * target->data.group_subgroups),
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, TILE_WIDTH * vb_group_subgroups(target)),
                 VB_DIVIDE_UP(target->desc.height, TILE_HEIGHT), target->view_count);
 }
 
 // The filters never test a mask, so they need no features.
 static void filter(vb_commands *commands, const vb_target *target, uint32_t phase, uint32_t list) {
-    vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = list},
-                      QUEUE_WIDE(phase, list));
+    uint64_t wide_parts = vb_has(target, OPTION_CPU) ? 1 : CLUSTER_TRIANGLES / target->subgroup_size;
+    vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = list},
+                          wide_parts * target->expected[QUEUE_WIDE(phase, list)]);
     if (list != LIST_TRANSPARENT)
-        vb_dispatch_queue(commands, target, (vb_kernel){&vb_shader_raster_filter_compact_comp, .variant = list},
-                          QUEUE_COMPACT(phase, list));
+        vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_filter_compact_comp, .variant = list},
+                              target->expected[QUEUE_COMPACT(phase, list)]);
 }
 
 static void draw(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase,
                  uint32_t list) {
     if (list != LIST_OPAQUE || phase == 1 || !tiles_clear(target))
         dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, list));
-    vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, list),
-                      QUEUE_TRIANGLES(phase, list, SIZE_CLASSES - 1));
-    vb_dispatch_queue(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, list),
-                      QUEUE_TRIANGLES(phase, list, 0));
+    const uint32_t *expected = &target->expected[QUEUE_TRIANGLES(phase, list, 0)];
+    uint64_t small = 0;
+    for (int size = 0; size < SIZE_CLASSES - 1; size++)
+        small += expected[size];
+    vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, list),
+                          expected[SIZE_CLASSES - 1]);
+    vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, list),
+                          small / target->subgroup_size);
 }
 
 // Masked triangles go first: their threads wait for textures, and the others fill the gaps.

@@ -6,7 +6,7 @@
 #include "render/shading/surface.glsl"
 
 Clearcoat clearcoat_of(Fragment fragment) {
-    vec3 normal = shading_normal(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0));
+    vec3 normal = shading_normal(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0), normal_texel(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0)));
     float roughness = MATERIAL(fragment).clearcoat_roughness * sample_texture(fragment, TEXTURE_CLEARCOAT_ROUGHNESS).g;
     return Clearcoat(MATERIAL(fragment).clearcoat * sample_texture(fragment, TEXTURE_CLEARCOAT).r,
                      filtered_roughness(roughness, fragment, TEXTURE_CLEARCOAT_NORMAL, normal), normal);

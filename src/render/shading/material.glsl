@@ -39,14 +39,15 @@ bool has_no_direction(Fragment fragment) {
 // A material that writes depth moves the fragment.
 Surface evaluate_material(inout Fragment fragment) {
     vec4 base_color = base_color_of(fragment);
-    vec3 normal = shading_normal(fragment, TEXTURE_NORMAL, vec2(0));
-    Surface surface = bare_surface(base_color.rgb, normal);
+    vec3 bump = normal_texel(fragment, TEXTURE_NORMAL, vec2(0));
+    Surface surface = bare_surface(base_color.rgb, vec3(0));
     surface.alpha = base_color.a;
     uint features = MATERIAL(fragment).features & FEATURES;
     surface.lit = has_feature(FEATURE_LIT) && (features & FEATURE_LIT) != 0 && !has_no_direction(fragment);
     surface.layers = surface.lit ? features & LAYER_FEATURES : 0;
     if (surface.lit)
         read_lit_surface(surface, fragment);
+    vec3 normal = surface.normal = shading_normal(fragment, TEXTURE_NORMAL, vec2(0), bump);
     customize(surface, fragment);
     if (surface.lit) {
         surface.roughness = filtered_roughness(surface.roughness, fragment, TEXTURE_NORMAL, normal);

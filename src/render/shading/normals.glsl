@@ -9,12 +9,19 @@ mat3 tangent_frame(Fragment fragment, vec3 normal) {
     return mat3(tangent, cross(normal, tangent) * (fragment.at.tangent.w < 0 ? -1 : 1), normal);
 }
 
-// The normal `pixels` away from the fragment, on its own triangle, under the normal map in that slot.
-vec3 shading_normal(Fragment fragment, uint slot, vec2 pixels) {
-    vec3 normal = unit(fragment.at.normal + fragment.normal_dx * pixels.x + fragment.normal_dy * pixels.y);
+// The normal map in that slot, `pixels` away from the fragment. Reading it apart from its use lets lookups overlap.
+vec3 normal_texel(Fragment fragment, uint slot, vec2 pixels) {
     Lookup map = look_up(fragment, slot);
-    if (has_feature(FEATURE_NORMAL_MAP) && map.binding != 0) {
-        vec3 bump = sample_at(map, map.uv + map.dx * pixels.x + map.dy * pixels.y).xyz * 2 - 1;
+    if (!has_feature(FEATURE_NORMAL_MAP) || map.binding == 0)
+        return vec3(0);
+    return sample_at(map, map.uv + map.dx * pixels.x + map.dy * pixels.y).xyz;
+}
+
+// The normal there, on the fragment's own triangle.
+vec3 shading_normal(Fragment fragment, uint slot, vec2 pixels, vec3 texel) {
+    vec3 normal = unit(fragment.at.normal + fragment.normal_dx * pixels.x + fragment.normal_dy * pixels.y);
+    if (has_feature(FEATURE_NORMAL_MAP) && look_up(fragment, slot).binding != 0) {
+        vec3 bump = texel * 2 - 1;
         bump.xy *= slot == TEXTURE_NORMAL ? MATERIAL(fragment).normal_scale : MATERIAL(fragment).clearcoat_normal_scale;
         normal = unit(tangent_frame(fragment, normal) * bump);
     }
@@ -34,8 +41,9 @@ float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 nor
     } else
 #endif
     if (need > 0) {
-        dx = shading_normal(fragment, slot, vec2(1, 0)) - normal;
-        dy = shading_normal(fragment, slot, vec2(0, 1)) - normal;
+        vec3 right = normal_texel(fragment, slot, vec2(1, 0)), below = normal_texel(fragment, slot, vec2(0, 1));
+        dx = shading_normal(fragment, slot, vec2(1, 0), right) - normal;
+        dy = shading_normal(fragment, slot, vec2(0, 1), below) - normal;
     }
     const float PIXEL_VARIANCE = 1 / (2 * PI), WIDEST = 0.18;
     float alpha = roughness * roughness;

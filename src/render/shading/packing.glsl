@@ -4,11 +4,15 @@
 
 #include "render/common.glsl"
 
-// Octahedral directions: Cigolle et al. 2014. The unpacked one is not of unit length.
+// Octahedral directions: Cigolle et al. 2014. The magnitudes of the unpacked one's parts add up to `size`.
+vec3 unpack_direction(uint word, float size) {
+    vec2 folded = vec2(bitfieldExtract(int(word), 0, 16), int(word) >> 16) * (size / 32767);
+    float z = size - abs(folded.x) - abs(folded.y), fold = abs(min(z, 0));
+    return vec3(folded - uintBitsToFloat(floatBitsToUint(fold) | floatBitsToUint(folded) & 0x80000000u), z);
+}
+
 vec3 unpack_direction(uint word) {
-    vec2 folded = unpackSnorm2x16(word);
-    float z = 1 - abs(folded.x) - abs(folded.y), fold = max(-z, 0);
-    return vec3(folded + mix(vec2(-fold), vec2(fold), lessThan(folded, vec2(0))), z);
+    return unpack_direction(word, 1);
 }
 
 uint pack_direction(vec3 direction) {

@@ -12,7 +12,8 @@ struct Triangle {
 };
 
 Slot slot_of(uint id) {
-    return frame.cull.slots.at[id >> TRIANGLE_BITS];
+    uvec4 words = POINTER(uvec4)(frame.cull.slots).at[id >> TRIANGLE_BITS];
+    return Slot(words.x, words.y, words.z, words.w);
 }
 
 uint placement_of(Slot slot) {
@@ -21,12 +22,13 @@ uint placement_of(Slot slot) {
 
 // `placement` is the slot's. A caller that knows it to be the same in every lane saves the others their loads.
 Triangle load_triangle(uint id, Slot slot, uint placement) {
-    uint corners = frame.scene.triangles.at[slot.first_triangle + (id & TRIANGLE_MASK)];
+    uint corners = frame.scene.triangles.at[WITHIN_BUFFER(slot.first_triangle + (id & TRIANGLE_MASK), 4)];
     mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
+    ClusterVertices vertices = vertices_of(slot.first_vertex);
     Triangle triangle;
     triangle.placement = placement;
     [[unroll]] for (uint i = 0; i < 3; i++) {
-        triangle.corners[i] = cluster_vertex(slot.first_vertex, corner_of(corners, i));
+        triangle.corners[i] = cluster_vertex(vertices, corner_of(corners, i));
         triangle.clip[i] = clip_position(clip_from_object, triangle.corners[i].position);
     }
     return triangle;
@@ -85,20 +87,19 @@ Fragment interpolate(Triangle triangle, uvec2 pixel) {
         dy = (edges.dy - weights * sum3(edges.dy)) * inverse_sum(edges.at);
     }
 
-    uint placement = triangle.placement, flags = PLACEMENT(placement).flags;
-    Vertex a = load_vertex(placement, triangle.corners[0]);
-    Vertex b = load_vertex(placement, triangle.corners[1]);
-    Vertex c = load_vertex(placement, triangle.corners[2]);
+    Placed placed = load_placed(triangle.placement);
+    Vertex a = load_vertex(placed, triangle.corners[0]);
+    Vertex b = load_vertex(placed, triangle.corners[1]);
+    Vertex c = load_vertex(placed, triangle.corners[2]);
     Fragment fragment = Fragment(Vertex(BLEND(position, weights), BLEND(previous_position, weights),
                                         BLEND(normal, weights), BLEND(tangent, weights), BLEND(uvs, weights),
                                         BLEND(color, weights)),
                                  CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy),
-                                 faces_front(triangle, edges), placement, pixel);
-    if ((flags & ATTRIBUTE_NORMAL) == 0) {
+                                 faces_front(triangle, edges), triangle.placement, pixel);
+    if ((placed.flags & ATTRIBUTE_NORMAL) == 0) {
         vec3 origin = triangle.corners[0].position;
         vec3 face = cross(unit(triangle.corners[1].position - origin), unit(triangle.corners[2].position - origin));
-        mat3 linear = frame.scene.draws.at[PLACEMENT(placement).draw].linear;
-        fragment.at.normal = normal_matrix(linear, (flags & FLAG_MIRRORED) != 0) * face;
+        fragment.at.normal = placed.normal_matrix * face;
     }
     return fragment;
 }

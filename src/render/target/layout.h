@@ -74,11 +74,10 @@ SHARED_STRUCT(View) {
     uint padding;
 };
 
-// A list's length, behind the arguments of the dispatch that consumes it.
+// A list's length.
 SHARED_STRUCT(Queue) {
-    uint groups[3];
     uint count;       // may be past the list's capacity
-    uint padding[28]; // atomics on one cache line take turns
+    uint padding[31]; // atomics on one cache line take turns
 };
 
 // The compute rasteriser's lists. Transparent clusters are all wide, and all count as the first phase's.
@@ -134,8 +133,6 @@ SHARED_STRUCT(TargetData) {
     vec2 guard_band;              // in normalised device coordinates
     uvec2 snap_offset;            // half_subpixels - ROUNDER_BITS
     uint row_pixels, view_pixels; // strides in per-pixel buffers
-    uint group_subgroups;         // the shape of the dispatches that consume queues
-    uint group_limit;
 };
 
 #endif

@@ -43,12 +43,34 @@ uint load_id(uint view, uvec2 pixel, uint index) {
     return POINTER(uint)(frame.raster.samples).at[2 * (pixel_index(view, pixel) * SAMPLES + index)];
 }
 
-// Samples that the pixel does not have are 0.
+// Four samples of the visibility buffer, from that pixel's first, as two 16-byte loads.
+void load_four(uint view, uvec2 pixel, out uvec4 ids, out vec4 depths) {
+    POINTER(uvec4) pairs = POINTER(uvec4)(frame.raster.samples);
+    uint at = WITHIN_BUFFER(pixel_index(view, pixel) * SAMPLES / 2, 16);
+    uvec4 first = pairs.at[at], second = pairs.at[at + 1];
+    ids = uvec4(first.xz, second.xz);
+    depths = uintBitsToFloat(uvec4(first.yw, second.yw));
+}
+
+// Samples that the pixel does not have are 0, here and below.
 uvec4 load_ids(uint view, uvec2 pixel) {
-    uvec4 ids = uvec4(load_id(view, pixel, 0), 0, 0, 0);
-    if (MSAA)
-        ids.yzw = uvec3(load_id(view, pixel, 1), load_id(view, pixel, 2), load_id(view, pixel, 3));
+    uvec4 ids = uvec4(0);
+    vec4 depths;
+    if (MSAA && !FORWARD)
+        load_four(view, pixel, ids, depths);
+    else [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+        ids[i] = load_id(view, pixel, i);
     return ids;
+}
+
+vec4 load_depths(uint view, uvec2 pixel) {
+    uvec4 ids;
+    vec4 depths = vec4(0);
+    if (MSAA && !FORWARD)
+        load_four(view, pixel, ids, depths);
+    else [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+        depths[i] = load_depth(view, pixel, i);
+    return depths;
 }
 
 // False for a triangle that the forward route shades, which so costs the resolve nothing.

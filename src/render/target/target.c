@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+VB_SHADER(target_fill_comp);
+
 void vb_target_free(vb_target *target) {
     free(target->cameras);
     free(target->previous_cameras);
@@ -11,7 +13,7 @@ void vb_target_free(vb_target *target) {
 
 bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
     const vb_target_desc *own = &target->desc;
-    return target->data.group_limit && own->width == desc->width && own->height == desc->height &&
+    return target->group_limit && own->width == desc->width && own->height == desc->height &&
            own->max_views == desc->max_views && own->options == desc->options && own->lod_error == desc->lod_error &&
            own->list_capacity == desc->list_capacity && own->forward_below_lod == desc->forward_below_lod &&
            own->any_draw_may_go_forward == desc->any_draw_may_go_forward &&
@@ -26,8 +28,10 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 
     // A CPU runs a workgroup of one subgroup with no switching, and is kept busy by few.
     bool cpu = vb_has(target, OPTION_CPU);
-    uint32_t subgroup_size = gpu->device->info.subgroup_size;
-    target->group_size = cpu ? subgroup_size : 128;
+    target->subgroup_size = gpu->device->info.subgroup_size;
+    target->group_size = cpu ? target->subgroup_size : 128;
+    for (int i = 0; i < QUEUE_KINDS; i++)
+        target->expected[i] = UINT32_MAX;
 
     uint32_t row_pixels = VB_ROUND_UP(desc->width, TILE_WIDTH);
     uint32_t view_pixels = row_pixels * VB_ROUND_UP(desc->height, TILE_HEIGHT);
@@ -57,9 +61,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
                          .counters = target->counters.address,
                          .size = {desc->width, desc->height},
                          .row_pixels = row_pixels,
-                         .view_pixels = view_pixels,
-                         .group_subgroups = target->group_size / subgroup_size,
-                         .group_limit = cpu ? 256 : 4096};
+                         .view_pixels = view_pixels};
+    target->group_limit = cpu ? 256 : 4096;
     for (int axis = 0; axis < 2; axis++) {
         uint32_t half_subpixels = data->size[axis] << (SUBPIXEL_BITS - 1);
         data->half_size[axis] = (float)data->size[axis] / 2;
@@ -107,10 +110,13 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
         target->frozen_views[target->frozen_count] = target->view_data[target->frozen_count];
 }
 
+void vb_target_review(vb_target *target, const Counters *counters) {
+    for (int i = 0; i < QUEUE_KINDS; i++)
+        target->expected[i] = counters->queues[i].count;
+}
+
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
-    for (int i = 0; i < QUEUE_KINDS; i++)
-        counters.queues[i] = (Queue){.groups = {0, 1, 1}};
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);
     vb_write(commands, &target->views, 0, target->frozen_count ? target->frozen_views : target->view_data,
              target->view_count * sizeof(View));
@@ -137,9 +143,27 @@ void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kern
                 VB_DIVIDE_UP(target->desc.height, height * scale), target->view_count);
 }
 
-void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue) {
+void vb_dispatch_subgroups(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint64_t expected) {
+    // However wrong the guess, the least is enough to keep most of a device busy.
+    uint64_t groups = VB_MAX((expected + expected / 4) / vb_group_subgroups(target), target->group_limit / 16);
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch_indirect(commands, &pipeline, &target->counters, offsetof(Counters, queues) + queue * sizeof(Queue));
+    vb_dispatch(commands, &pipeline, (uint32_t)VB_MIN(groups, target->group_limit), 1, 1);
+}
+
+void vb_dispatch_fill(vb_commands *commands, const vb_target *target, const vb_buffer *buffer, size_t offset,
+                      size_t size, uint32_t word) {
+    if (vb_has(target, OPTION_CPU)) {
+        vb_fill(commands, buffer, offset, size, word);
+        return;
+    }
+    const struct {
+        uint64_t start;
+        uint32_t count, word;
+    } arguments = {buffer->address + offset, (uint32_t)(size / sizeof(uvec4)), word};
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_target_fill_comp});
+    vb_push_constants(commands, &arguments, sizeof arguments);
+    vb_dispatch(commands, &pipeline, VB_MIN(VB_DIVIDE_UP(arguments.count, target->group_size), target->group_limit / 4),
+                1, 1);
 }
 
 uint32_t vb_capacity_for(uint32_t capacity, uint64_t needed, uint64_t limit) {

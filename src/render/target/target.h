@@ -21,8 +21,10 @@ typedef struct vb_target_desc {
 typedef struct vb_target {
     vb_target_desc desc;
     uint32_t samples;
-    size_t pixels;       // in a per-pixel buffer, for all views and with padding
-    uint32_t group_size; // of the passes that consume queues
+    size_t pixels; // in a per-pixel buffer, for all views and with padding
+    // The passes that consume queues.
+    uint32_t group_size, subgroup_size, group_limit;
+    uint32_t expected[QUEUE_KINDS]; // each queue's length in the last frame that finished
 
     uint32_t resting_frames; // to come, with no second phase
     bool has_drawn;          // since it was configured
@@ -44,11 +46,16 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
+void vb_target_review(vb_target *target, const Counters *counters);
 // Writes the views and the counters, with empty queues.
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters);
 
 static inline bool vb_has(const vb_target *target, uint32_t option) {
     return (target->desc.options & option) != 0;
+}
+
+static inline uint32_t vb_group_subgroups(const vb_target *target) {
+    return target->group_size / target->subgroup_size;
 }
 
 static inline bool vb_uses_hardware(const vb_target *target) {
@@ -68,8 +75,14 @@ vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel);
 void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kernel kernel);
 // The same for a picture that is `scale` times smaller.
 void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t scale);
-// As many subgroups as one of the QUEUE_ lists has asked for.
-void vb_dispatch_queue(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t queue);
+// For a kernel that loops over a queue, and so is right with any number of subgroups. The host's guess is quicker than
+// an indirect dispatch, which needs a slower barrier.
+void vb_dispatch_subgroups(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint64_t expected);
+
+// As vb_fill, in multiples of 16 bytes. On a GPU it is a dispatch, which can run beside others and keeps barriers
+// cheap.
+void vb_dispatch_fill(vb_commands *commands, const vb_target *target, const vb_buffer *buffer, size_t offset,
+                      size_t size, uint32_t word);
 
 // A list's next capacity: unchanged if `needed` fits, and otherwise with room to spare, up to `limit`.
 uint32_t vb_capacity_for(uint32_t capacity, uint64_t needed, uint64_t limit);

@@ -10,11 +10,9 @@ const float SAME_SURFACE = 3;
 
 // The sun's visibility in each sample, a byte each.
 uint visibilities_of(uvec2 pixel) {
-    vec4 depths = vec4(0), distances = vec4(0);
-    [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
-        depths[i] = load_depth(SCREEN_VIEW, pixel, i);
+    vec4 depths = load_depths(SCREEN_VIEW, pixel), distances = vec4(0);
+    [[unroll]] for (uint i = 0; i < SAMPLES; i++)
         distances[i] = distance_at_depth(SCREEN_VIEW, max(depths[i], 1e-30));
-    }
     uint bytes = ~0u;
     [[dont_unroll]] for (uint pending = mask_of(greaterThan(depths, vec4(0))); pending != 0;) {
         uint index = MSAA ? findLSB(pending) : 0;
