@@ -4,6 +4,7 @@ project(visbuf VERSION 0.1.0 LANGUAGES C CXX)
 option(VISBUF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VISBUF_PYTHON "Build the Python package" OFF)
 option(VISBUF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VISBUF_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -24,6 +25,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -fno-math-errno
 if(VISBUF_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(VISBUF_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -2,6 +2,7 @@
 # make demo    renders build/demo.png
 # make test    runs every test on lavapipe, then the CPU tests again under the sanitizers
 # make lint    checks the format, and runs clang-tidy, ruff and mypy
+# make fuzz    runs each fuzzer for FUZZ_SECONDS=600; FUZZERS=gltf chooses among them
 # make dist    makes a relocatable bundle in build/dist
 # make wheel   makes a self-contained Python wheel in build/wheel
 # make format  formats the sources; make clean removes ./build
@@ -9,6 +10,7 @@
 
 BUILD ?= build
 WERROR ?= OFF
+FUZZERS ?= gltf model image cameras cache shader
 JOBS ?= $(shell nproc)
 CONDA ?= $(firstword $(foreach tool,micromamba $(MAMBA_EXE) mamba conda $(CONDA_EXE),$(shell command -v $(tool))))
 
@@ -17,6 +19,7 @@ ENVIRONMENT := .env/environment.yml
 CONFIGURED := configured-werror-$(WERROR)
 IN_ENV := env CMAKE_PREFIX_PATH="$(PREFIX_DIR)" CC=gcc CXX=g++ PATH="$(PREFIX_DIR)/bin:$$PATH"
 CONFIGURE := $(IN_ENV) cmake --fresh -S . -G Ninja -DCMAKE_COMPILE_WARNING_AS_ERROR=$(WERROR)
+SANITIZED := -DVISBUF_SANITIZE=ON -DVISBUF_VIEWER=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
 COMPILE := $(IN_ENV) cmake --build
 CTEST := $(IN_ENV) VISBUF_CACHE="$(abspath $(BUILD))/cache" MESA_SHADER_CACHE_DIR="$(abspath $(BUILD))/cache" \
   VK_DRIVER_FILES="$$(echo "$(PREFIX_DIR)"/share/vulkan/icd.d/lvp_icd*.json)" \
@@ -30,7 +33,7 @@ ifdef VISBUF_CORPUS
   export VISBUF_CORPUS
 endif
 
-.PHONY: all demo test lint format dist wheel clean outdated
+.PHONY: all demo test lint fuzz format dist wheel clean outdated
 .NOTPARALLEL: # Ninja uses the cores
 
 all: $(BUILD)/$(CONFIGURED)
@@ -55,6 +58,9 @@ lint: $(BUILD)/$(CONFIGURED)
 	$(SOURCES) -name '*.c' | $(IN_ENV) xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD) --quiet \
 	  --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics --extra-arg=-isystem"$(PREFIX_DIR)/include"
 
+fuzz: $(BUILD)/fuzz/$(CONFIGURED)
+	$(COMPILE) $(BUILD)/fuzz -j $(JOBS) --target $(FUZZERS:%=run_fuzz_%)
+
 format: $(ENVIRONMENT)
 	$(SOURCES) -name '*.[ch]' -o -name '*.cpp' | $(IN_ENV) xargs clang-format -i
 	$(IN_ENV) ruff format
@@ -71,9 +77,10 @@ clean:
 	rm -rf $(BUILD)
 
 $(BUILD)/$(CONFIGURED): OPTIONS := -DVISBUF_PYTHON=ON
-$(BUILD)/sanitized/$(CONFIGURED): OPTIONS := -DVISBUF_SANITIZE=ON -DVISBUF_VIEWER=OFF -DCMAKE_BUILD_TYPE=Debug \
-  -DCMAKE_C_FLAGS=-O1
-$(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED): $(ENVIRONMENT)
+$(BUILD)/sanitized/$(CONFIGURED): OPTIONS := $(SANITIZED)
+$(BUILD)/fuzz/$(CONFIGURED): OPTIONS := $(SANITIZED) -DVISBUF_FUZZ=ON -DCMAKE_C_COMPILER=clang-21 \
+  -DCMAKE_CXX_COMPILER=clang++-21
+$(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED) $(BUILD)/fuzz/$(CONFIGURED): $(ENVIRONMENT)
 	@rm -f $(@D)/configured-*
 	$(CONFIGURE) -B $(@D) $(OPTIONS)
 	@touch $@

@@ -175,7 +175,7 @@ static void a_ply_file_that_is_cut_anywhere_is_refused(void **state) {
     for (size_t i = 0; i < VB_COUNT_OF(files); i++) {
         for (size_t size = 0; size <= files[i].size; size++) {
             vb_error error;
-            assert_succeeds(vb_file_write("cut.ply", &(vb_bytes){files[i].data, size}, 1, &error), error);
+            write_file("cut.ply", files[i].data, size);
             vb_scene *scene = vb_assimp_import("cut.ply", NULL, &error);
             assert_int_equal(scene != NULL, size == files[i].size);
             assert_true(scene ? vb_scene_get_info(scene).upper[2] == 4 : error.status == VB_ERROR_FORMAT);
@@ -190,9 +190,7 @@ static void stl_loads_as_text_and_as_binary(void **state) {
                            "endloop\nendfacet\nendsolid s\n");
     uint8_t binary[84 + 50] = {'s', 'o', 'l', 'i', 'd', [80] = 1}; // many binary files start as text ones do
     memcpy(binary + 84, (float[]){0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0}, 48);
-    FILE *file = fopen("binary.stl", "wb");
-    assert_true(file && fwrite(binary, sizeof binary, 1, file) == 1);
-    assert_true(file && fclose(file) == 0);
+    write_file("binary.stl", binary, sizeof binary);
     for (int i = 0; i < 2; i++) {
         vb_scene *scene = load_under(NULL, i ? "binary.stl" : "text.stl");
         vb_scene_info info = vb_scene_get_info(scene);
@@ -262,7 +260,7 @@ static void bad_files_are_explained(void **state) {
     }
     static const uint8_t unfinished[64] = CORNERS "f 1 2 3\n";
     vb_error error;
-    assert_succeeds(vb_file_write("bad.obj", &(vb_bytes){unfinished, sizeof unfinished}, 1, &error), error);
+    write_file("bad.obj", unfinished, sizeof unfinished);
     assert_null(vb_assimp_import("bad.obj", NULL, &error));
     assert_error(&error, VB_ERROR_FORMAT, "zeros from byte 40");
 }

@@ -2,7 +2,7 @@
 #ifndef VB_TESTS_SCRATCH_H
 #define VB_TESTS_SCRATCH_H
 
-#include "support/test.h"
+#include "fuzz/seeds.h"
 
 #include <ftw.h>
 #include <unistd.h>
@@ -26,10 +26,17 @@ static inline int leave_scratch(void **state) {
     return chdir("..") == 0 ? nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) : -1;
 }
 
-static inline void write_text(const char *path, const char *text) {
+// Some file systems flush a file that replaces another to disk, which thousands of writes cannot afford.
+static inline void write_file(const char *path, const void *data, size_t size) {
+    (void)remove(path);
     FILE *file = fopen(path, "wb");
-    assert_true(file && fputs(text, file) >= 0);
+    assert_true(file && fwrite(data, 1, size, file) == size);
     assert_true(file && fclose(file) == 0);
+    keep_seed(data, size);
+}
+
+static inline void write_text(const char *path, const char *text) {
+    write_file(path, text, strlen(text));
 }
 
 static inline bool exists(const char *path) {

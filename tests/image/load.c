@@ -10,6 +10,7 @@
 static vb_image decoded(vb_bytes file, uint32_t width, uint32_t height) {
     vb_error error;
     vb_image image;
+    keep_seed(file.data, file.size);
     assert_succeeds(vb_image_decode(file, &image, &error), error);
     assert_int_equal(image.width, width);
     assert_int_equal(image.height, height);
@@ -20,6 +21,7 @@ static vb_image decoded(vb_bytes file, uint32_t width, uint32_t height) {
 static void assert_refused(vb_bytes file, vb_status status, const char *words) {
     vb_error error = {0};
     vb_image image;
+    keep_seed(file.data, file.size);
     assert_false(vb_image_decode(file, &image, &error));
     assert_error(&error, status, words);
     assert_null(image.pixels);

@@ -1,7 +1,7 @@
 #include "document.h"
 
 #include "image/image.h"
-#include "scene/check.h"
+#include "scene/invariants.h"
 
 static void note_warning(void *user, vb_log_level level, const char *message) {
     document *doc = user;
@@ -136,14 +136,6 @@ int add_texture(document *doc, uint8_t red) {
 
 // ---- Writing
 
-// Some file systems flush a file that replaces another to disk, which thousands of writes cannot afford.
-void write_file(const char *path, const void *data, size_t size) {
-    (void)remove(path);
-    FILE *file = fopen(path, "wb");
-    assert_true(file && fwrite(data, 1, size, file) == size);
-    assert_true(file && fclose(file) == 0);
-}
-
 vb_bytes glb_file(document *doc) {
     uint32_t length = (uint32_t)json_dumpb(doc->json, NULL, 0, JSON_COMPACT), padded = VB_ROUND_UP(length, 4);
     uint32_t binary_size = (uint32_t)doc->binary.count, size = 28 + padded + binary_size;
@@ -165,19 +157,6 @@ void write_gltf(document *doc, const char *path, const char *buffer_uri) {
 }
 
 // ---- Loading
-
-static void check_scene(const vb_scene *scene) {
-    for (size_t i = 0; i < scene->primitives.count; i++) {
-        const vb_primitive *primitive = &scene->primitives.items[i].data;
-        size_t floats = (size_t)primitive->vertex_count * 3;
-        assert_true(primitive->triangle_count > 0 && primitive->material < scene->materials.count);
-        assert_int_equal(vb_first_non_finite(primitive->positions, floats), floats);
-        for (size_t corner = 0; corner < vb_index_count(primitive); corner++)
-            assert_true(primitive->indices[corner] < primitive->vertex_count);
-        for (size_t at = 0; primitive->normals && at < floats; at += 3)
-            assert_double_equal(vb_length(VB_VEC3(primitive->normals + at)), 1, 1e-4);
-    }
-}
 
 bool try_file(document *doc, const char *path) {
     vb_scene_destroy(doc->scene);

@@ -40,7 +40,6 @@ int add_floats(document *doc, const float *values, size_t count, const char *typ
 // A 1 x 1 PNG with that red value, and a texture of the same index.
 int add_texture(document *doc, uint8_t red);
 
-void write_file(const char *path, const void *data, size_t size);
 // Release these with vb_bytes_free.
 vb_bytes png_file(uint8_t red);
 vb_bytes glb_file(document *doc);

@@ -2,8 +2,8 @@
 #ifndef VB_TESTS_LINK_SHADERS_H
 #define VB_TESTS_LINK_SHADERS_H
 
+#include "fuzz/seeds.h"
 #include "gpu/pipeline.h"
-#include "support/test.h"
 
 #include <visbuf/shader.h>
 
@@ -28,6 +28,7 @@ static const vb_shader *const busy_builds[] = {SHADER(busy, ), SHADER(busy, _fas
 
 static inline uint32_t add_shader(vb_scene *scene, const vb_shader *shader) {
     vb_error error;
+    keep_seed(shader->code, shader->size);
     uint32_t index = vb_scene_add_shader(scene, shader->code, shader->size, &error);
     assert_succeeds(index != VB_NONE, error);
     return index;

@@ -1,0 +1,31 @@
+add_library(fuzz_support STATIC fuzz.c json.c scene.c)
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_support PUBLIC vb_scene cook_checks PkgConfig::jansson)
+
+# visbuf_fuzzer(NAME SEEDED_BY tests ... [SOURCES ...] LIBRARIES ...)
+# With VISBUF_FUZZ, the target run_fuzz_NAME gathers seeds from those tests and runs the fuzzer. Without, it only compiles.
+function(visbuf_fuzzer name)
+  cmake_parse_arguments(ARG "" "" "SEEDED_BY;SOURCES;LIBRARIES" ${ARGN})
+  if(NOT VISBUF_FUZZ)
+    add_library(fuzz_${name} OBJECT ${name}.c)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARG_LIBRARIES})
+    return()
+  endif()
+  add_executable(fuzz_${name} ${name}.c fuzz.c ${ARG_SOURCES})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARG_LIBRARIES})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  list(TRANSFORM ARG_SEEDED_BY REPLACE "(.+)" "$<TARGET_FILE:test_\\1>")
+  add_custom_target(run_fuzz_${name}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR}/${name} $<TARGET_FILE:fuzz_${name}> ${ARG_SEEDED_BY}
+    USES_TERMINAL VERBATIM)
+endfunction()
+
+set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
+visbuf_fuzzer(gltf SEEDED_BY import_geometry import_nodes import_animations import_materials import_files import_invalid
+  import_damage LIBRARIES vb_import)
+visbuf_fuzzer(model SEEDED_BY assimp LIBRARIES vb_assimp)
+visbuf_fuzzer(image SEEDED_BY image_load LIBRARIES vb_image)
+visbuf_fuzzer(cameras SEEDED_BY cli_usage SOURCES ${cli}/camera_file.c ${cli}/json_file.c ${cli}/views.c LIBRARIES cli_common)
+visbuf_fuzzer(cache SEEDED_BY cook_cache LIBRARIES vb_cook)
+visbuf_fuzzer(shader SEEDED_BY link LIBRARIES vb_render)
+target_include_directories(fuzz_cameras PRIVATE ${cli})

@@ -1,0 +1,18 @@
+// Radiance HDR files, and our code around the other decoders.
+#include "fuzz/fuzz.h"
+
+#include "image/image.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    vb_error error;
+    vb_image image;
+    if (vb_image_decode((vb_bytes){data, size}, &image, &error)) {
+        assert_succeeds(vb_image_check(&image, &error), error);
+        assert_int_equal(image.channels, 4);
+    } else {
+        check_refusal(&error);
+        assert_null(image.pixels);
+    }
+    vb_image_free(&image);
+    return 0;
+}

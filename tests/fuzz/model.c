@@ -1,0 +1,20 @@
+// OBJ, PLY and STL files, through our checks and then Assimp.
+#include "fuzz/fuzz.h"
+
+#include "assimp/import.h"
+#include "import/uri.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    vb_bytes file = {data, size};
+    const char *name = vb_bytes_start_with(file, "ply")     ? "a.ply"
+                       : vb_bytes_start_with(file, "solid") ? "a.stl"
+                                                            : "a.obj";
+    write_input("a.mtl", data, size); // each of OBJ and MTL skips the other's lines
+    vb_error error;
+    vb_scene *scene = vb_assimp_import(write_input(name, data, size), NULL, &error);
+    if (scene)
+        exercise_scene(scene);
+    else
+        check_refusal(&error);
+    return 0;
+}
