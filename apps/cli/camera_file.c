@@ -138,6 +138,12 @@ static bool read_camera(json_t *entry, const vb_options *options, vb_camera *cam
            read_intrinsics(entry, options, camera, error);
 }
 
+// What the library would refuse when it came to draw the camera, by then with no word of the file.
+static bool check_camera(const vb_camera *camera, vb_error *error) {
+    vb_camera_matrices matrices;
+    return vb_cli_check_camera(camera, error) && vb_camera_get_matrices(camera, NULL, 1, 1, &matrices, error);
+}
+
 static bool read_list(const json_t *list, const vb_options *options, vb_view_list *views, vb_error *error) {
     views->count = (uint32_t)json_array_size(list);
     if (!views->count)
@@ -152,7 +158,7 @@ static bool read_list(const json_t *list, const vb_options *options, vb_view_lis
         views->times[i] = vb_cli_time_of(options, i);
         timed |= json_object_get(entry, "time") != NULL;
         if (!read_camera(entry, options, &views->cameras[i], &warned, error) ||
-            !vb_cli_check_camera(&views->cameras[i], error) || !read_time(entry, &views->times[i], error))
+            !check_camera(&views->cameras[i], error) || !read_time(entry, &views->times[i], error))
             return vb_cli_fail(error, "camera %u: %s", i, error->message);
     }
     if (!timed) {

@@ -3,15 +3,27 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// The bytes of the character that starts here, or 0 if it is a control character or not UTF-8.
+static size_t printable_size(const unsigned char *c) {
+    if (*c < 0x80)
+        return *c >= ' ' && *c != 0x7F;
+    static const uint32_t least[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
+    size_t size = *c >= 0xF0 ? 4 : *c >= 0xE0 ? 3 : 2;
+    uint32_t code = *c & 0xFFu >> size;
+    for (size_t i = 1; i < size; i++) {
+        if ((c[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (c[i] & 0x3F);
+    }
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return *c >= 0xC0 && code >= least[size] && code <= 0x10FFFF && !surrogate ? size : 0;
+}
+
 static void format_line(char *line, size_t size, const char *format, va_list arguments) {
     (void)vsnprintf(line, size, format, arguments);
-    for (unsigned char *c = (unsigned char *)line; *c; c++) {
-        bool c1_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] <= 0x9F;
-        if (c1_control)
-            c[0] = c[1] = '?';
-        else if (*c < 0x20 || *c == 0x7F)
+    for (unsigned char *c = (unsigned char *)line; *c; c += printable_size(c))
+        if (!printable_size(c))
             *c = '?';
-    }
 }
 
 void vb_error_set(vb_error *error, vb_status status, const char *format, ...) {

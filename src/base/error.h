@@ -12,7 +12,7 @@
 
 #define VB_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-// Control characters in a message become '?', so that names from a file are safe to print.
+// Control characters, and bytes that are not UTF-8, become '?', so that names from a file are safe to print.
 void vb_error_set(vb_error *error, vb_status status, const char *format, ...) VB_PRINTF(3);
 // Puts "context: " before the message that is already there.
 void vb_error_prefix(vb_error *error, const char *format, ...) VB_PRINTF(2);

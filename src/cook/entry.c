@@ -84,7 +84,7 @@ bool vb_entry_parse(vb_bytes file, vb_entry_key key, uint32_t source_triangle_co
         return false;
     // A checksum says nothing of who wrote the file, and shaders follow these numbers unchecked.
     for (size_t i = 0; i < found.cluster_count; i++)
-        if (!is_in_bounds(&found, &found.clusters[i], source_triangle_count))
+        if (!is_in_bounds(&found, &found.clusters[i], source_triangle_count) || found.cluster_bounds[i].joint_count)
             return false;
     *cooked = found;
     return true;

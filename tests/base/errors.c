@@ -18,6 +18,8 @@ static void a_message_is_one_printable_line(void **state) {
     vb_error error;
     vb_error_set(&error, VB_ERROR_IO, "%s", "a\nb\033[0m\x7F\xC2\x9B caf\xC3\xA9");
     assert_string_equal(error.message, "a?b?[0m??? caf\xC3\xA9");
+    vb_error_set(&error, VB_ERROR_IO, "%s", "caf\xE9 \xF0\x9F\x8F\xA0 \xC0\xAF \xED\xA0\x80 \xFF \xE6\x97");
+    assert_string_equal(error.message, "caf? \xF0\x9F\x8F\xA0 ?? ??? ? ??");
 }
 
 static void a_long_context_leaves_room_for_the_cause(void **state) {

@@ -117,6 +117,7 @@ static void a_bad_camera_file_is_explained(void **state) {
         {"[" GOOD ", \"intrinsics\": [500, 500, 320, 240], \"fov\": 40}]", "only one of"},
         {"[" GOOD ", \"intrinsics\": [[9,0,0], [0,9,0], [8,4,1]], \"size\": [16, 9]}]", "transposed"},
         {"[" GOOD ", \"intrinsics\": [[9,1,8], [0,9,4], [0,0,1]], \"size\": [16, 9]}]", "skew"},
+        {"[" GOOD ", \"intrinsics\": [9, 1e-45, 8, 4], \"size\": [16, 9]}]", "camera 0: the camera's field of view"},
         {"[" GOOD ", \"time\": -1}]", "seconds, from 0"},
     };
     assert_fails(1, "cannot read c.json", "render a.glb -o %04d.png --cameras c.json");

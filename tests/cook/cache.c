@@ -127,6 +127,7 @@ static vb_bytes read_entry(const fixture *test) {
     vb_bytes file;
     vb_error error;
     assert_succeeds(vb_file_read(entry_of(test).text, SIZE_MAX, &file, &error), error);
+    keep_seed(file.data, file.size);
     return file;
 }
 
@@ -162,6 +163,7 @@ static void a_right_checksum_does_not_excuse_wrong_numbers(void **state) {
     uint32_t *numbers[] = {&cooked.clusters[1].first_vertex,
                            &cooked.clusters[1].first_triangle,
                            &cooked.clusters[1].counts,
+                           &cooked.cluster_bounds[1].joint_count,
                            &cooked.triangles[5],
                            &cooked.source_triangles[5],
                            &cooked.vertices[5].index,
