@@ -3,6 +3,7 @@
 #define CULL_BOUNDS_GLSL
 
 #include "render/deform/culling.glsl"
+#include "render/light/sun/receivers.glsl"
 #include "render/target/pixels.glsl"
 
 // A box in clip space: its centre, and half of each edge.
@@ -85,6 +86,8 @@ bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footpr
         return false;
     box = clip_box(placement.clip_from_object, bounds);
     footprint = project(box);
+    if ((OPTIONS & OPTION_RECEIVERS) != 0 && covers_samples(footprint))
+        return is_over_a_receiver(placement.view, footprint.begin, footprint.end, footprint.depth);
     return covers_samples(footprint);
 }
 

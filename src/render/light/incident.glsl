@@ -44,7 +44,7 @@ LightCursor lights_at(ShadingPoint point) {
 #ifdef POINTS_ARE_TRANSPARENT
     cursor.sun = frame.light.sun.exists;
     if (frame.light.sun.maps.capacity != 0)
-        cursor.sun = 1 - shadow_at(point.view, point.pixel, point.sample_index, 0, point.position, point.normal);
+        cursor.sun = 1 - shadow_at(point.view, point.pixel, point.sample_index, 0, point.position, point.normal, false);
     vec4 clip = VIEW(point.view).clip_from_world * vec4(point.position, 1);
     if (frame.light.local.count != 0)
         cursor.local = open_froxel(froxel_at(point.view, point.pixel, clip.z / clip.w));

@@ -1,5 +1,8 @@
 #include "render/light/light.h"
 
+// Below this, more culling costs the sun's maps more than it saves.
+enum { CASTER_CULLING_CLUSTERS = 1 << 16 };
+
 enum { MIN_MAP_SIDE = 128, MAX_MAP_SIDE = 2048 };
 
 static uint32_t map_side_for(const vb_target_desc *picture) {
@@ -80,6 +83,9 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .ambient_occlusion = has_casters && inputs->settings->ambient_occlusion != VB_OFF,
                                 .coarse_reflections = vb_has(inputs->camera, OPTION_ADAPTIVE_RATE) &&
                                                       inputs->settings->coarse_reflections != VB_OFF,
+                                .hides_casters = inputs->settings->occlusion == VB_AUTO
+                                                     ? inputs->resident->clusters >= CASTER_CULLING_CLUSTERS
+                                                     : inputs->settings->occlusion == VB_ON,
                                 .built_in_environment = inputs->environment->version == 0};
     bool per_view = light->local.data.count > 0 || context.shadows || context.ambient_occlusion;
     size_t views = per_view ? inputs->camera->desc.max_views : 0;
@@ -108,6 +114,7 @@ void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target 
 
 void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others) {
     vb_write(commands, &light->view_buffer, 0, light->views.items, light->views.count * sizeof(LightView));
+    vb_fill(commands, &light->sun.receivers, 0, VK_WHOLE_SIZE, 0);
     for (uint32_t kind = 0; kind < VB_MAP_KINDS; kind++)
         vb_maps_begin(commands, &light->maps[kind], first_block + kind, others);
 }
@@ -126,6 +133,7 @@ void vb_light_record_kept_maps(vb_commands *commands, const vb_light_stage *ligh
 void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                          const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block) {
     const vb_maps *cascades = &light->maps[VB_SUN_MAPS];
+    step(commands, vb_sun_mark_receivers(commands, &light->sun, camera), "shadow_receivers");
     vb_maps_record(commands, cascades, geometry, first_block + VB_SUN_MAPS, camera_block);
     step(commands, vb_sun_reduce(commands, cascades), "shadow_ranges");
     step(commands, vb_sun_dilate(commands, cascades), "shadow_ranges");

@@ -2,13 +2,9 @@
 
 _Static_assert(MAP_SIDE_STEP % TILE_WIDTH == 0 && MAP_SIDE_STEP % TILE_HEIGHT == 0, "maps would be padded");
 
-// Below this, a second phase costs the sun's maps more than it saves.
-enum { OCCLUSION_CLUSTERS = 1 << 16 };
-
 bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_desc desc, vb_error *error) {
-    bool occlusion = desc.version == VB_EVERY_FRAME && context->resident->clusters >= OCCLUSION_CLUSTERS;
     uint32_t inherited = context->camera->desc.options & (OPTION_CPU | OPTION_LOD);
-    uint32_t options = inherited | OPTION_COMPUTE_RASTER | OPTION_NO_FACE_CULLING | (occlusion ? OPTION_OCCLUSION : 0);
+    uint32_t options = inherited | OPTION_COMPUTE_RASTER | OPTION_NO_FACE_CULLING | desc.culling;
     vb_target_desc target = {.width = desc.side,
                              .height = desc.side,
                              .max_views = desc.capacity,

@@ -15,6 +15,7 @@ typedef struct vb_light_context {
     uint32_t map_side;                         // of a sun's map, which follows the picture's size
     bool shadows, ambient_occlusion, coarse_reflections;
     bool built_in_environment;
+    bool hides_casters; // the sun's maps may leave out what makes no difference
 } vb_light_context;
 
 // As a version, for maps that follow a camera.
@@ -25,6 +26,7 @@ typedef struct vb_maps_desc {
     uint32_t side, capacity;
     uint64_t version; // of what they show: they are drawn when it changes
     bool ignores_wind;
+    uint32_t culling; // any of OPTION_OCCLUSION and OPTION_RECEIVERS
 } vb_maps_desc;
 
 typedef struct vb_maps {

@@ -26,10 +26,11 @@
 #define OPTION_ADAPTIVE_RATE 0x40000u
 #define OPTION_TEMPORAL_RATE 0x80000u
 #define OPTION_TAA 0x100000u
-#define OPTION_MOTION 0x200000u // last frame's transforms and poses are kept
-#define OPTION_RIGS 0x400000u   // the scene has skins or morphs; it comes with OPTION_DEFORM
-#define OPTION_QUADS 0x800000u  // points or lines; likewise
-#define OPTION_WIND 0x1000000u  // which needs no pass
+#define OPTION_MOTION 0x200000u     // last frame's transforms and poses are kept
+#define OPTION_RIGS 0x400000u       // the scene has skins or morphs; it comes with OPTION_DEFORM
+#define OPTION_QUADS 0x800000u      // points or lines; likewise
+#define OPTION_WIND 0x1000000u      // which needs no pass
+#define OPTION_RECEIVERS 0x2000000u // the views are the sun's, and draw only what can shade a camera's samples
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7

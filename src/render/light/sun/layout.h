@@ -27,13 +27,16 @@ SHARED_STRUCT(SunData) {
     DepthMaps maps;
     POINTER(vec2) cell_ranges; // by map, then level
     POINTER(vec2) nearby_ranges;
-    POINTER(uint8_t) mask; // a byte a sample; 0 is in full shadow
+    POINTER(uint8_t) mask;   // a byte a sample; 0 is in full shadow
+    POINTER(uint) receivers; // see receivers.glsl
     vec3 right, down, to_sun;
     vec3 illuminance;
     float angular_radius; // as materials see it
     float spread;         // half a penumbra's width, at a unit of distance from its blocker
     uint exists;
-    uint map_cells; // of all levels
+    uint map_cells;     // of all levels
+    uint receiver_side; // a power of two; 0 if casters are not culled by receivers
+    uint padding;
 };
 
 #endif

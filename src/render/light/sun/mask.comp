@@ -1,9 +1,12 @@
 // Projects the cascades onto each sample. Samples of a pixel that are close in depth share one result.
+// With a VARIANT of 1 it only marks the same points as receivers.
 #version 460
 #include "render/target/screen.glsl"
 
 #include "render/light/sun/shadow.glsl"
 #include "render/rate/roles.glsl"
+
+const bool ONLY_MARK = VARIANT == 1;
 
 // In pixels' widths.
 const float SAME_SURFACE = 3;
@@ -18,7 +21,7 @@ uint visibilities_of(uvec2 pixel) {
         uint index = MSAA ? findLSB(pending) : 0;
         float distance = uintBitsToFloat(pick(floatBitsToUint(distances), index));
         vec3 position = point_at(SCREEN_VIEW, sample_position(pixel, index), distance);
-        float shadow = shadow_at(SCREEN_VIEW, pixel, index, uintBitsToFloat(pick(floatBitsToUint(depths), index)), position, vec3(0));
+        float shadow = shadow_at(SCREEN_VIEW, pixel, index, uintBitsToFloat(pick(floatBitsToUint(depths), index)), position, vec3(0), ONLY_MARK);
         float tolerance = SAME_SURFACE * pixel_size_at(SCREEN_VIEW, distance);
         uint sharing = pending & (mask_of(lessThan(abs(distances - distance), vec4(tolerance))) | 1u << index);
         bytes -= (sharing * 0x204081u & 0x1010101u) * uint(clamp(shadow, 0, 1) * 255 + 0.5);
@@ -28,6 +31,8 @@ uint visibilities_of(uvec2 pixel) {
 }
 
 void store(uvec2 pixel, uint bytes) {
+    if (ONLY_MARK)
+        return;
     if (MSAA)
         WRITABLE(uint, frame.light.sun.mask).at[pixel_index(SCREEN_VIEW, pixel)] = bytes;
     else

@@ -4,6 +4,7 @@
 
 #include "render/light/plane.glsl"
 #include "render/light/sun/filter.glsl"
+#include "render/light/sun/receivers.glsl"
 
 // A cascade fades into the next over this share of its side.
 const float FADE = 1.0 / 16;
@@ -18,8 +19,8 @@ float cascade_weight(vec3 at) {
 }
 
 // The point is in that pixel's sample. With a `depth` of 0 it has the given normal, and is not in the depth buffer;
-// otherwise its normal is rebuilt from there, if it comes to that.
-float shadow_at(uint view, uvec2 pixel, uint index, float depth, vec3 position, vec3 normal) {
+// otherwise its normal is rebuilt from there, if it comes to that. `only_mark` is for before the maps are drawn.
+float shadow_at(uint view, uvec2 pixel, uint index, float depth, vec3 position, vec3 normal, bool only_mark) {
     vec3 point = on_sun_axes(position);
     float distance = dot(position, VIEW(view).forward);
     float shadow = 0, undecided = 1, pixel_size = pixel_size_at(view, distance);
@@ -37,7 +38,9 @@ float shadow_at(uint view, uvec2 pixel, uint index, float depth, vec3 position, 
         // For rounding, for a plane that is rebuilt from pixels, and for casters at another level of detail.
         at.z += 1e-6 * cascade.depth_span + (LOD ? 1.5 : 0.5) * max(pixel_size * cascade.scale, 1);
         Receiver receiver = Receiver(cascade.map, cascade.depth_span, at, vec2(0));
-        float search_radius, own = settled_shadow(receiver, search_radius);
+        float search_radius, own = only_mark ? 0 : settled_shadow(receiver, search_radius);
+        if (only_mark)
+            mark_receiver(cascade.map, at, cascade.depth_span);
         if (own < 0) {
             lift(receiver, on_sun_axes(depth > 0 ? normal_at(view, pixel, index, depth) : normal));
             own = soft_shadow(receiver, search_radius);

@@ -20,6 +20,21 @@ static uint32_t cells_across(const vb_maps *maps, uint32_t level) {
     return maps->data.side / RANGE_CELL(level);
 }
 
+// A transparent surface receives shadows too, but is not in the depth buffer.
+static uint32_t caster_culling(const vb_light_context *context) {
+    if (!context->hides_casters)
+        return 0;
+    return vb_has(context->camera, OPTION_TRANSPARENCY) ? OPTION_OCCLUSION : OPTION_OCCLUSION | OPTION_RECEIVERS;
+}
+
+// The finest level takes a quarter of the square.
+static uint32_t receiver_side(const vb_maps *maps) {
+    uint32_t side = vb_has(&maps->visibility.target, OPTION_RECEIVERS) ? 2 : 0;
+    while (side > 0 && side / 2 * CASCADE_STEP < maps->data.side)
+        side *= 2;
+    return side;
+}
+
 bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context, vb_error *error) {
     const vb_target *camera = context->camera;
     SunData *data = &sun->data;
@@ -28,22 +43,27 @@ bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context,
                          .count_name = "triangles_sun_maps",
                          .side = context->map_side,
                          .capacity = shadows ? MAX_CASCADES * camera->desc.max_views : 0,
-                         .version = VB_EVERY_FRAME};
+                         .version = VB_EVERY_FRAME,
+                         .culling = caster_culling(context)};
     if (!vb_maps_prepare(maps, context, desc, error))
         return false;
     data->map_cells = 0;
     for (uint32_t level = 0; level < RANGE_LEVELS; level++)
         data->map_cells += cells_across(maps, level) * cells_across(maps, level);
     size_t range_bytes = (size_t)desc.capacity * data->map_cells * sizeof(vec2);
+    data->receiver_side = receiver_side(maps);
+    size_t receiver_bytes = sizeof(uint32_t) * desc.capacity * data->receiver_side * data->receiver_side;
     sun->views.count = 0;
     if (!vb_reserve(&sun->views, desc.capacity, error) ||
         !vb_buffer_fit(context->gpu, &sun->cell_ranges, "shadow_ranges", range_bytes, error) ||
         !vb_buffer_fit(context->gpu, &sun->nearby_ranges, "shadow_ranges", range_bytes, error) ||
+        !vb_buffer_fit(context->gpu, &sun->receivers, "shadow_ranges", receiver_bytes, error) ||
         !vb_buffer_fit(context->gpu, &sun->mask, "shadow_mask", shadows * camera->pixels * camera->samples, error))
         return false;
     data->maps = maps->data;
     data->cell_ranges = sun->cell_ranges.address;
     data->nearby_ranges = sun->nearby_ranges.address;
+    data->receivers = sun->receivers.address;
     data->mask = sun->mask.address;
     if (shadows) {
         vb_box bounds = context->scene->bounds;
@@ -110,9 +130,19 @@ bool vb_sun_dilate(vb_commands *commands, const vb_maps *maps) {
     return maps->desc.capacity > 0;
 }
 
+static void dispatch_samples(vb_commands *commands, const vb_target *camera, bool only_mark) {
+    vb_dispatch_reduced(commands, camera, (vb_kernel){&vb_shader_light_sun_mask_comp, .variant = only_mark},
+                        vb_has(camera, OPTION_ADAPTIVE_RATE) ? 2 : 1);
+}
+
+bool vb_sun_mark_receivers(vb_commands *commands, const vb_sun *sun, const vb_target *camera) {
+    if (sun->receivers.size > 0)
+        dispatch_samples(commands, camera, true);
+    return sun->receivers.size > 0;
+}
+
 bool vb_sun_mask(vb_commands *commands, const vb_maps *maps, const vb_target *camera) {
     if (maps->desc.capacity > 0)
-        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = &vb_shader_light_sun_mask_comp},
-                            vb_has(camera, OPTION_ADAPTIVE_RATE) ? 2 : 1);
+        dispatch_samples(commands, camera, false);
     return maps->desc.capacity > 0;
 }

@@ -15,7 +15,7 @@ typedef struct vb_sun_scene {
 typedef struct vb_sun {
     vb_sun_scene scene;
     VB_ARRAY(vb_camera_frame) views;
-    vb_buffer cell_ranges, nearby_ranges, mask;
+    vb_buffer cell_ranges, nearby_ranges, mask, receivers;
     SunData data;
 } vb_sun;
 
@@ -26,7 +26,8 @@ bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context,
 void vb_sun_aim(vb_sun *sun, vb_maps *maps, const vb_target *camera, LightView *views);
 void vb_sun_free(vb_sun *sun);
 
-// In this order, with barriers between, once the maps are drawn. False if there was nothing to record.
+// In this order, with barriers between; the maps are drawn after the first. False if there was nothing to record.
+bool vb_sun_mark_receivers(vb_commands *commands, const vb_sun *sun, const vb_target *camera);
 bool vb_sun_reduce(vb_commands *commands, const vb_maps *maps);
 bool vb_sun_dilate(vb_commands *commands, const vb_maps *maps);
 bool vb_sun_mask(vb_commands *commands, const vb_maps *maps, const vb_target *camera);
