@@ -1,10 +1,8 @@
 #include "json_file.h"
 
-#include "paths.h"
-
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // Steps over the byte order mark that some editors put before UTF-8.
 static bool skip_mark(FILE *file, vb_error *error) {
@@ -41,15 +39,9 @@ json_t *vb_cli_load_json(const char *path, vb_error *error) {
 }
 
 bool vb_cli_save_json(const char *path, json_t *value, vb_error *error) {
-    if (!value)
-        return vb_cli_fail(error, "out of memory");
-    char temporary[sizeof(vb_file_path) + 32];
-    snprintf(temporary, sizeof temporary, "%s.%ld.part", path, (long)getpid());
-    bool ok = json_dump_file(value, temporary, JSON_INDENT(1)) == 0 && rename(temporary, path) == 0;
-    if (!ok) {
-        vb_cli_set_error(error, "cannot write %s: %s", path, strerror(errno));
-        remove(temporary);
-    }
+    char *text = json_dumps(value, JSON_INDENT(1));
+    bool ok = text ? vb_file_save(path, text, strlen(text), error) : vb_cli_fail(error, "out of memory");
+    free(text);
     json_decref(value);
     return ok;
 }

@@ -51,4 +51,8 @@ typedef struct vb_callbacks {
     void *user;
 } vb_callbacks;
 
+// Writes a file as the library writes its own: whole or not at all. A file that is there already keeps its
+// permissions, and survives a failure or a power cut. A symbolic link is followed.
+VB_API bool vb_file_save(const char *path, const void *data, size_t size, vb_error *error);
+
 #endif

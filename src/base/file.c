@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -42,36 +43,76 @@ void vb_bytes_free(vb_bytes *bytes) {
     *bytes = (vb_bytes){0};
 }
 
-// It takes the permissions of the file that it will replace, so that a private one stays private.
-static bool write_parts(const char *path, const char *replaced, const vb_bytes *parts, size_t part_count) {
+// With a file to replace, it takes that one's permissions, so that a private one stays private, and it reaches the disk
+// before the other is lost. A new file does not wait for the disk, which thousands of small ones could not afford.
+static bool write_parts(const char *path, const struct stat *replaced, const vb_bytes *parts, size_t part_count) {
     FILE *file = fopen(path, "wb");
     if (!file)
         return false;
-    struct stat status;
-    if (stat(replaced, &status) == 0)
-        (void)fchmod(fileno(file), status.st_mode & 0777); // some file systems have none
+    if (replaced)
+        (void)fchmod(fileno(file), replaced->st_mode & 0777); // some file systems have none
     bool ok = true;
     for (size_t i = 0; ok && i < part_count; i++)
         ok = parts[i].size == 0 || fwrite(parts[i].data, 1, parts[i].size, file) == parts[i].size;
+    if (ok && replaced)
+        ok = fflush(file) == 0 && (fdatasync(fileno(file)) == 0 || errno == EINVAL);
     return fclose(file) == 0 && ok;
 }
 
-bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error) {
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+static bool write_and_rename(const char *path, const struct stat *replaced, const vb_bytes *parts, size_t part_count,
+                             vb_error *error) {
     // The process and an address on this thread's stack tell simultaneous writers apart. A long name makes way for
     // them.
     enum { KEPT_NAME_BYTES = 200 };
-    const char *slash = strrchr(path, '/');
-    int kept = (slash ? (int)(slash - path) + 1 : 0) + KEPT_NAME_BYTES;
-    char *temporary = vb_format(error, "%.*s.%ld-%p.part", kept, path, (long)getpid(), (void *)&path);
+    char *temporary = vb_format(error, "%.*s.%ld-%p.part", folder_length(path) + KEPT_NAME_BYTES, path, (long)getpid(),
+                                (void *)&path);
     if (!temporary)
         return false;
-    bool ok = write_parts(temporary, path, parts, part_count) && rename(temporary, path) == 0;
+    bool ok = write_parts(temporary, replaced, parts, part_count) && rename(temporary, path) == 0;
     if (!ok) {
         fail_io(error, "write", path);
         (void)remove(temporary);
     }
     free(temporary);
     return ok;
+}
+
+// Unlike realpath, this also follows a link to a file that is yet to be made. stat has ruled out a loop.
+static char *follow_links(const char *path, vb_error *error) {
+    char *followed = vb_format(error, "%s", path), target[PATH_MAX];
+    for (ssize_t length; followed && (length = readlink(followed, target, sizeof target)) > 0;) {
+        char *link = followed;
+        followed = vb_format(error, "%.*s%.*s", *target == '/' ? 0 : folder_length(link), link, (int)length, target);
+        free(link);
+    }
+    return followed;
+}
+
+bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return fail_io(error, "write", path);
+    if (exists && !S_ISREG(status.st_mode))
+        return vb_fail(error, VB_ERROR_IO, "cannot write %s: it is not a regular file", path);
+    char *target = follow_links(path, error);
+    bool ok = target && write_and_rename(target, exists ? &status : NULL, parts, part_count, error);
+    free(target);
+    return ok;
+}
+
+bool vb_file_write_disposable(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error) {
+    return write_and_rename(path, NULL, parts, part_count, error);
+}
+
+bool vb_file_save(const char *path, const void *data, size_t size, vb_error *error) {
+    return path && (data || !size) ? vb_file_write(path, &(vb_bytes){data, size}, 1, error)
+                                   : vb_fail(error, VB_ERROR_ARGUMENT, "the file's path or data is NULL");
 }
 
 bool vb_folder_create(const char *path, vb_error *error) {

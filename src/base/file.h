@@ -13,8 +13,10 @@ typedef struct vb_bytes {
 bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *error);
 void vb_bytes_free(vb_bytes *bytes);
 
-// Writes the parts one after another, whole or not at all: an earlier file survives a failure.
+// As vb_file_save, with the parts one after another.
 bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error);
+// For a cache, whose files have checksums. It never waits for the disk, and follows no link that another user left.
+bool vb_file_write_disposable(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error);
 
 // Makes the folder and any missing parents.
 bool vb_folder_create(const char *path, vb_error *error);

@@ -71,7 +71,8 @@ void vb_cook_cache_store(vb_cook_cache *cache, vb_entry_key key, const vb_cooked
                               {(const uint8_t *)cooked->clusters, vb_cooked_size(cooked)}};
     vb_error error;
     char *path = entry_path(cache, key, &error);
-    if (!path || !vb_folder_create(cache->folder, &error) || !vb_file_write(path, parts, VB_COUNT_OF(parts), &error))
+    if (!path || !vb_folder_create(cache->folder, &error) ||
+        !vb_file_write_disposable(path, parts, VB_COUNT_OF(parts), &error))
         warn(cache, &error);
     free(path);
 }

@@ -118,12 +118,43 @@ static void extensions_ignore_case(void **state) {
     assert_false(vb_path_has_extension("glb", ".glb"));
 }
 
+static void an_output_goes_through_links_and_a_cache_entry_does_not(void **state) {
+    (void)state;
+    vb_error error;
+    assert_succeeds(vb_folder_create("store", &error), error);
+    assert_true(symlink("store/latest", "link") == 0 && symlink("target", "store/latest") == 0);
+    assert_succeeds(vb_file_save("link", "made", 4, &error), error);
+    assert_holds("store/target", "made");
+    assert_succeeds(vb_file_save("link", "replaced", 8, &error), error);
+    assert_holds("store/target", "replaced");
+
+    const vb_bytes entry = text_bytes("entry");
+    assert_succeeds(vb_file_write_disposable("link", &entry, 1, &error), error);
+    assert_holds("link", "entry");
+    assert_holds("store/target", "replaced");
+}
+
+static void only_a_regular_file_is_replaced(void **state) {
+    (void)state;
+    vb_error error;
+    assert_true(mkfifo("pipe", 0600) == 0 && symlink("pipe", "to-pipe") == 0 && symlink("loop", "loop") == 0);
+    assert_false(vb_file_save("to-pipe", "text", 4, &error));
+    assert_error(&error, VB_ERROR_IO, "to-pipe: it is not a regular file");
+    assert_false(vb_file_save("loop", "text", 4, &error));
+    assert_error(&error, VB_ERROR_IO, "symbolic links");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(parts_are_written_in_order),          cmocka_unit_test(reading_names_the_file_and_the_cause),
-        cmocka_unit_test(a_full_disk_spares_the_earlier_file), cmocka_unit_test(writers_of_one_file_do_not_collide),
-        cmocka_unit_test(folders_are_made_with_their_parents), cmocka_unit_test(extensions_ignore_case),
+        cmocka_unit_test(parts_are_written_in_order),
+        cmocka_unit_test(reading_names_the_file_and_the_cause),
+        cmocka_unit_test(a_full_disk_spares_the_earlier_file),
+        cmocka_unit_test(writers_of_one_file_do_not_collide),
+        cmocka_unit_test(folders_are_made_with_their_parents),
+        cmocka_unit_test(extensions_ignore_case),
         cmocka_unit_test(a_private_file_stays_private),
+        cmocka_unit_test(an_output_goes_through_links_and_a_cache_entry_does_not),
+        cmocka_unit_test(only_a_regular_file_is_replaced),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,6 +1,7 @@
 #include "html.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,16 +34,14 @@ static const char style[] =
     "figcaption b{color:var(--ink)}details{margin:10px 0}summary{cursor:pointer}\n"
     "footer{margin-top:44px;padding-top:16px;border-top:1px solid var(--rule);font-size:13px}\n";
 
-static bool name_draft(vb_file_path *draft, const char *path, const char *extension, vb_error *error) {
-    int length = snprintf(draft->text, sizeof draft->text, "%s.%ld.%s", path, (long)getpid(), extension);
-    return (size_t)length < sizeof draft->text || vb_cli_fail(error, "the report's name is too long: %s", path);
+static bool name_picture(vb_file_path *picture, const char *path, vb_error *error) {
+    int length = snprintf(picture->text, sizeof picture->text, "%s.%ld.png", path, (long)getpid());
+    return (size_t)length < sizeof picture->text || vb_cli_fail(error, "the report's name is too long: %s", path);
 }
 
 bool vb_html_open(vb_html *html, const char *path, const char *title, vb_error *error) {
     *html = (vb_html){.path = path};
-    if (!name_draft(&html->draft, path, "part", error))
-        return false;
-    html->file = fopen(html->draft.text, "wx");
+    html->file = open_memstream(&html->text, &html->size);
     if (!html->file)
         return vb_cli_fail(error, "cannot write %s: %s", path, strerror(errno));
     fputs("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
@@ -58,12 +57,10 @@ bool vb_html_open(vb_html *html, const char *path, const char *title, vb_error *
 bool vb_html_close(vb_html *html, bool complete, vb_error *error) {
     bool written = !ferror(html->file);
     written &= fclose(html->file) == 0;
-    if (complete && written && rename(html->draft.text, html->path) == 0)
-        return true;
-    if (complete)
-        vb_cli_set_error(error, "cannot write %s: %s", html->path, strerror(errno));
-    remove(html->draft.text);
-    return false;
+    bool ok = complete &&
+              (written ? vb_file_save(html->path, html->text, html->size, error) : vb_cli_fail(error, "out of memory"));
+    free(html->text);
+    return ok;
 }
 
 void vb_html_text(FILE *file, const char *text) {
@@ -88,7 +85,7 @@ static void copy_as_base64(FILE *from, FILE *to) {
 bool vb_html_figure(const vb_html *html, const vb_image *image, const char *name, const char *caption,
                     vb_error *error) {
     vb_file_path path;
-    if (!name_draft(&path, html->path, "png", error) || !vb_image_save(path.text, image, error))
+    if (!name_picture(&path, html->path, error) || !vb_image_save(path.text, image, error))
         return false;
     FILE *png = fopen(path.text, "rb");
     remove(path.text);

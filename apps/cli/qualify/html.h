@@ -4,11 +4,12 @@
 
 #include "../paths.h"
 
-// The page is written beside its path, and takes that name only once it is whole.
+// The page stays in memory until it is whole.
 typedef struct vb_html {
     FILE *file;
     const char *path;
-    vb_file_path draft;
+    char *text;
+    size_t size;
 } vb_html;
 
 // Writes the head, with its title and style sheet.
