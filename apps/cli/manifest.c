@@ -103,12 +103,18 @@ bool vb_cli_check_scenes_apart(const vb_options *options, vb_error *error) {
     return !options->legend || check_name_apart(options, options->legend, error);
 }
 
+typedef struct {
+    const vb_options *options;
+    const vb_name_parts *parts;
+    vb_scene_files *scene_files;
+} planner;
+
 // Sets `*wanted` unless the file may stay as it is.
-static bool plan_file(const vb_options *options, const json_t *scene_files, const vb_name_parts *parts,
-                      const char *name, uint32_t number, bool *wanted, vb_error *error) {
+static bool plan_file(const planner *plan, const char *name, uint32_t number, bool *wanted, vb_error *error) {
+    const vb_options *options = plan->options;
     vb_file_path path;
-    if (!vb_cli_expand_name(name, parts, number, &path, error) || !vb_cli_make_scene_folders(name, &path, error) ||
-        !vb_cli_check_writable(path.text, error))
+    if (!vb_cli_expand_name(name, plan->parts, number, &path, error) ||
+        !vb_cli_make_scene_folders(name, &path, error) || !vb_cli_check_writable(path.text, error))
         return false;
     bool exists = vb_cli_file_exists(path.text);
     const char *inputs[] = {options->camera.file, options->labels, options->environment.file};
@@ -116,15 +122,16 @@ static bool plan_file(const vb_options *options, const json_t *scene_files, cons
         if (inputs[i] && !vb_cli_check_spares_input(path.text, inputs[i], error))
             return false;
     *wanted |= !exists || !options->skip_existing;
-    return !exists || vb_cli_check_spares_files(path.text, scene_files, error);
+    return !exists || !plan->scene_files || vb_cli_check_spares_scenes(plan->scene_files, options, path.text, error);
 }
 
-bool vb_cli_plan_files(const vb_options *options, const char *scene, const json_t *scene_files, uint32_t view_count,
+bool vb_cli_plan_files(const vb_options *options, const char *scene, vb_scene_files *scene_files, uint32_t view_count,
                        vb_manifest *manifest, vb_error *error) {
     *manifest = (vb_manifest){.parts = vb_cli_name_parts(scene),
                               .views = vb_cli_alloc(view_count, sizeof *manifest->views, error)};
     if (!manifest->views)
         return false;
+    const planner plan = {options, &manifest->parts, scene_files};
     vb_file_list files = vb_cli_list_files(options);
     bool many = vb_cli_has_many_views(options), sharded = options->shard[1] && options->argument_count == 1;
     uint32_t first = sharded ? options->shard[0] : 0, step = sharded ? options->shard[1] : 1;
@@ -132,12 +139,10 @@ bool vb_cli_plan_files(const vb_options *options, const char *scene, const json_
     for (uint32_t view = first; view < (view_count ? view_count : first + 1); view += step) {
         bool wanted = false;
         for (size_t i = 0; i < files.count; i++)
-            if (!plan_file(options, scene_files, &manifest->parts, files.items[i].name, many ? view : VB_NONE, &wanted,
-                           error))
+            if (!plan_file(&plan, files.items[i].name, many ? view : VB_NONE, &wanted, error))
                 return false;
         if (wanted && view_count)
             manifest->views[manifest->view_count++] = view;
     }
-    return !options->legend || first > 0 ||
-           plan_file(options, scene_files, &manifest->parts, options->legend, VB_NONE, &manifest->legend, error);
+    return !options->legend || first > 0 || plan_file(&plan, options->legend, VB_NONE, &manifest->legend, error);
 }

@@ -25,9 +25,9 @@ typedef struct vb_manifest {
     bool legend;
 } vb_manifest;
 
-// Checks that the files can be written. `scene_files` is NULL and `view_count` 0 while they are not known.
-// Release `views` with free().
-bool vb_cli_plan_files(const vb_options *options, const char *scene, const json_t *scene_files, uint32_t view_count,
+// Checks that the files can be written. `view_count` is 0 while it is not known. Without `scene_files`, no scene is
+// read. Release `views` with free().
+bool vb_cli_plan_files(const vb_options *options, const char *scene, vb_scene_files *scene_files, uint32_t view_count,
                        vb_manifest *manifest, vb_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 // One picture is a batch of one view.
 #include "model.h"
 
-#include "scene_files.h"
 #include "session.h"
 
 #include <stdlib.h>
@@ -14,14 +13,14 @@ static uint32_t foreseen_views(const vb_render_inputs *inputs) {
     return inputs->options->camera.file ? inputs->listed.count : vb_cli_count_views(inputs->options);
 }
 
-static bool plan_files(vb_model *model, uint32_t view_count, vb_error *error) {
+static bool plan_files(vb_model *model, vb_scene_files *scene_files, uint32_t view_count, vb_error *error) {
     free(model->manifest.views);
-    return vb_cli_plan_files(model->inputs->options, model->source, model->files, view_count, &model->manifest, error);
+    return vb_cli_plan_files(model->inputs->options, model->source, scene_files, view_count, &model->manifest, error);
 }
 
 bool vb_cli_plan_model(vb_model *model, bool *wanted, vb_error *error) {
     uint32_t view_count = foreseen_views(model->inputs);
-    bool ok = plan_files(model, view_count, error);
+    bool ok = plan_files(model, NULL, view_count, error);
     *wanted = !view_count || model->manifest.view_count || model->manifest.legend;
     return ok;
 }
@@ -29,21 +28,20 @@ bool vb_cli_plan_model(vb_model *model, bool *wanted, vb_error *error) {
 bool vb_cli_load_model(vb_model *model, vb_error *error) {
     vb_render_inputs *inputs = model->inputs;
     const vb_options *options = inputs->options;
-    model->scene = vb_cli_load_noting_files(model->source, &options->load, &model->files, error);
+    model->scene = vb_scene_load(model->source, &options->load, error);
     if (!model->scene || !vb_cli_set_up_scene(options, &inputs->environment, model->scene, error) ||
         (options->labels && !vb_scene_set_labels(model->scene, inputs->labels.labels, inputs->labels.count, error)) ||
         (!options->camera.file && !vb_cli_make_views(options, model->scene, &model->made, error)))
         return false;
     if (options->argument_count == 1) // a file for many scenes has names that each one lacks
         vb_cli_warn_of_unused_labels(&inputs->labels);
-    bool planned = foreseen_views(inputs) && !json_object_size(model->files);
-    return planned || plan_files(model, foreseen_views(inputs) ? foreseen_views(inputs) : model->made.count, error);
+    return plan_files(model, &inputs->scene_files, foreseen_views(inputs) ? foreseen_views(inputs) : model->made.count,
+                      error);
 }
 
 void vb_cli_free_model(vb_model *model) {
     vb_cli_free_views(&model->made);
     vb_scene_destroy(model->scene);
-    json_decref(model->files);
     free(model->manifest.views);
 }
 

@@ -13,6 +13,7 @@ typedef struct vb_render_inputs {
     vb_view_list listed; // by --cameras
     vb_label_file labels;
     vb_image environment;
+    vb_scene_files scene_files; // used by whichever thread loads a scene, one at a time
 } vb_render_inputs;
 
 // Set the first two, and zero the rest.
@@ -21,7 +22,6 @@ typedef struct vb_model {
     const char *source;
     vb_manifest manifest;
     vb_scene *scene;
-    json_t *files;     // that the scene read
     vb_view_list made; // unless there is a file of cameras
 } vb_model;
 

@@ -1,65 +1,84 @@
 #include "scene_files.h"
 
-#include <pthread.h>
+#include "paths.h"
+
+#include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+// The key of a file or folder. It is empty if there is none.
 typedef struct {
     char text[40];
-} file_identity;
+} identity;
 
-static bool identify(const char *path, file_identity *identity) {
+static identity identify(const char *path) {
+    identity key = {""};
     struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    snprintf(identity->text, sizeof identity->text, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    return true;
+    if (stat(path, &status) == 0)
+        snprintf(key.text, sizeof key.text, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    return key;
+}
+
+static bool group_by_root(vb_scene_files *files, const vb_options *options) {
+    files->unlisted = json_object();
+    files->readers = json_object();
+    bool ok = files->unlisted && files->readers;
+    for (size_t i = 0; ok && i < options->argument_count; i++) {
+        vb_file_path copy;
+        snprintf(copy.text, sizeof copy.text, "%s", options->arguments[i]);
+        identity root = identify(options->load.root ? options->load.root : dirname(copy.text));
+        ok = (json_object_get(files->unlisted, root.text) ||
+              json_object_set_new(files->unlisted, root.text, json_array()) == 0) &&
+             json_array_append_new(json_object_get(files->unlisted, root.text), json_integer((json_int_t)i)) == 0;
+    }
+    return ok;
 }
 
 typedef struct {
-    const vb_callbacks *next;
-    pthread_mutex_t lock; // guards the rest
-    json_t *files;
-    bool incomplete;
-} listener;
+    json_t *readers, *scene;
+    bool out_of_memory;
+} listing;
 
-static void on_log(void *user, vb_log_level level, const char *message) {
-    static const char prefix[] = "reading ";
-    listener *heard = user;
-    file_identity identity;
-    if (level == VB_LOG_INFO && strncmp(message, prefix, strlen(prefix)) == 0 &&
-        identify(message + strlen(prefix), &identity)) {
-        pthread_mutex_lock(&heard->lock);
-        heard->incomplete |= json_object_set_new(heard->files, identity.text, json_true()) != 0;
-        pthread_mutex_unlock(&heard->lock);
+static void note_file(void *user, const char *path) {
+    listing *list = user;
+    list->out_of_memory |= json_object_set(list->readers, identify(path).text, list->scene) != 0;
+}
+
+// A scene that cannot be listed cannot be loaded either, and is reported then.
+static bool list_scenes_of(vb_scene_files *files, const vb_options *options, identity root) {
+    const json_t *scenes = json_object_get(files->unlisted, root.text);
+    listing list = {.readers = files->readers};
+    for (size_t i = 0; i < json_array_size(scenes); i++) {
+        vb_error error;
+        list.scene = json_array_get(scenes, i);
+        const char *source = options->arguments[json_integer_value(list.scene)];
+        if (!vb_scene_list_files(source, &options->load, note_file, &list, &error))
+            list.out_of_memory |= error.status == VB_ERROR_MEMORY;
     }
-    if (heard->next->log)
-        heard->next->log(heard->next->user, level, message);
+    if (!list.out_of_memory)
+        json_object_del(files->unlisted, root.text);
+    return !list.out_of_memory;
 }
 
-static void on_progress(void *user, const char *task, uint64_t done, uint64_t total) {
-    const vb_callbacks *next = ((const listener *)user)->next;
-    if (next->progress)
-        next->progress(next->user, task, done, total);
+bool vb_cli_check_spares_scenes(vb_scene_files *files, const vb_options *options, const char *output, vb_error *error) {
+    vb_file_path resolved;
+    if (!realpath(output, resolved.text))
+        return true;
+    bool ok = files->readers || group_by_root(files, options);
+    for (char *folder = resolved.text; ok && strcmp(folder, "/") != 0;) {
+        folder = dirname(folder);
+        ok = list_scenes_of(files, options, identify(folder));
+    }
+    if (!ok)
+        return vb_cli_fail(error, "out of memory while finding which files the scenes read");
+    const json_t *reader = json_object_get(files->readers, identify(output).text);
+    return !reader ||
+           vb_cli_fail(error, "cannot write %s: it is also an input, which the scene %s reads; choose another name",
+                       output, options->arguments[json_integer_value(reader)]);
 }
 
-vb_scene *vb_cli_load_noting_files(const char *source, const vb_load_options *options, json_t **files,
-                                   vb_error *error) {
-    *files = json_object();
-    listener heard = {.next = &options->callbacks, .lock = PTHREAD_MUTEX_INITIALIZER, .files = *files};
-    vb_load_options listening = *options;
-    listening.callbacks = (vb_callbacks){.log = on_log, .progress = on_progress, .user = &heard};
-    vb_scene *scene = vb_scene_load(source, &listening, error);
-    if (!scene || !heard.incomplete)
-        return scene;
-    vb_scene_destroy(scene);
-    vb_cli_set_error(error, "out of memory");
-    return NULL;
-}
-
-bool vb_cli_check_spares_files(const char *output, const json_t *files, vb_error *error) {
-    file_identity identity;
-    return !json_object_size(files) || !identify(output, &identity) || !json_object_get(files, identity.text) ||
-           vb_cli_fail(error, "cannot write %s: it is also an input, which the scene reads; choose another name",
-                       output);
+void vb_cli_free_scene_files(vb_scene_files *files) {
+    json_decref(files->unlisted);
+    json_decref(files->readers);
 }

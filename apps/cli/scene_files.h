@@ -1,15 +1,19 @@
-// The files that a scene reads beside its own, so that no output replaces one: chair.png is often chair.obj's texture.
+// The files that a run's scenes read, so that no output replaces one: chair.png is often chair.obj's texture.
 #ifndef VB_CLI_SCENE_FILES_H
 #define VB_CLI_SCENE_FILES_H
 
-#include "console.h"
+#include "options.h"
 
 #include <jansson.h>
 
-// As vb_scene_load. `*files` becomes the set of those that were read; release it with json_decref.
-vb_scene *vb_cli_load_noting_files(const char *source, const vb_load_options *options, json_t **files, vb_error *error);
+// A scene's files are listed only once an output would replace a file under its root. All zeros is a start.
+typedef struct vb_scene_files {
+    json_t *unlisted; // for each root folder, the numbers of its scenes
+    json_t *readers;  // for each listed file, the number of a scene that reads it
+} vb_scene_files;
 
-// Fails if `output` is one of `files`, under any name. `files` may be NULL.
-bool vb_cli_check_spares_files(const char *output, const json_t *files, vb_error *error);
+// Fails if any of the options' scenes reads the existing file `output`, under any name.
+bool vb_cli_check_spares_scenes(vb_scene_files *files, const vb_options *options, const char *output, vb_error *error);
+void vb_cli_free_scene_files(vb_scene_files *files);
 
 #endif

@@ -21,6 +21,11 @@ typedef struct vb_load_options {
 VB_API vb_scene *vb_scene_create(vb_error *error);
 // `source` is a .gltf or .glb file, or a generated scene: "demo:NAME" or "demo:NAME:SIZE". `options` may be NULL.
 VB_API vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_error *error);
+// Calls `visit` with the path of each file that the scene is made of: its own, and those that it names and may read. A
+// path may come more than once. Nothing is decoded, so this is quicker than loading, and finds fewer faults.
+typedef void vb_file_visitor(void *user, const char *path);
+VB_API bool vb_scene_list_files(const char *source, const vb_load_options *options, vb_file_visitor *visit, void *user,
+                                vb_error *error);
 // Writes a binary glTF file.
 VB_API bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error);
 VB_API void vb_scene_destroy(vb_scene *scene);

@@ -6,6 +6,8 @@
 
 // Adds the materials that the meshes use. `of_mesh` receives the scene's material for each of Assimp's meshes.
 bool vb_convert_materials(const vb_source *source, vb_scene *scene, uint32_t *of_mesh);
+// Finds the file of each map of every material, and reads none.
+void vb_find_maps(const vb_source *source);
 // Adds one mesh that holds all of the node's.
 uint32_t vb_convert_meshes(const vb_source *source, const struct aiNode *node, const uint32_t *materials,
                            vb_scene *scene);

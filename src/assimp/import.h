@@ -8,5 +8,8 @@
 bool vb_assimp_reads(const char *path);
 // `options` may be NULL.
 vb_scene *vb_assimp_import(const char *path, const vb_load_options *options, vb_error *error);
+// The files that it names.
+bool vb_assimp_list_files(const char *path, const vb_load_options *options, vb_file_visitor *visit, void *user,
+                          vb_error *error);
 
 #endif

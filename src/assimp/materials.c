@@ -154,6 +154,17 @@ static bool want_maps(vb_source_images *images, const struct aiMaterial *from) {
     return true;
 }
 
+void vb_find_maps(const vb_source *source) {
+    for (uint32_t i = 0; i < source->parsed->mNumMaterials; i++) {
+        for (map which = 0; which < MAP_COUNT; which++) {
+            struct aiString name;
+            char path[PATH_MAX];
+            if (find_map(source->parsed->mMaterials[i], which, &name))
+                (void)vb_source_find(source, name.data, path, NULL);
+        }
+    }
+}
+
 // Each of Assimp's materials may be needed twice: for meshes with vertex colours, and for those without.
 typedef struct use {
     bool wanted, added[2];

@@ -2,13 +2,11 @@
 #include "assimp/source.h"
 
 #include "assimp/tidy.h"
-#include "import/uri.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,25 +19,30 @@ const char *vb_file_name(const char *path) {
     return name;
 }
 
-static bool read_in(const vb_source *source, const char *folder, const char *name, vb_bytes *bytes, vb_error *error) {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s%s", folder, name);
-    vb_gltf context = source->context;
-    context.error = error;
-    *error = (vb_error){0};
-    json_t *owner = json_pack("{so}", "uri", json_string_nocheck(path));
-    bool ok = owner ? vb_uri_read(&context, owner, bytes) : vb_fail(error, VB_ERROR_MEMORY, "out of memory");
-    json_decref(owner);
-    return ok;
+static bool find_in(const vb_source *source, const char *folder, const char *name, char path[PATH_MAX],
+                    vb_error *error) {
+    char uri[PATH_MAX];
+    (void)snprintf(uri, sizeof uri, "%s%s", folder, name);
+    return vb_find_file(&source->context, uri, path, error);
 }
 
 // Exporters write the paths of their own machine, and the files then travel beside the model.
+bool vb_source_find(const vb_source *source, const char *name, char path[PATH_MAX], vb_error *error) {
+    json_t *folders = source->library_folders;
+    bool found = false;
+    for (void *each = json_object_iter(folders); each && !found; each = json_object_iter_next(folders, each))
+        found = find_in(source, json_object_iter_key(each), name, path, error);
+    found = found || find_in(source, "", name, path, json_object_size(folders) ? NULL : error) ||
+            find_in(source, "", vb_file_name(name), path, NULL) ||
+            find_in(source, "textures/", vb_file_name(name), path, NULL);
+    if (found && source->visit)
+        source->visit(source->visit_user, path);
+    return found;
+}
+
 bool vb_source_read(const vb_source *source, const char *name, vb_bytes *bytes, vb_error *error) {
-    vb_error ignored;
-    const char *library_folder = source->library_folder ? source->library_folder : "";
-    return read_in(source, library_folder, name, bytes, error) || read_in(source, "", name, bytes, &ignored) ||
-           read_in(source, "", vb_file_name(name), bytes, &ignored) ||
-           read_in(source, "textures/", vb_file_name(name), bytes, &ignored);
+    char path[PATH_MAX];
+    return vb_source_find(source, name, path, error) && vb_read_found_file(&source->context, name, path, bytes, error);
 }
 
 // ---- Assimp's view of files
@@ -85,9 +88,11 @@ static bool check_content(vb_bytes file, vb_error *error) {
 }
 
 // The shapes are still worth drawing without their materials. Assimp tries several spellings of a missing name.
+// A library is named from the model's folder, and not from that of an earlier library.
 static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
     vb_error failure;
-    if (!vb_source_read(source, name, bytes, &failure) ||
+    const vb_source model = {.context = source->context, .visit = source->visit, .visit_user = source->visit_user};
+    if (!vb_source_read(&model, name, bytes, &failure) ||
         !(check_content(*bytes, &failure) || vb_fail_in(&failure, "%.200s", name))) {
         if (!source->library_missed)
             vb_log(source->context.callbacks, VB_LOG_WARNING, "%s: a material library is left out: %s",
@@ -95,10 +100,12 @@ static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
         source->library_missed = true;
         return false;
     }
-    free(source->library_folder);
-    source->library_folder = vb_format(source->context.error, "%.*s", (int)(vb_file_name(name) - name), name);
-    if (!source->library_names)
+    if (!source->library_names) {
         source->library_names = json_object();
+        source->library_folders = json_object();
+    }
+    if (json_object_setn_new_nocheck(source->library_folders, name, (size_t)(vb_file_name(name) - name), json_true()))
+        return vb_fail(source->context.error, VB_ERROR_MEMORY, "out of memory");
     return vb_tidy_mtl(bytes, source->library_names, source->context.error);
 }
 
@@ -166,21 +173,30 @@ static bool triangulate(vb_source *source) {
     return source->parsed || vb_fail(source->context.error, VB_ERROR_FORMAT, "its polygons cannot be made triangles");
 }
 
-static bool tidy(const vb_source *source, vb_bytes *file, vb_error *error) {
+static bool tidy(const vb_source *source, vb_bytes *file) {
+    const vb_gltf *context = &source->context;
     if (vb_source_is(source, ".obj"))
-        return vb_tidy_obj(file, error);
+        return source->visit ? vb_reduce_obj_to_libraries(file, context->error) : vb_tidy_obj(context, file);
     if (vb_source_is(source, ".ply"))
-        return vb_tidy_ply(file, error);
-    return !vb_source_is(source, ".stl") || vb_tidy_stl(file, error);
+        return vb_tidy_ply(context, file);
+    return !vb_source_is(source, ".stl") || vb_tidy_stl(file, context->error);
+}
+
+static bool names_no_file(const vb_source *source, vb_bytes file) {
+    static const char comment[] = "TextureFile";
+    return vb_source_is(source, ".stl") ||
+           (vb_source_is(source, ".ply") && !memmem(file.data, file.size, comment, strlen(comment)));
 }
 
 bool vb_source_open(vb_source *source, const char *path, const vb_load_options *options, vb_error *error) {
-    *source = (vb_source){.context = {.error = error, .path = path, .callbacks = &options->callbacks}};
+    source->context = (vb_gltf){.error = error, .path = path, .callbacks = &options->callbacks};
     vb_gltf_shared *shared = source->context.shared = vb_alloc(1, sizeof *shared, error);
     if (!shared || !vb_file_read(path, VB_MAX_FILE_BYTES, &shared->file, error))
         return false;
+    if (source->visit && names_no_file(source, shared->file))
+        return true;
     shared->memory_left = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    bool ok = check_content(shared->file, error) && tidy(source, &shared->file, error) &&
+    bool ok = check_content(shared->file, error) && tidy(source, &shared->file) &&
               vb_find_folders(&source->context, options->root) && parse(source);
     vb_bytes_free(&shared->file);
     return (ok && triangulate(source)) || vb_fail_in(error, "%s", path);
@@ -188,7 +204,7 @@ bool vb_source_open(vb_source *source, const char *path, const vb_load_options *
 
 void vb_source_close(vb_source *source) {
     aiReleaseImport(source->parsed);
-    free(source->library_folder);
+    json_decref(source->library_folders);
     json_decref(source->library_names);
     vb_gltf_close(&source->context);
 }

@@ -3,14 +3,14 @@
 #ifndef VB_ASSIMP_TIDY_H
 #define VB_ASSIMP_TIDY_H
 
-#include "base/file.h"
-
-#include <jansson.h>
+#include "import/gltf.h"
 
 // The file owns its bytes. They may be replaced.
-bool vb_tidy_obj(vb_bytes *file, vb_error *error);
-bool vb_tidy_ply(vb_bytes *file, vb_error *error);
+bool vb_tidy_obj(const vb_gltf *context, vb_bytes *file);
+bool vb_tidy_ply(const vb_gltf *context, vb_bytes *file);
 bool vb_tidy_stl(vb_bytes *file, vb_error *error);
+// Keeps only the lines that name material libraries, and gives them a point for a shape.
+bool vb_reduce_obj_to_libraries(vb_bytes *file, vb_error *error);
 // Adds the name of each material to the object `names`.
 bool vb_tidy_mtl(vb_bytes *file, json_t *names, vb_error *error);
 

@@ -1,10 +1,11 @@
-// Checks the vertices and faces of an OBJ file, and lists the materials of its library.
+// Checks the vertices and faces of an OBJ file, and lists its libraries and their materials.
 #include "assimp/tidy.h"
 
-#include "base/maths.h"
+#include "import/uri.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 // What a face's corner can refer to.
 enum { POSITION, UV, NORMAL, KIND_COUNT };
@@ -13,6 +14,14 @@ typedef struct references {
     size_t defined, highest;
     size_t line; // of the highest
 } references;
+
+typedef struct survey {
+    references kinds[KIND_COUNT];
+    bool *used; // for each position, from 1; one that no file of this size can define counts as 0
+    size_t used_count;
+    bool has_faces;    // or lines, or points
+    bool is_continued; // a line goes on in the next, so not every corner was seen
+} survey;
 
 // Assimp would skip a vertex that it cannot read, and so shift every later index. It takes no alpha, so that is cut.
 static bool tidy_vertex(vb_bytes *line, vb_bytes numbers) {
@@ -27,7 +36,8 @@ static bool tidy_vertex(vb_bytes *line, vb_bytes numbers) {
 }
 
 // A corner is like 1, 1/2, 1//3 or 1/2/3. A negative index counts back from the last one defined.
-static bool note_corner(vb_bytes corner, size_t line, references *kinds) {
+static bool note_corner(vb_bytes corner, size_t line, survey *seen) {
+    references *kinds = seen->kinds;
     const uint8_t *c = corner.data, *end = c + corner.size;
     for (references *kind = kinds; kind < kinds + KIND_COUNT && c < end; kind++) {
         bool backwards = *c == '-';
@@ -41,19 +51,33 @@ static bool note_corner(vb_bytes corner, size_t line, references *kinds) {
             return false;
         if (!backwards && index > kind->highest)
             *kind = (references){kind->defined, index, line};
+        size_t number = backwards ? kind->defined + 1 - index : index;
+        if (kind == &kinds[POSITION])
+            seen->used[number < seen->used_count ? number : 0] = true;
     }
     return c == end;
 }
 
-static bool check_face(const vb_lines *lines, vb_bytes corners, references *kinds, vb_error *error) {
+static bool check_corners(const vb_lines *lines, vb_bytes corners, size_t least, survey *seen, vb_error *error) {
     size_t count = 0;
     for (vb_bytes word; (word = vb_take_word(&corners)).size; count++)
-        if (!note_corner(word, lines->number, kinds))
+        if (!note_corner(word, lines->number, seen))
             return vb_fail(error, VB_ERROR_FORMAT, "the corner \"%.*s\" is out of range, or is not like 1 or 1/2/3",
                            (int)VB_MIN(word.size, 40), (const char *)word.data);
+    seen->has_faces = true;
     // Blender used to write loose edges as faces of two corners.
-    return count >= 3 || lines->end[-1] == '\n' || lines->next < lines->end ||
+    return count >= least || lines->end[-1] == '\n' || lines->next < lines->end ||
            vb_fail(error, VB_ERROR_FORMAT, "it is cut short, within a face");
+}
+
+// OBJ has no counts and no end mark. But vertices come before their faces, so a file that is cut has some to spare.
+static void warn_of_a_cut(const vb_gltf *context, const survey *seen) {
+    size_t defined = seen->kinds[POSITION].defined, unused = 0;
+    for (size_t number = 1; number <= defined; number++)
+        unused += !seen->used[number];
+    if (unused && !seen->is_continued)
+        vb_log(context->callbacks, VB_LOG_WARNING, "%s: it may be cut short: no face uses %zu of its %zu vertices%s",
+               context->path, unused, defined, seen->has_faces ? "" : ", so they are drawn as points");
 }
 
 // Assimp would drop all of a mesh's UVs or normals for one bad index. Some files refer to them and have none at all.
@@ -91,7 +115,36 @@ static void keep_numbers(vb_lines *lines, vb_bytes line) {
     vb_lines_keep(lines, line);
 }
 
-static bool tidy_line(vb_lines *lines, vb_bytes line, references *kinds, vb_error *error) {
+static const char library_keyword[] = "mtllib ", library_extension[] = ".mtl";
+
+static bool follows_library(const uint8_t *start, const uint8_t *c) {
+    size_t length = strlen(library_extension);
+    return *c <= ' ' && (size_t)(c - start) > length &&
+           !strncasecmp((const char *)c - length, library_extension, length);
+}
+
+static size_t room_for_libraries(vb_bytes file) {
+    size_t count = 0;
+    for (size_t i = 0; i < file.size; i++)
+        count += follows_library(file.data, file.data + i);
+    return count * strlen(library_keyword);
+}
+
+// A line may name several, and Assimp takes them for one name with spaces. Each gets a line of its own.
+static void keep_libraries(vb_lines *lines, vb_bytes line) {
+    for (size_t i = 0; i < line.size; i++) {
+        if (follows_library(line.data, line.data + i)) {
+            vb_lines_keep(lines, (vb_bytes){line.data, i});
+            line = (vb_bytes){line.data + i + 1, line.size - i - 1};
+            memcpy(lines->kept_end, library_keyword, strlen(library_keyword));
+            lines->kept_end += strlen(library_keyword);
+            i = 0;
+        }
+    }
+    vb_lines_keep(lines, line);
+}
+
+static bool tidy_line(vb_lines *lines, vb_bytes line, survey *seen, vb_error *error) {
     size_t whole_size = line.size;
     const uint8_t *remark =
         strchr("vflp", *line.data) ? memchr(line.data, '#', line.size) : NULL; // a name may have a #
@@ -102,35 +155,63 @@ static bool tidy_line(vb_lines *lines, vb_bytes line, references *kinds, vb_erro
     bool is_normal = vb_word_is(keyword, "vn");
     if (whole && is_position && !tidy_vertex(&line, rest))
         return vb_fail(error, VB_ERROR_FORMAT, "a vertex is x y z, and then w or r g b, with numbers like 0.5");
-    if (whole && vb_word_is(keyword, "f") && !check_face(lines, rest, kinds, error))
+    bool is_face = vb_word_is(keyword, "f"),
+         has_corners = is_face || vb_word_is(keyword, "l") || vb_word_is(keyword, "p");
+    seen->is_continued |= !whole;
+    if (whole && has_corners && !check_corners(lines, rest, is_face ? 3 : 1, seen, error))
         return false;
     if (whole && is_normal && !vb_words_are_numbers(rest, 3)) // such as Windows' -1.#IND; a zero one is made anew
         line = vb_text_if_it_fits("vn 0 0 0", whole_size, line);
     if (is_position || is_uv || is_normal) {
-        kinds[is_position ? POSITION : is_uv ? UV : NORMAL].defined++;
+        seen->kinds[is_position ? POSITION : is_uv ? UV : NORMAL].defined++;
         keep_numbers(lines, line);
+    } else if (vb_word_is(keyword, "mtllib")) {
+        keep_libraries(lines, line);
     } else {
         vb_lines_keep(lines, line);
     }
     return true;
 }
 
-bool vb_tidy_obj(vb_bytes *file, vb_error *error) {
+static bool tidy_lines(vb_bytes *file, survey *seen, vb_error *error) {
+    vb_lines lines;
+    if (!vb_lines_open(&lines, file, count_fractions(*file) + room_for_libraries(*file), error))
+        return false;
+    for (vb_bytes line; (line = vb_lines_next(&lines)).size;)
+        if (!tidy_line(&lines, line, seen, error))
+            return vb_fail_in(error, "line %zu", lines.number);
+    vb_lines_close(&lines, file);
+    return true;
+}
+
+bool vb_tidy_obj(const vb_gltf *context, vb_bytes *file) {
+    vb_error *error = context->error;
     // One zero may end a name, but a run of them is what an unfinished download leaves.
     static const uint8_t zeros[8];
     const uint8_t *run = memmem(file->data, file->size, zeros, sizeof zeros);
     if (run)
         return vb_fail(error, VB_ERROR_FORMAT, "it has zeros from byte %td, so it is damaged or is not text",
                        run - file->data);
+    survey seen = {.used_count = file->size / strlen("v \\") + 2};
+    seen.used = vb_alloc(seen.used_count, sizeof *seen.used, error);
+    bool ok = seen.used && tidy_lines(file, &seen, error) && check_references(seen.kinds, error);
+    if (ok)
+        warn_of_a_cut(context, &seen);
+    free(seen.used);
+    return ok;
+}
+
+bool vb_reduce_obj_to_libraries(vb_bytes *file, vb_error *error) {
+    static const char shape[] = "o point\nv 0 0 0\np 1";
     vb_lines lines;
-    if (!vb_lines_open(&lines, file, count_fractions(*file), error))
+    if (!vb_lines_open(&lines, file, sizeof shape + room_for_libraries(*file), error))
         return false;
-    references kinds[KIND_COUNT] = {0};
     for (vb_bytes line; (line = vb_lines_next(&lines)).size;)
-        if (!tidy_line(&lines, line, kinds, error))
-            return vb_fail_in(error, "line %zu", lines.number);
+        if (vb_bytes_start_with(line, "mtllib"))
+            keep_libraries(&lines, line);
+    vb_lines_keep(&lines, (vb_bytes){(const uint8_t *)shape, strlen(shape)});
     vb_lines_close(&lines, file);
-    return check_references(kinds, error);
+    return true;
 }
 
 bool vb_tidy_mtl(vb_bytes *file, json_t *names, vb_error *error) {

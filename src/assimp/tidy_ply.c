@@ -15,6 +15,8 @@ typedef struct element {
     char name[32];
     uint64_t count;
     size_t first_property, property_count;
+    bool has_list, has_corners;
+    unsigned axes; // a bit for each of the properties x, y and z
 } element;
 
 typedef struct header {
@@ -46,6 +48,13 @@ static bool read_count(vb_bytes word, uint64_t *count) {
     return word.size > 0;
 }
 
+static void note_property(element *kind, vb_bytes name, bool list) {
+    kind->property_count++;
+    kind->has_list |= list;
+    kind->has_corners |= list && (vb_word_is(name, "vertex_indices") || vb_word_is(name, "vertex_index"));
+    kind->axes |= vb_word_is(name, "x") | vb_word_is(name, "y") << 1 | vb_word_is(name, "z") << 2;
+}
+
 // `line` is what follows the keyword.
 static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_error *error) {
     vb_bytes first = vb_take_word(&line);
@@ -62,10 +71,11 @@ static bool read_declaration(header *parts, vb_bytes keyword, vb_bytes line, vb_
         bool list = vb_word_is(first, "list");
         property entry = {.length_bytes = list ? bytes_of_type(vb_take_word(&line)) : 0};
         entry.bytes = bytes_of_type(list ? vb_take_word(&line) : first);
-        if (!parts->elements.count || !entry.bytes || (list && !entry.length_bytes) || !vb_take_word(&line).size)
+        vb_bytes name = vb_take_word(&line);
+        if (!parts->elements.count || !entry.bytes || (list && !entry.length_bytes) || !name.size)
             return vb_fail(error, VB_ERROR_FORMAT,
                            "a property is one of PLY's types and a name, parted by plain spaces");
-        parts->elements.items[parts->elements.count - 1].property_count++;
+        note_property(&parts->elements.items[parts->elements.count - 1], name, list);
         return vb_push(&parts->properties, error, entry);
     }
     return true;
@@ -132,7 +142,37 @@ static bool check_elements(vb_lines *lines, const header *parts, const element *
     return true;
 }
 
-bool vb_tidy_ply(vb_bytes *file, vb_error *error) {
+// Assimp passes over a name that it does not know, and gives what is left.
+static bool check_names(const vb_gltf *context, const header *parts) {
+    const element *unread = NULL;
+    bool has_faces = false;
+    for (size_t i = 0; i < parts->elements.count; i++) {
+        const element *kind = &parts->elements.items[i];
+        if (!kind->count)
+            continue;
+        bool is_vertex = strcmp(kind->name, "vertex") == 0, is_strip = strcmp(kind->name, "tristrips") == 0;
+        bool is_face = is_strip || strcmp(kind->name, "face") == 0;
+        if (is_vertex && (kind->axes & 3) != 3)
+            return vb_fail(context->error, VB_ERROR_FORMAT, "its vertices have no properties named x and y");
+        if (is_face && !kind->has_corners)
+            return vb_fail(context->error, VB_ERROR_FORMAT,
+                           "its faces have no list named vertex_indices; give their list of corners that name");
+        if (is_strip && kind->count > 1)
+            return vb_fail(context->error, VB_ERROR_UNSUPPORTED,
+                           "it has more than one list of triangle strips; save it with plain faces");
+        has_faces |= is_face;
+        if (!is_vertex && (kind->has_list || strcmp(kind->name, "edge") == 0))
+            unread = kind;
+    }
+    if (unread && !has_faces)
+        vb_log(context->callbacks, VB_LOG_WARNING,
+               "%s: it has no element named face, and \"%s\" is left out, so it is drawn as points", context->path,
+               unread->name);
+    return true;
+}
+
+bool vb_tidy_ply(const vb_gltf *context, vb_bytes *file) {
+    vb_error *error = context->error;
     vb_lines lines;
     if (!vb_lines_open(&lines, file, 0, error))
         return false;
@@ -145,6 +185,7 @@ bool vb_tidy_ply(vb_bytes *file, vb_error *error) {
         vb_lines_keep(&lines, body);
     else if (ok && vb_words_are_numbers(vb_lines_next(&lines), 3))
         ok = vb_fail(error, VB_ERROR_FORMAT, "line %zu: it has more elements than its header counts", lines.number);
+    ok = ok && check_names(context, &parts);
     vb_lines_close(&lines, file);
     free(parts.elements.items);
     free(parts.properties.items);

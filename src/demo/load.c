@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+static const char prefix[] = "demo:";
+
 typedef struct demo {
     const char *name;
     uint32_t default_size, greatest_size;
@@ -54,13 +56,27 @@ static vb_scene *generate(const char *request, vb_error *error) {
     return scene;
 }
 
+static bool is_generated(const char *source) {
+    return strncmp(source, prefix, strlen(prefix)) == 0;
+}
+
 vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_error *error) {
-    static const char prefix[] = "demo:";
     if (!source) {
         vb_error_set(error, VB_ERROR_ARGUMENT, "no scene was named");
         return NULL;
     }
-    if (strncmp(source, prefix, strlen(prefix)) == 0)
+    if (is_generated(source))
         return generate(source + strlen(prefix), error);
     return vb_assimp_reads(source) ? vb_assimp_import(source, options, error) : vb_import_file(source, options, error);
+}
+
+bool vb_scene_list_files(const char *source, const vb_load_options *options, vb_file_visitor *visit, void *user,
+                         vb_error *error) {
+    if (!source || !visit)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the scene's name or the visitor is NULL");
+    if (is_generated(source))
+        return true;
+    visit(user, source);
+    vb_load_options silent = {.root = options ? options->root : NULL};
+    return (vb_assimp_reads(source) ? vb_assimp_list_files : vb_import_list_files)(source, &silent, visit, user, error);
 }

@@ -5,6 +5,7 @@
 #include "import/json.h"
 #include "import/placement.h"
 #include "import/texture.h"
+#include "import/uri.h"
 
 // One image or primitive to decode.
 typedef struct task {
@@ -99,4 +100,26 @@ vb_scene *vb_import_file(const char *path, const vb_load_options *options, vb_er
     if (!scene && error)
         *error = failure;
     return scene;
+}
+
+static void visit_uris(const vb_gltf *gltf, const json_t *owners, vb_file_visitor *visit, void *user) {
+    for (size_t i = 0; i < json_array_size(owners); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(owners, i), "uri"));
+        char path[PATH_MAX];
+        if (uri && !vb_uri_is_data(uri) && vb_find_file(gltf, uri, path, NULL))
+            visit(user, path);
+    }
+}
+
+bool vb_import_list_files(const char *path, const vb_load_options *options, vb_file_visitor *visit, void *user,
+                          vb_error *error) {
+    vb_error failure = {0};
+    vb_gltf gltf;
+    bool ok = vb_gltf_open(&gltf, path, options, &failure);
+    visit_uris(&gltf, gltf.buffers, visit, user);
+    visit_uris(&gltf, gltf.images, visit, user);
+    vb_gltf_close(&gltf);
+    if (!ok && error)
+        *error = failure;
+    return ok;
 }

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
+#include <glob.h>
 #include <string.h>
 #include <strings.h>
 
@@ -129,32 +129,65 @@ static bool has_scheme(const char *uri) {
     return length > 0 && uri[length] == ':' && (uri[length + 1] == '/' || uri[length + 1] == '\\');
 }
 
-static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes) {
-    vb_error *error = gltf->error;
+static bool exists_under_root(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
+    return resolve_file(gltf, name, resolved) == 0 && is_under_root(gltf, resolved);
+}
+
+// Windows and macOS ignore case, so names from there are often wrong in it. Returns how many files fit.
+static size_t resolve_in_any_case(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
+    char pattern[6 * PATH_MAX + 1], *end = pattern;
+    for (const char *c = gltf->folder; *c; c++)
+        end += sprintf(end, *c == '/' ? "%c" : "\\%c", *c);
+    for (const char *c = name; *c; c++) {
+        char lower = (char)(*c | 0x20);
+        if (lower >= 'a' && lower <= 'z')
+            end += sprintf(end, "[%c%c]", lower, lower & ~0x20);
+        else
+            end += *c == '/' || *c == '\\' ? sprintf(end, "/") : sprintf(end, "\\%c", *c);
+    }
+    glob_t found = {0};
+    (void)glob(pattern, GLOB_NOSORT, NULL, &found);
+    size_t count = 0;
+    for (size_t i = 0; i < found.gl_pathc && count < 2; i++) {
+        char other[PATH_MAX];
+        count += exists_under_root(gltf, found.gl_pathv[i], count ? other : resolved);
+    }
+    globfree(&found);
+    return count;
+}
+
+bool vb_find_file(const vb_gltf *gltf, const char *uri, char path[PATH_MAX], vb_error *error) {
     if (has_scheme(uri) || strncmp(uri, "//", 2) == 0)
         return vb_fail(error, VB_ERROR_UNSUPPORTED,
                        "\"%.200s\" is an address, which visbuf never opens; put the file beside the scene and give its "
                        "relative path",
                        uri);
-    char name[PATH_MAX], resolved[PATH_MAX], literal[PATH_MAX];
+    char name[PATH_MAX];
     if (strlen(uri) >= sizeof name || decode_percents(uri, name) != strlen(name) || !*name)
         return vb_fail(error, VB_ERROR_FORMAT, "\"%.200s\" is not a file name", uri);
 
-    const char *path = resolved;
-    int failure = resolve_file(gltf, name, resolved);
+    int failure = resolve_file(gltf, name, path);
+    bool allowed = is_under_root(gltf, path);
     // Some exporters write names without escaping them, percent signs and all.
-    if (failure && resolve_file(gltf, uri, literal) == 0 && is_under_root(gltf, literal)) {
-        path = literal;
-        failure = 0;
-    }
-    if (!is_under_root(gltf, path))
+    if (failure ? exists_under_root(gltf, uri, path) : allowed)
+        return true;
+    if (!allowed)
         return vb_fail(error, VB_ERROR_IO,
                        "\"%.200s\" lies outside %s; to allow it, name a folder that holds it with --root", uri,
                        gltf->root_folder);
-    if (failure)
-        return vb_fail(error, VB_ERROR_IO, "cannot read \"%.200s\": %s", uri, strerror(failure));
-    vb_log(gltf->callbacks, VB_LOG_INFO, "reading %s", path); // a documented line: hosts keep outputs off these files
+    size_t fits = failure == ENOENT ? resolve_in_any_case(gltf, name, path) : 0;
+    return fits == 1 || vb_fail(error, VB_ERROR_IO, "cannot read \"%.200s\": %s", uri,
+                                fits ? "no file has that name, and several have it in other cases" : strerror(failure));
+}
+
+bool vb_read_found_file(const vb_gltf *gltf, const char *uri, const char *path, vb_bytes *bytes, vb_error *error) {
+    vb_log(gltf->callbacks, VB_LOG_INFO, "reading %s", path);
     return vb_file_read(path, VB_MAX_FILE_BYTES, bytes, error) && vb_check_not_lfs_pointer(*bytes, uri, error);
+}
+
+static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes) {
+    char path[PATH_MAX];
+    return vb_find_file(gltf, uri, path, gltf->error) && vb_read_found_file(gltf, uri, path, bytes, gltf->error);
 }
 
 bool vb_uri_read(const vb_gltf *gltf, const json_t *owner, vb_bytes *bytes) {

@@ -89,7 +89,7 @@ static void a_material_is_found_despite_spaces_or_is_warned_of(void **state) {
     (void)state;
     save_texel("wood.png", 1, 2, 3);
     write_text("wood.mtl", "newmtl old oak \t\nmap_Kd wood.png  \n");
-    vb_scene *scene = load_text("wood.obj", "mtllib wood.mtl  \n" CORNERS "usemtl old oak \nf 1 2 3\n");
+    vb_scene *scene = load_text("wood.obj", "mtllib wood.mtl  \n" CORNERS "usemtl old oak \nf 1 2 3 4\n");
     assert_true(scene->images.count == 1 && !*warnings);
     vb_scene_destroy(scene);
     vb_scene_destroy(load_text("wood.obj", "mtllib wood.mtl\n" CORNERS "usemtl ash\nf 1 2 3\n"));
@@ -250,6 +250,10 @@ static void bad_files_are_explained(void **state) {
         {"bad.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0\n", "line 4: a vertex is"},
         {"bad.ply", PLY_VERTICES "end_header\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n", "line 11: it has more elements"},
         {"bad.ply", PLY_VERTICES "end_header\n0 0 0\n1 x 0\n0 1 0\n", "line 9: a vertex needs"},
+        {"bad.ply",
+         PLY_VERTICES "element face 1\nproperty list uchar int corners\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+         "no list named vertex_indices"},
+        {"bad.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float east\nend_header\n1\n", "named x and y"},
         {"bad.fbx", "not a model", "bad.fbx: "},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
@@ -263,6 +267,69 @@ static void bad_files_are_explained(void **state) {
     write_file("bad.obj", unfinished, sizeof unfinished);
     assert_null(vb_assimp_import("bad.obj", NULL, &error));
     assert_error(&error, VB_ERROR_FORMAT, "zeros from byte 40");
+    write_text("bad.ply", PLY_VERTICES "element tristrips 2\nproperty list int int vertex_indices\nend_header\n"
+                                       "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 1 0\n");
+    assert_null(vb_assimp_import("bad.ply", NULL, &error));
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "triangle strips");
+}
+
+static void libraries_are_found_in_a_list_and_in_any_case(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("Wood", 0700), 0);
+    save_texel("Wood/Oak [1].PNG", 1, 2, 3);
+    write_text("Wood/first one.mtl", "newmtl oak\nmap_Kd oak [1].png\n");
+    write_text("Second.mtl", "newmtl red\nKd 1 0 0\n");
+    vb_scene *scene = load_text("two.obj", "mtllib wood\\first one.MTL \t second.mtl\n" CORNERS
+                                           "usemtl oak\nf 1 2 3\nusemtl red\nf 1 3 4\n");
+    assert_string_equal(warnings, "");
+    assert_texel(scene, &material_of(scene, 0)->textures[VB_TEXTURE_BASE_COLOR], "\1\2\3\377");
+    assert_true(material_of(scene, 1)->base_color[0] == 1);
+    vb_scene_destroy(scene);
+    write_text("SECOND.mtl", "newmtl red\n");
+    vb_scene_destroy(load_under(NULL, "two.obj"));
+    assert_non_null(strstr(warnings, "several have it in other cases"));
+}
+
+static void list_name(void *user, const char *path) {
+    size_t used = strlen(user);
+    (void)snprintf((char *)user + used, 256 - used, "%s", strrchr(path, '/'));
+}
+
+static void files_are_listed_without_loading(void **state) {
+    (void)state;
+    write_text("skin.png", "not decoded");
+    write_text("listed.mtl", "newmtl a\nmap_Kd missing.png\nnewmtl b\nmap_Kd skin.png\n");
+    write_text("listed.obj", "mtllib listed.mtl\nf 7 8 9\n");
+    write_text("listed.ply", "ply\nformat ascii 1.0\ncomment TextureFile skin.png\nelement vertex 3\n"
+                             "property float x\nproperty float y\n" PLY_FACES "0 0\n1 0\n0 1\n3 0 1 2\n");
+    write_text("listed.stl", "solid");
+    static const char *const cases[][2] = {
+        {"listed.obj", "/listed.mtl/skin.png"}, {"listed.ply", "/skin.png"}, {"listed.stl", ""}};
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        char names[256] = "";
+        vb_error error;
+        assert_succeeds(vb_assimp_list_files(cases[i][0], &(vb_load_options){0}, list_name, names, &error), error);
+        assert_string_equal(names, cases[i][1]);
+    }
+}
+
+static void a_part_of_a_model_is_warned_of(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"a.obj", CORNERS "f 1 2 3\n", "cut short: no face uses 1 of its 4 vertices"},
+        {"a.obj", CORNERS "f 1 2 3 4\nv 5 5 5", "cut short: no face uses 1 of its 5 vertices"},
+        {"a.obj", CORNERS, "drawn as points"},
+        {"a.ply",
+         PLY_VERTICES "element polygon 1\nproperty list uchar int vertex_indices\nend_header\n"
+                      "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+         "\"polygon\" is left out"},
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        vb_scene_destroy(load_text(cases[i][0], cases[i][1]));
+        assert_non_null(strstr(warnings, cases[i][2]));
+    }
+    vb_scene_destroy(load_text("a.obj", CORNERS "l 1 -3\np 3 -1"));
+    assert_string_equal(warnings, "");
 }
 
 int main(void) {
@@ -278,6 +345,9 @@ int main(void) {
         cmocka_unit_test(stl_loads_as_text_and_as_binary),
         cmocka_unit_test(fbx_comes_in_metres_with_y_up_and_shares_meshes),
         cmocka_unit_test(bad_files_are_explained),
+        cmocka_unit_test(libraries_are_found_in_a_list_and_in_any_case),
+        cmocka_unit_test(files_are_listed_without_loading),
+        cmocka_unit_test(a_part_of_a_model_is_warned_of),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -74,15 +74,22 @@ static void velocity_is_from_the_camera_before_in_any_shard(void **state) {
     assert_false(same_files("all2.npy", "still.npy"));
 }
 
-static void no_picture_replaces_a_texture_of_its_scene(void **state) {
+static void no_picture_replaces_a_texture_of_any_scene(void **state) {
     (void)state;
     vb_error error;
     const vb_image texel = {1, 1, 3, VB_UINT8, (uint8_t[]){1, 2, 3}};
     assert_true(vb_image_save("chair.png", &texel, &error) && vb_image_save("wood.png", &texel, &error));
     write_text("chair.mtl", "newmtl wood\nmap_Kd chair.png\n");
     write_text("chair.obj", "mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl wood\nf 1 2 3\n");
-    assert_fails(1, "which the scene reads", "render chair.obj --size 8x8 -o ./{name}.png");
+    assert_fails(1, "which the scene chair.obj reads", "render chair.obj --size 8x8 -o ./{name}.png");
     assert_true(same_files("chair.png", "wood.png"));
+
+    // The scene that reads it comes later, is in another shard, and cannot even be loaded.
+    assert_true(vb_image_save("scene.png", &texel, &error));
+    write_text("later.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 7}],"
+                             " \"images\": [{\"uri\": \"scene.png\"}]}");
+    assert_fails(1, "the scene later.gltf reads", "render scene.glb later.gltf --shard 0/2 --size 8x8 -o {name}.png");
+    assert_true(same_files("scene.png", "wood.png"));
 }
 
 int main(void) {
@@ -90,7 +97,7 @@ int main(void) {
         cmocka_unit_test(each_view_equals_its_single_render),
         cmocka_unit_test(matrices_and_untidy_files_give_the_same_views),
         cmocka_unit_test(shards_divide_the_views_and_finished_ones_are_kept),
-        cmocka_unit_test(no_picture_replaces_a_texture_of_its_scene),
+        cmocka_unit_test(no_picture_replaces_a_texture_of_any_scene),
         cmocka_unit_test(velocity_is_from_the_camera_before_in_any_shard),
     };
     return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);

@@ -52,6 +52,7 @@ static void untidy_names_are_found(void **state) {
     assert_uri_loads(doc, "my%20data%5Ccaf%C3%A9.bin");
     assert_uri_loads(doc, "../model/100%.bin");
     assert_uri_loads(doc, "a%20b+#1.bin");
+    assert_uri_loads(doc, "My Data\\CAF%C3%A9.BIN");
     assert_uri_refused(doc, "absent.bin", VB_ERROR_IO, "cannot read \"absent.bin\": No such file");
     assert_uri_refused(doc, "my data", VB_ERROR_IO, "not a regular file");
     assert_uri_refused(doc, "100%.bin%00.png", VB_ERROR_FORMAT, "not a file name");
@@ -76,7 +77,8 @@ static void files_outside_the_root_are_refused(void **state) {
     doc->options.root = "/";
     assert_uri_loads(doc, "link.bin");
     doc->options.root = NULL;
-    assert_uri_refused(doc, "folder/absent.bin", VB_ERROR_IO, "--root"); // as if it existed
+    assert_uri_refused(doc, "folder/absent.bin", VB_ERROR_IO, "--root");     // as if it existed
+    assert_uri_refused(doc, "FOLDER/data.bin", VB_ERROR_IO, "No such file"); // another case opens no way out
     doc->options.root = "absent";
     assert_refused(doc, VB_ERROR_IO, "cannot open the folder absent");
 }
