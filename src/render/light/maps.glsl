@@ -9,7 +9,7 @@
 // 0 where nothing was drawn. A texel outside the map reads its edge.
 float map_depth(DepthMaps maps, uint map, ivec2 texel) {
     uvec2 inside = clamp(texel, 0, int(maps.side) - 1);
-    return maps.depths.at[(map * maps.side + inside.y) * maps.side + inside.x];
+    return maps.depths.at[WITHIN_BUFFER((map * maps.side + inside.y) * maps.side + inside.x, 4)];
 }
 
 // Texel coordinates and depth, of a point that is relative to the map's eye.

@@ -55,6 +55,7 @@ void main() {
     uint count = COUNTERS.queues[QUEUE_WIDE(phase, LIST)].count * WIDE_PARTS, i = subgroup_in_dispatch();
     if (i >= count)
         return;
+    empty_outbox();
     do {
         uint last_id = wide_cluster(i / WIDE_PARTS);
         uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;

@@ -7,49 +7,46 @@
 
 const uint OUTBOX_DEPTH = 4;
 
-uvec4 outbox_ids = uvec4(0);
-uint outbox_sizes = 0; // four bits each: the size plus one
+// A tag is a triangle's rank among the outbox's of its size, above that size.
+const uint NO_TAG = 7;
+uvec4 outbox_ids = uvec4(0), outbox_tags = uvec4(NO_TAG);
 
-// A count for each size, three to a word.
-const int COUNT_BITS = 10;
+shared uint outbox_counts[GROUP_SUBGROUPS][SIZE_CLASSES];
+#define OUTBOX_COUNT(size) outbox_counts[subgroup_in_group()][size]
 
-uvec2 one_of_size(uint size) {
-    return size < 3 ? uvec2(1u << COUNT_BITS * size, 0) : uvec2(0, 1u << COUNT_BITS * (size - 3));
+// These three are for all lanes together.
+void empty_outbox() {
+    outbox_tags = uvec4(NO_TAG);
+    if (LANE < SIZE_CLASSES)
+        OUTBOX_COUNT(LANE) = 0;
+    subgroup_sync();
 }
 
-uint count_of_size(uvec2 counts, uint size) {
-    return (size < 3 ? counts.x >> COUNT_BITS * size : counts.y >> COUNT_BITS * (size - 3)) & (1u << COUNT_BITS) - 1;
-}
-
-// For all lanes together.
 void send_outbox() {
-    uvec2 own = uvec2(0);
-    [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++)
-        if ((outbox_sizes >> 4 * i & 15) != 0)
-            own += one_of_size((outbox_sizes >> 4 * i & 15) - 1);
-    uvec2 before = subgroupExclusiveAdd(own), totals = subgroupBroadcast(before + own, SUBGROUP_SIZE - 1);
+    subgroup_sync();
     // Lane s looks after size s.
-    uint first, count = LANE < SIZE_CLASSES ? count_of_size(totals, LANE) : 0;
+    uint own_size = min(LANE, LARGE), count = LANE < SIZE_CLASSES ? OUTBOX_COUNT(own_size) : 0, first = 0;
     if (count != 0)
         first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, LANE)].count, count);
+    TriangleQueue queue = SIZE_QUEUE(own_size);
+    uvec2 start_and_room = uvec2(queue.first + first, count != 0 ? queue.capacity - min(first, queue.capacity) : 0);
 
     [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
-        uint tag = outbox_sizes >> 4 * i & 15, size = max(tag, 1) - 1;
-        uint place = subgroupShuffle(first, size) + count_of_size(before, size);
-        if (tag != 0 && place < SIZE_QUEUE(size).capacity)
-            WRITABLE(uint, frame.raster.triangles).at[SIZE_QUEUE(size).first + place] = outbox_ids[i];
-        before += tag != 0 ? one_of_size(size) : uvec2(0);
+        uvec2 run = subgroupShuffle(start_and_room, outbox_tags[i] % 8);
+        uint rank = outbox_tags[i] / 8;
+        if (rank < run.y)
+            WRITABLE(uint, frame.raster.triangles).at[run.x + rank] = outbox_ids[i];
     }
-    outbox_sizes = 0;
+    empty_outbox();
 }
 
-// For all lanes together. A size past LARGE queues nothing.
+// A size past LARGE queues nothing.
 void queue_triangle(uint size, uint id) {
     if (size <= LARGE) {
         outbox_ids = uvec4(id, outbox_ids.xyz);
-        outbox_sizes = outbox_sizes << 4 | size + 1;
+        outbox_tags = uvec4(8 * atomicAdd(OUTBOX_COUNT(size), 1) + size, outbox_tags.xyz);
     }
-    if (subgroupAny(outbox_sizes >> 4 * (OUTBOX_DEPTH - 1) != 0))
+    if (subgroupAny(outbox_tags[OUTBOX_DEPTH - 1] != NO_TAG))
         send_outbox();
 }
 

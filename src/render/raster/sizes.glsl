@@ -5,12 +5,13 @@
 #include "render/raster/triangle.glsl"
 
 const uint LARGE = SIZE_CLASSES - 1, HUGE = LARGE + 1, COVERS_NOTHING = HUGE + 1;
+const int TINY_PIXELS = 4; // in the box of a triangle of size 0
 // The most pixels in the box of a triangle that one thread draws. A mask test waits for a texture in each.
 const int SMALL_PIXELS = MSAA || MASKED ? 32 : 64;
 
 // Of a triangle no wider than a compact cluster.
 uint size_class(PixelBox box) {
-    return pixels_in(box) > SMALL_PIXELS ? LARGE : findMSB(pixels_in(box) - 1 | 3) - 1;
+    return pixels_in(box) > SMALL_PIXELS ? LARGE : findMSB(pixels_in(box) - 1 | TINY_PIXELS - 1) - 1;
 }
 
 ScreenTriangle snap(Triangle triangle) {

@@ -15,7 +15,7 @@ void draw_small(ScreenTriangle t, PixelBox box, uint view, uint id, Triangle sou
     Edges edges = edges_of(t);
     ivec2 origin = first_cell_center(begin);
     ivec3 inside = edges.normal_x * (origin.x - edges.origin_x) + edges.normal_y * (origin.y - edges.origin_y) + edges.bias >> CELL_BITS;
-    DepthPlane plane = depth_plane(t, float(int(twice_area(t))));
+    DepthPlane plane = depth_plane(t, float(small_twice_area(t.a, t.b, t.c)));
     float corner_depth = unclamped_depth(plane, begin);
 
     int width = end.x - begin.x;

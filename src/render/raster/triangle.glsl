@@ -56,13 +56,24 @@ int64_t twice_area(ScreenTriangle t) {
     return int64_t(u.x) * int64_t(v.y) - int64_t(u.y) * int64_t(v.x);
 }
 
-// False if the triangle is culled. Otherwise its area is now positive. With y down, a front face's starts negative,
-// unless it is mirrored. This has no branch, since it runs for nearly every triangle.
+// With y down, a front face's area is negative, unless it is mirrored.
+bool is_drawn(bool negative, uint flags) {
+    return ((negative ? ~flags & FLAG_MIRRORED : flags & FLAG_MIRRORED) | flags & FLAG_TWO_SIDED) != 0;
+}
+
+// False if the triangle is culled. Otherwise its area is now positive. This has no branch, since it runs for nearly
+// every triangle.
 bool orient(inout ScreenTriangle t, uint flags) {
     int64_t area = twice_area(t);
     bool negative = area < 0;
     t = ScreenTriangle(t.a, mix(t.b, t.c, bvec2(negative)), mix(t.c, t.b, bvec2(negative)), mix(t.depths, t.depths.xzy, bvec3(negative)));
-    return all(bvec2(area != 0, ((negative ? ~flags & FLAG_MIRRORED : flags & FLAG_MIRRORED) | flags & FLAG_TWO_SIDED) != 0));
+    return all(bvec2(area != 0, is_drawn(negative, flags)));
+}
+
+// Of a triangle whose sides are under 128 pixels each way.
+int small_twice_area(ivec2 a, ivec2 b, ivec2 c) {
+    ivec2 u = b - a, v = c - a;
+    return u.x * v.y - u.y * v.x;
 }
 
 ivec2 lower_corner(ScreenTriangle t) {

@@ -8,9 +8,20 @@
 // In texels' widths from the plane.
 const float TOLERANCE = 3;
 
+// 127 times the vector, with one logical operation and one addition a byte in place of a conversion.
+vec3 signed_bytes(uint word) {
+    const uvec3 BITS = uvec3(0x4B000080u, 0x47008000u, 0x4B000080u); // floats in which the byte counts ones
+    return uintBitsToFloat(uvec3(word & 0xFFu, word & 0xFF00u, word >> 16 & 0xFFu) ^ BITS) - uintBitsToFloat(BITS);
+}
+
+AmbientTrace load_trace(ivec2 texel) {
+    uvec4 words = POINTER(uvec4)(frame.light.ambient.traces).at[WITHIN_BUFFER(texel_index(SCREEN_VIEW, texel), 16)];
+    return AmbientTrace(uintBitsToFloat(words.x), words.y, words.z, words.w);
+}
+
 uint gather(ivec2 texel, AmbientTrace own) {
     TexelGrid grid = texel_grid(SCREEN_VIEW);
-    vec3 normal = unpackSnorm4x8(own.normal).xyz;
+    vec3 normal = signed_bytes(own.normal) / 127;
     // A point's height over the plane, in tolerances, is linear in its texel and its distance.
     vec3 scaled = normal / (TOLERANCE * TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, own.distance));
     vec4 plane = scaled * mat4x3(grid.right, grid.down, grid.origin, grid.forward);
@@ -21,17 +32,17 @@ uint gather(ivec2 texel, AmbientTrace own) {
     vec2 weights = vec2(0);
     [[unroll]] for (int i = 0; i < PATTERN_SIDE * PATTERN_SIDE; i++) {
         ivec2 at = first + ivec2(i % PATTERN_SIDE, i / PATTERN_SIDE);
-        AmbientTrace other = frame.light.ambient.traces.at[texel_index(SCREEN_VIEW, at)];
+        AmbientTrace other = load_trace(at);
         float height = dot(plane.xyz, vec3(at, 1)) * (grid.orthographic ? 1 : other.distance) + plane.w * other.distance;
-        float facing = clamp(2 * dot(normal, unpackSnorm4x8(other.normal).xyz), 0.125, 1);
+        float facing = clamp(dot(normal * (2.0 / 127), signed_bytes(other.normal)), 0.125, 1);
         float weight = clamp(2 - abs(height - own_height), 0, 1) * facing;
-        open += unpackSnorm4x8(other.direction).xyz * weight;
+        open += signed_bytes(other.direction) * weight;
         weights += unpackHalf2x16(other.weights) * weight;
     }
     float visibility = weights.y > 0 ? min(weights.x / weights.y, 1) : 1;
     // Where little is blocked, the mean of so few rays is further from the truth than the normal is.
     float trust = min(8 * (1 - visibility), 1);
-    return pack_openness(clamp((unit(open + normal / 64) - normal) * trust, -1, 1), visibility);
+    return pack_openness(clamp((unit(open / 127 + normal / 64) - normal) * trust, -1, 1), visibility);
 }
 
 void main() {
@@ -39,7 +50,7 @@ void main() {
     if (!is_texel(texel))
         return;
     uint at = texel_index(SCREEN_VIEW, texel), openness = pack_openness(vec3(0), 1);
-    AmbientTrace own = frame.light.ambient.traces.at[at];
+    AmbientTrace own = load_trace(texel);
     if (own.distance != NO_SURFACE)
         openness = gather(texel, own);
     WRITABLE(uvec2, frame.light.ambient.results).at[at] = uvec2(floatBitsToUint(own.distance), openness);

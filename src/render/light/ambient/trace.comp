@@ -11,55 +11,64 @@ const float MAP_TEXELS_SEARCHED = 6, PICTURE_SEARCHED = 0.125;
 // In radians: about the spacing of the rays.
 const float RAY_WIDTH = 0.3;
 
+// The view's axes are right, down and forward. On them, a texel's point is (first + texel * step) * w beside its distance,
+// where w is that distance, or 1 in an orthographic view.
 struct Origin {
     vec2 texel;
-    vec3 point, normal, to_eye;
+    vec2 first, step;
+    bool orthographic;
+    vec3 point;          // times inverse_reach
+    vec3 normal, to_eye;
     float radius;        // of the search, in texels
     float inverse_reach; // in the world
 };
 
-// The way that a direction leads across the picture.
-vec2 heading_of(TexelGrid grid, Origin origin, vec3 direction) {
-    vec3 across = direction - origin.to_eye * (dot(direction, grid.forward) / dot(origin.to_eye, grid.forward));
-    return unit(vec3(dot(across, unit(grid.right)), dot(across, unit(grid.down)), 0)).xy;
+vec3 scaled_point(Origin origin, vec2 texel, float distance) {
+    float z = distance * origin.inverse_reach;
+    return vec3((origin.first + texel * origin.step) * (origin.orthographic ? origin.inverse_reach : z), z);
 }
 
 // A ray is blocked by a surface nearby that is closer to the eye, in angle, than it is: Bavoil et al. 2008.
-float near_visibility(TexelGrid grid, Origin origin, vec3 direction, float jitter) {
-    vec2 heading = heading_of(grid, origin, direction);
+float near_visibility(Origin origin, vec3 direction, float jitter) {
+    vec2 heading = unit(vec3(direction.xy - origin.to_eye.xy * (direction.z / origin.to_eye.z), 0)).xy; // in the picture
     float cosine = dot(direction, origin.to_eye), sharpness = inversesqrt(max(1 - cosine * cosine, 0.01)) / RAY_WIDTH;
+    uvec2 size = frame.light.ambient.size;
     float blocked = 0;
     [[unroll]] for (uint i = 0; i < STEPS; i++) {
         float share = (i + jitter) / STEPS;
-        vec2 texel = round(origin.texel + heading * (1 + origin.radius * share * share));
-        texel = clamp(texel, vec2(0), vec2(frame.light.ambient.size - 1));
-        float distance = frame.light.ambient.distances.at[texel_index(SCREEN_VIEW, ivec2(texel))];
-        vec3 offset = (point_of(grid, texel, distance) - origin.point) * origin.inverse_reach;
+        vec2 place = clamp(origin.texel + heading * (1 + origin.radius * share * share), vec2(0), vec2(size - 1));
+        precise vec2 rounded = place + ROUNDER, texel = rounded - ROUNDER;
+        uvec2 whole = floatBitsToUint(rounded) - ROUNDER_BITS;
+        float distance = frame.light.ambient.distances.at[WITHIN_BUFFER((SCREEN_VIEW * size.y + whole.y) * size.x + whole.x, 4)];
+        vec3 offset = scaled_point(origin, texel, distance) - origin.point;
         float length_squared = dot(offset, offset), inverse_length = inversesqrt(max(length_squared, 1e-12));
-        float over_ray = (dot(offset, origin.to_eye) * inverse_length - cosine) * sharpness + 0.5;
-        float over_plane = dot(offset, origin.normal) * inverse_length * 8 - 0.5;
+        float over_ray = dot(offset, origin.to_eye) * inverse_length * sharpness + (0.5 - cosine * sharpness);
+        float over_plane = dot(offset, 8 * origin.normal) * inverse_length - 0.5;
         if (length_squared < 1 && texel != origin.texel)
-            blocked = max(blocked, clamp(min(over_ray, over_plane), 0, 1) * min(2 - 2 * length_squared, 1));
+            blocked = max(blocked, clamp(min(over_ray, over_plane), 0, 1) * clamp(2 - 2 * length_squared, 0, 1));
     }
     return 1 - blocked;
 }
 
-// A ray is blocked by what a map shows well above both the point and its plane.
-float far_visibility(Origin origin, uint map) {
+// A ray is blocked by what a map shows well above both the point and its plane. The point is from the maps' eye.
+float far_visibility(vec3 point, vec3 normal, uint map) {
     DepthMaps maps = frame.light.ambient.maps;
-    map += uint(dot(origin.normal, maps.views.at[map].forward) > 0);
-    vec3 right = maps.views.at[map].right, down = maps.views.at[map].down, back = -maps.views.at[map].forward;
-    float inverse_reach = inversesqrt(dot(down, down)), scale = 0.5 * maps.side * inverse_reach;
-    mat3 axes = mat3(right * inverse_reach, down * inverse_reach, back);
-    vec3 at = (origin.point + LIGHT_VIEW(SCREEN_VIEW).eye_in_sky) * axes * scale, normal = origin.normal * axes;
+    mat4 clip_from_world = maps.views.at[map].clip_from_world;
+    mat3 axes = transpose(mat3(clip_from_world));
+    // To texels from the centre. The next map is this one seen from behind, and the one that faces the surface is read.
+    float half_side = 0.5 * maps.side, span = half_side * sqrt(dot(axes[0], axes[0]) / dot(axes[2], axes[2]));
+    vec3 scale = vec3(half_side, half_side, span), facing = normal * axes * scale;
+    bool behind = facing.z < 0;
+    vec3 flip = behind ? vec3(-1, 1, -1) : vec3(1), at = point * axes * scale * flip;
+    facing *= flip;
 
-    float span = -scale / maps.views.at[map].depth_scale;
-    float clear_height = at.z + span * maps.views.at[map].depth_offset + (LOD ? 3 : 2);
-    vec2 slope = -normal.xy / max(normal.z, 1.0 / 64), corner = floor(at.xy - 0.5), f = at.xy - 0.5 - corner;
+    float clear_height = at.z + span * clip_from_world[3].z + (LOD ? 3 : 2);
+    vec2 slope = -facing.xy / max(facing.z, half_side / 64 * length(axes[0]));
+    vec2 corner = floor(at.xy - 0.5), f = at.xy - 0.5 - corner;
     vec4 open;
     [[unroll]] for (int i = 0; i < 4; i++) {
         ivec2 step = ivec2(i % 2, i / 2);
-        float height = span * map_depth(maps, map, ivec2(corner) + int(maps.side / 2) + step);
+        float height = span * map_depth(maps, map + uint(behind), ivec2(corner) + int(maps.side / 2) + step);
         open[i] = clamp(clear_height + max(dot(slope, step - f), 0) - height, 0, 1);
     }
     vec2 rows = mix(open.xz, open.yw, f.x);
@@ -79,29 +88,35 @@ void main() {
     }
 
     TexelGrid grid = texel_grid(SCREEN_VIEW);
+    mat3 axes = mat3(unit(grid.right), unit(grid.down), grid.forward);
+    vec3 point = point_of(grid, texel, distance), normal = unit(unpack_direction(frame.light.ambient.normals.at[at]));
     Origin origin;
     origin.texel = texel;
-    origin.point = point_of(grid, origin.texel, distance);
-    origin.normal = unit(unpack_direction(frame.light.ambient.normals.at[at]));
-    origin.to_eye = grid.orthographic ? -grid.forward : -unit(origin.point);
+    origin.first = (grid.origin * axes).xy;
+    origin.step = vec2(dot(grid.right, axes[0]), dot(grid.down, axes[1]));
+    origin.orthographic = grid.orthographic;
+    origin.normal = normal * axes;
+    origin.to_eye = grid.orthographic ? vec3(0, 0, -1) : -unit(vec3(origin.first + texel * origin.step, 1));
     float texel_size = TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, distance);
     float unseen_by_maps = MAP_TEXELS_SEARCHED * frame.light.ambient.map_texel / texel_size;
     origin.radius = max(min(unseen_by_maps, PICTURE_SEARCHED * frame.light.ambient.size.y), 3);
     origin.inverse_reach = 1 / (2 * origin.radius * texel_size);
+    origin.point = scaled_point(origin, origin.texel, distance);
+    point += LIGHT_VIEW(SCREEN_VIEW).eye_in_sky;
 
     vec3 open = vec3(0);
     vec2 weights = vec2(0);
     uint i = (phase.y * PATTERN_SIDE + phase.x) * TEXEL_RAYS;
     [[dont_unroll]] do {
         AmbientRay ray = frame.light.ambient.rays.at[i];
-        float cosine = dot(ray.direction, origin.normal);
-        float visibility = near_visibility(grid, origin, cosine < 0 ? -ray.direction : ray.direction, fract(0.618034 * i));
+        float cosine = dot(ray.direction, normal);
+        float visibility = near_visibility(origin, ray.direction * axes * (cosine < 0 ? -1 : 1), fract(0.618034 * i));
         if (frame.light.ambient.maps.capacity != 0)
-            visibility *= far_visibility(origin, ray.map);
+            visibility *= far_visibility(point, normal, ray.map);
         open += ray.direction * (cosine * visibility);
         weights += abs(cosine) * vec2(visibility, 1);
     } while (++i % TEXEL_RAYS != 0);
     WRITABLE(AmbientTrace, frame.light.ambient.traces).at[at] =
-        AmbientTrace(distance, packSnorm4x8(vec4(origin.normal, 0)), packSnorm4x8(vec4(open / TEXEL_RAYS, 0)),
+        AmbientTrace(distance, packSnorm4x8(vec4(normal, 0)), packSnorm4x8(vec4(open / TEXEL_RAYS, 0)),
                      packHalf2x16(weights));
 }
