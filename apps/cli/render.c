@@ -122,6 +122,7 @@ static bool render(const vb_options *given, vb_error *error) {
     free(run.sources);
     vb_image_free(&inputs->environment);
     vb_cli_free_labels(&inputs->labels);
+    vb_cli_free_scene_files(&inputs->scene_files);
     vb_cli_free_views(&inputs->listed);
     return ok;
 }

@@ -4,8 +4,8 @@ find_library(VISBUF_LAVAPIPE vulkan_lvp DOC "A CPU driver to offer beside those 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 visbuf_module(gpu
-  SOURCES adoption.c bindings.c commands.c context.c device.c draw.c features.c instance.c pipeline.c
-          pipeline_cache.c recording.c resource.c submission.c vma.cpp
+  SOURCES adoption.c bindings.c commands.c context.c cpu.c device.c draw.c features.c instance.c
+          pages.c pipeline.c pipeline_cache.c recording.c resource.c shader_object.c submission.c vma.cpp
   USES base
   LIBRARIES Vulkan::Vulkan PkgConfig::xxhash ${CMAKE_DL_LIBS})
 target_include_directories(vb_gpu SYSTEM PUBLIC ${VMA_INCLUDE_DIR})

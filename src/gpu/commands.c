@@ -146,9 +146,7 @@ bool vb_bind_pipeline(vb_commands *commands, const vb_pipeline_desc *desc) {
     commands->failed |= !pipeline;
     if (!pipeline || !commands->handle)
         return false;
-    vkCmdBindPipeline(commands->handle,
-                      desc->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS,
-                      pipeline->handle);
+    vb_pipeline_bind(pipeline, commands->gpu->device, commands->handle);
     return true;
 }
 

@@ -105,8 +105,10 @@ static bool open_device(vb_device *device, vb_error *error) {
         .queueCreateInfoCount = device->queues[0].family == device->queues[1].family ? 1 : 2,
         .pQueueCreateInfos = queues,
     };
+    vb_cpu_extensions_request(device, &info);
     if (!vb_create(vkCreateDevice, device->physical, &info, &device->handle, "open the device", error))
         return false;
+    vb_cpu_extensions_load(device);
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
         vkGetDeviceQueue(device->handle, device->queues[i].family, 0, &device->queues[i].handle);
     if (device->info.second_queue)

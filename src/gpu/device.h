@@ -2,7 +2,7 @@
 #ifndef VB_GPU_DEVICE_H
 #define VB_GPU_DEVICE_H
 
-#include "base/error.h"
+#include "base/file.h"
 
 #include <visbuf/visbuf_vulkan.h>
 
@@ -19,6 +19,17 @@ typedef struct vb_vulkan_instance {
 // Work with no draws runs on a compute-only queue, where there is one: on NVIDIA's graphics queue, workgroups get half
 // the shared memory. Resources are shared between the two.
 typedef enum vb_queue_kind { VB_QUEUE_COMPUTE, VB_QUEUE_GRAPHICS, VB_QUEUE_KINDS } vb_queue_kind;
+
+// What a CPU driver offers that shortens a run. All zeros on other devices, and on a host's.
+typedef struct vb_cpu_extensions {
+    const char *names[2];
+    VkPhysicalDeviceShaderObjectFeaturesEXT features;
+    PFN_vkCreateShadersEXT create_shaders; // see shader_object.c
+    PFN_vkDestroyShaderEXT destroy_shader;
+    PFN_vkGetShaderBinaryDataEXT get_shader_binary;
+    PFN_vkCmdBindShadersEXT bind_shaders;
+    bool imports_pages; // see pages.h
+} vb_cpu_extensions;
 
 struct vb_device {
     vb_device_info info;
@@ -41,12 +52,14 @@ struct vb_device {
     void *host_user;
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating
+    vb_cpu_extensions cpu;
 
     // Every pipeline has the same layout; see bindings.h.
     VkDescriptorSetLayout set_layouts[2];
     VkPipelineLayout pipeline_layout;
     VkPipelineCache pipeline_cache;
     size_t saved_cache_size;
+    atomic_bool warned_of_cache;
 };
 
 // True on success. Otherwise the error says what could not be done (`action`), why, and what may help.
@@ -89,7 +102,17 @@ bool vb_check_device(const vb_device_info *info, vb_error *error);
 // All zeros if there is no such family.
 VkQueueFamilyProperties vb_queue_family(VkPhysicalDevice physical, uint32_t family);
 
+// ---- cpu.c: before and after the device is created
+
+void vb_cpu_extensions_request(vb_device *device, VkDeviceCreateInfo *info);
+void vb_cpu_extensions_load(vb_device *device);
+
 // ---- pipeline_cache.c
+
+// A file of the cache folder that holds a driver's data under a checksum. Reading fails if it is missing or damaged,
+// and writing only warns.
+bool vb_driver_file_read(const vb_device *device, const char *name, vb_bytes *file, vb_bytes *data);
+void vb_driver_file_write(vb_device *device, const char *name, vb_bytes data);
 
 bool vb_pipeline_cache_open(vb_device *device, vb_error *error);
 void vb_pipeline_cache_save(vb_device *device);

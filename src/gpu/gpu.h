@@ -4,6 +4,7 @@
 #define VB_GPU_GPU_H
 
 #include "gpu/bindings.h"
+#include "gpu/pages.h"
 #include "gpu/pipeline.h"
 
 // Buffers and images are held by value. All zeros is none.
@@ -39,6 +40,7 @@ typedef struct vb_resource {
     VkBuffer buffer; // one of these two
     VkImage image;
     VmaAllocation allocation;
+    vb_pages pages;
     size_t bytes;
     bool on_host;
     uint64_t last_submission; // set once it is retired

@@ -77,14 +77,40 @@ static VkResult create_graphics(const vb_device *device, const vb_pipeline_desc 
     return vkCreateGraphicsPipelines(device->handle, device->pipeline_cache, 1, &info, NULL, pipeline);
 }
 
+static VkResult create_pipeline(const vb_device *device, const vb_pipeline_desc *desc,
+                                const VkSpecializationInfo *constants, VkPipeline *pipeline) {
+    const vb_shader *shaders[] = {desc->compute ? desc->compute : desc->vertex, desc->fragment};
+    VkShaderStageFlagBits kinds[] = {desc->compute ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_VERTEX_BIT,
+                                     VK_SHADER_STAGE_FRAGMENT_BIT};
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkResult result = VK_SUCCESS;
+    for (size_t i = 0; i < 2 && shaders[i] && result == VK_SUCCESS; i++) {
+        stages[i] = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                      .stage = kinds[i],
+                                                      .pName = "main",
+                                                      .pSpecializationInfo = constants};
+        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = shaders[i]->size,
+                                           .pCode = shaders[i]->code};
+        result = vkCreateShaderModule(device->handle, &module, NULL, &stages[i].module);
+        stages[i].module = result == VK_SUCCESS ? stages[i].module : VK_NULL_HANDLE;
+    }
+    if (result == VK_SUCCESS)
+        result = desc->compute ? create_compute(device, stages[0], pipeline)
+                               : create_graphics(device, desc, stages, pipeline);
+    for (size_t i = 0; i < 2; i++)
+        vkDestroyShaderModule(device->handle, stages[i].module, NULL);
+    return result;
+}
+
 typedef struct {
-    const vb_device *device;
+    vb_device *device;
     vb_pipeline *pipelines;
 } compile_batch;
 
 static bool compile(void *context, size_t index, vb_error *error) {
     const compile_batch *batch = context;
-    const vb_device *device = batch->device;
+    vb_device *device = batch->device;
     vb_pipeline *pipeline = &batch->pipelines[index];
     const vb_pipeline_desc *desc = &pipeline->desc;
 
@@ -101,37 +127,23 @@ static bool compile(void *context, size_t index, vb_error *error) {
         entries[i] = (VkSpecializationMapEntry){i, i * sizeof *values, sizeof *values};
     VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, sizeof values, values};
 
-    const vb_shader *shaders[] = {desc->compute ? desc->compute : desc->vertex, desc->fragment};
-    VkShaderStageFlagBits kinds[] = {desc->compute ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_VERTEX_BIT,
-                                     VK_SHADER_STAGE_FRAGMENT_BIT};
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
-    VkResult result = VK_SUCCESS;
-    for (size_t i = 0; i < 2 && shaders[i] && result == VK_SUCCESS; i++) {
-        stages[i] = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                      .stage = kinds[i],
-                                                      .pName = "main",
-                                                      .pSpecializationInfo = &specialization};
-        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = shaders[i]->size,
-                                           .pCode = shaders[i]->code};
-        result = vkCreateShaderModule(device->handle, &module, NULL, &stages[i].module);
-        stages[i].module = result == VK_SUCCESS ? stages[i].module : VK_NULL_HANDLE;
-    }
-    if (result == VK_SUCCESS)
-        result = desc->compute ? create_compute(device, stages[0], &pipeline->handle)
-                               : create_graphics(device, desc, stages, &pipeline->handle);
-    for (size_t i = 0; i < 2; i++)
-        vkDestroyShaderModule(device->handle, stages[i].module, NULL);
-    const vb_shader *named = desc->fragment ? desc->fragment : shaders[0];
+    VkResult result = desc->compute && device->cpu.create_shaders
+                          ? vb_shader_object_create(device, desc->compute, &specialization, &pipeline->shader_object)
+                          : create_pipeline(device, desc, &specialization, &pipeline->handle);
+    const vb_shader *named = desc->compute ? desc->compute : desc->fragment ? desc->fragment : desc->vertex;
     return vb_vk(result, "compile it", error) || vb_fail_in(error, "%s", named->name);
 }
 
 static void forget_from(vb_pipelines *pipelines, size_t first, const vb_device *device) {
-    while (pipelines->count > first)
-        vkDestroyPipeline(device->handle, pipelines->items[--pipelines->count].handle, NULL);
+    while (pipelines->count > first) {
+        const vb_pipeline *pipeline = &pipelines->items[--pipelines->count];
+        vkDestroyPipeline(device->handle, pipeline->handle, NULL);
+        if (pipeline->shader_object)
+            device->cpu.destroy_shader(device->handle, pipeline->shader_object, NULL);
+    }
 }
 
-bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, const vb_device *device, vb_error *error) {
+bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error) {
     if (first == pipelines->count)
         return true;
     compile_batch batch = {device, &pipelines->items[first]};
@@ -144,4 +156,14 @@ bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, const vb_device
 void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device) {
     forget_from(pipelines, 0, device);
     free(pipelines->items);
+}
+
+void vb_pipeline_bind(const vb_pipeline *pipeline, const vb_device *device, VkCommandBuffer commands) {
+    VkPipelineBindPoint point =
+        pipeline->desc.compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    if (pipeline->shader_object)
+        device->cpu.bind_shaders(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
+                                 &pipeline->shader_object);
+    else
+        vkCmdBindPipeline(commands, point, pipeline->handle);
 }

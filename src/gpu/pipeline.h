@@ -36,7 +36,8 @@ typedef struct vb_pipeline_desc {
 
 typedef struct vb_pipeline {
     vb_pipeline_desc desc;
-    VkPipeline handle; // null until compiled
+    VkPipeline handle; // both are null until it is compiled, and then one is
+    VkShaderEXT shader_object;
 } vb_pipeline;
 
 typedef VB_ARRAY(vb_pipeline) vb_pipelines;
@@ -44,7 +45,13 @@ typedef VB_ARRAY(vb_pipeline) vb_pipelines;
 // Adds the description if it is new. NULL if memory runs out.
 const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);
 // Compiles those from `first` on. If that fails, they are all forgotten.
-bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, const vb_device *device, vb_error *error);
+bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error);
 void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device);
+void vb_pipeline_bind(const vb_pipeline *pipeline, const vb_device *device, VkCommandBuffer commands);
+
+// ---- shader_object.c
+
+VkResult vb_shader_object_create(vb_device *device, const vb_shader *code, const VkSpecializationInfo *constants,
+                                 VkShaderEXT *shader);
 
 #endif

@@ -1,37 +1,63 @@
 // Keeps compiled pipelines on disk: one file a device and driver, holding a checksum and then the driver's data.
 #include "gpu/device.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
 // The driver's data only ever grows. A file past this size is ignored, and so replaced by a fresh one.
-enum { SIZE_LIMIT = 256 << 20 };
+enum { SIZE_LIMIT = 256 << 20, NAME_SIZE = 48 };
 
-static char *cache_path(const vb_device *device, vb_error *error) {
-    const VkPhysicalDeviceProperties *properties = &device->properties;
-    return vb_format(error, "%s/pipelines-%x-%x.bin", device->cache_folder, properties->vendorID, properties->deviceID);
+// Its size keeps the data as aligned as a shader's binary must be.
+typedef XXH128_hash_t checksum;
+
+bool vb_driver_file_read(const vb_device *device, const char *name, vb_bytes *file, vb_bytes *data) {
+    char *path = device->cache_folder ? vb_format(NULL, "%s/%s", device->cache_folder, name) : NULL;
+    *file = *data = (vb_bytes){0};
+    if (path && vb_file_read(path, SIZE_LIMIT, file, NULL) && file->size > sizeof(checksum)) {
+        vb_bytes rest = {file->data + sizeof(checksum), file->size - sizeof(checksum)};
+        checksum sum = XXH3_128bits(rest.data, rest.size);
+        *data = memcmp(&sum, file->data, sizeof sum) == 0 ? rest : *data;
+    }
+    free(path);
+    if (!data->size)
+        vb_bytes_free(file);
+    return data->size > 0;
+}
+
+static void warn_once(vb_device *device, const vb_error *error) {
+    if (!atomic_exchange(&device->warned_of_cache, true))
+        vb_log(&device->callbacks, VB_LOG_WARNING, "pipelines are not cached: %s", error->message);
+}
+
+void vb_driver_file_write(vb_device *device, const char *name, vb_bytes data) {
+    checksum sum = XXH3_128bits(data.data, data.size);
+    vb_bytes parts[] = {{(const uint8_t *)&sum, sizeof sum}, data};
+    vb_error error;
+    char *path = vb_format(&error, "%s/%s", device->cache_folder, name);
+    if (!path || !vb_folder_create(device->cache_folder, &error) ||
+        !vb_file_write_disposable(path, parts, VB_COUNT_OF(parts), &error))
+        warn_once(device, &error);
+    free(path);
+}
+
+static void name_file(const vb_device *device, char name[NAME_SIZE]) {
+    (void)snprintf(name, NAME_SIZE, "pipelines-%x-%x.bin", device->properties.vendorID, device->properties.deviceID);
 }
 
 bool vb_pipeline_cache_open(vb_device *device, vb_error *error) {
-    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    char *path = device->cache_folder ? cache_path(device, NULL) : NULL;
-    vb_bytes file = {0};
-    uint64_t checksum;
-    if (path && vb_file_read(path, SIZE_LIMIT, &file, NULL) && file.size > sizeof checksum) {
-        memcpy(&checksum, file.data, sizeof checksum);
-        vb_bytes data = {file.data + sizeof checksum, file.size - sizeof checksum};
-        if (checksum == XXH3_64bits(data.data, data.size)) {
-            info.pInitialData = data.data;
-            info.initialDataSize = device->saved_cache_size = data.size;
-        }
-    }
+    char name[NAME_SIZE];
+    name_file(device, name);
+    vb_bytes file, data;
+    vb_driver_file_read(device, name, &file, &data);
+    device->saved_cache_size = data.size;
+    VkPipelineCacheCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = data.size, .pInitialData = data.data};
     bool ok = vb_create(vkCreatePipelineCache, device->handle, &info, &device->pipeline_cache,
                         "create the pipeline cache", error);
     vb_bytes_free(&file);
-    free(path);
     return ok;
 }
 
@@ -41,18 +67,13 @@ void vb_pipeline_cache_save(vb_device *device) {
         vkGetPipelineCacheData(device->handle, device->pipeline_cache, &size, NULL) != VK_SUCCESS ||
         size == device->saved_cache_size)
         return;
+    char name[NAME_SIZE];
+    name_file(device, name);
     vb_error error;
     uint8_t *data = vb_alloc(size, 1, &error);
-    char *path = data ? cache_path(device, &error) : NULL;
-    bool ok = path && vb_folder_create(device->cache_folder, &error) &&
-              vb_vk(vkGetPipelineCacheData(device->handle, device->pipeline_cache, &size, data), "read them", &error);
-    if (ok) {
-        uint64_t checksum = XXH3_64bits(data, size);
-        vb_bytes parts[] = {{(const uint8_t *)&checksum, sizeof checksum}, {data, size}};
-        ok = vb_file_write(path, parts, VB_COUNT_OF(parts), &error);
-    }
-    if (!ok)
-        vb_log(&device->callbacks, VB_LOG_WARNING, "pipelines are not cached: %s", error.message);
-    free(path);
+    if (data && vb_vk(vkGetPipelineCacheData(device->handle, device->pipeline_cache, &size, data), "read them", &error))
+        vb_driver_file_write(device, name, (vb_bytes){data, size});
+    else
+        warn_once(device, &error);
     free(data);
 }

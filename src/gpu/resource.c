@@ -25,6 +25,7 @@ void vb_resource_destroy(vb_gpu *gpu, size_t index) {
     gpu->memory_is_stale = true;
     if (resource.buffer) {
         vmaDestroyBuffer(gpu->device->allocator, resource.buffer, resource.allocation);
+        vb_pages_free(gpu->device, resource.pages);
         return;
     }
     for (size_t i = gpu->views.count; i-- > 0;) {
@@ -37,6 +38,7 @@ void vb_resource_destroy(vb_gpu *gpu, size_t index) {
         *view = gpu->views.items[--gpu->views.count];
     }
     vmaDestroyImage(gpu->device->allocator, resource.image, resource.allocation);
+    vb_pages_free(gpu->device, resource.pages);
 }
 
 static void retire(vb_gpu *gpu, VkBuffer buffer, VkImage image) {
@@ -93,10 +95,9 @@ static bool fit_buffer(vb_gpu *gpu, vb_buffer *buffer, vb_resource resource, vb_
                       VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
     }
     VmaAllocationInfo placed;
-    const VkDeviceSize cache_line = 128;
     if (!vb_reserve(&gpu->resources, 1, error) ||
-        !vb_vk(vmaCreateBufferWithAlignment(gpu->device->allocator, &info, &memory, cache_line, &resource.buffer,
-                                            &resource.allocation, &placed),
+        !vb_vk(vb_create_buffer(gpu->device, info, memory, &resource.buffer, &resource.allocation, &placed,
+                                &resource.pages),
                "allocate them", error))
         return vb_fail_in(error, "%zu MiB of %s", VB_DIVIDE_UP(resource.bytes, 1 << 20), resource.name);
     keep(gpu, resource);
@@ -186,12 +187,14 @@ bool vb_gpu_image_fit(vb_gpu *gpu, vb_gpu_image *image, const char *name, const 
     };
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     VmaAllocation allocation;
+    vb_pages pages;
     VmaAllocationInfo placed;
     if (!vb_reserve(&gpu->resources, 1, error) ||
-        !vb_vk(vmaCreateImage(gpu->device->allocator, &info, &memory, &made.handle, &allocation, &placed),
+        !vb_vk(vb_create_image(gpu->device, info, memory, &made.handle, &allocation, &placed, &pages),
                "allocate an image", error))
         return vb_fail_in(error, "%s", name);
-    keep(gpu, (vb_resource){.name = name, .image = made.handle, .allocation = allocation, .bytes = placed.size});
+    keep(gpu, (vb_resource){
+                  .name = name, .image = made.handle, .allocation = allocation, .pages = pages, .bytes = placed.size});
 
     const vb_image_view *view = add_view(gpu, &made, desc->view_type, range, error);
     if (!view) {
