@@ -1,6 +1,7 @@
 #include "assimp/import.h"
 
 #include "assimp/convert.h"
+#include "scene/check.h"
 
 bool vb_assimp_reads(const char *path) {
     static const char *const extensions[] = {".obj", ".ply", ".stl", ".fbx"};
@@ -18,7 +19,8 @@ static bool fill_scene(const vb_source *source, const char *variant, vb_scene *s
         vb_log(context->callbacks, VB_LOG_WARNING, "%s: its animation is left out; convert it to glTF to keep that",
                context->path);
     uint32_t *materials = vb_alloc(source->parsed->mNumMeshes, sizeof *materials, context->error);
-    bool ok = materials && vb_convert_materials(source, scene, materials) && vb_convert_nodes(source, materials, scene);
+    bool ok = materials && vb_convert_materials(source, scene, materials) &&
+              vb_convert_nodes(source, materials, scene) && vb_check_all_sizes(scene, context->error);
     free(materials);
     // Assimp takes any text for an OBJ file with nothing in it.
     return ok ? scene->draws.count || vb_fail(context->error, VB_ERROR_FORMAT, "it has no faces, lines or points")

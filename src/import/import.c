@@ -6,6 +6,7 @@
 #include "import/placement.h"
 #include "import/texture.h"
 #include "import/uri.h"
+#include "scene/check.h"
 
 // One image or primitive to decode.
 typedef struct task {
@@ -78,7 +79,7 @@ static bool fill_scene(importer *job, const char *variant, vb_scene *scene) {
     return decoded && vb_materials_add(gltf, &job->materials, scene) &&
            vb_meshes_add(gltf, &job->meshes, &job->materials, scene) && vb_graph_read(gltf, &job->hierarchy, scene) &&
            vb_instances_add(gltf, &job->hierarchy, scene) && vb_lights_add(gltf, &job->hierarchy, scene) &&
-           vb_cameras_add(gltf, &job->hierarchy, scene) &&
+           vb_cameras_add(gltf, &job->hierarchy, scene) && vb_check_all_sizes(scene, gltf->error) &&
            vb_graph_choose(scene, 0, VB_MIN(scene->graph.animations.count, 1), gltf->error);
 }
 

@@ -23,6 +23,10 @@ bool vb_fit_floats(const double *values, size_t count);
 bool vb_check_attribute(const float *values, size_t vertex_count, size_t width, const char *name, vb_error *error);
 // NULL passes.
 bool vb_check_transform(const vb_transform *transform, vb_error *error);
+// Shaders square lengths in floats, which leaves a range of sizes. These fail for a scene that is outside it; the
+// second also looks at each mesh before it is scaled.
+bool vb_check_scene_size(const vb_scene *scene, vb_error *error);
+bool vb_check_all_sizes(const vb_scene *scene, vb_error *error);
 // SIZE_MAX unless the text is a number in decimal.
 size_t vb_index_from_text(const char *text);
 

@@ -195,6 +195,22 @@ static void cameras_are_placed_and_named(void **state) {
     assert_true(frame.near_plane == 0.5 && isinf(frame.far_plane));
 }
 
+static void a_size_that_cannot_be_drawn_is_refused(void **state) {
+    document *doc = *state;
+    set(doc, "nodes/0/scale", "[1e30, 1e30, 1e30]");
+    assert_refused(doc, VB_ERROR_LIMIT, "the scene: it is 1e+30 units across");
+    set(doc, "nodes/0/scale", "[1e-30, 1e-30, 1e-30]");
+    assert_refused(doc, VB_ERROR_LIMIT, "the scene: it is 1e-30 units across");
+    set(doc, "nodes", "[{'mesh': 0, 'scale': [1e-30, 1e-30, 1e-30]}, {'mesh': 0}]");
+    set(doc, "scenes/0/nodes", "[0, 1]");
+    assert_int_equal(vb_scene_get_info(load(doc)).draws, 2); // shrinking is a way to hide a part
+
+    set(doc, PRIMITIVE "attributes/POSITION", "%d",
+        add_floats(doc, (const float[9]){[3] = 1e30f, [7] = 1e30f}, 3, "VEC3"));
+    set(doc, "scenes/0/nodes", "[0]");
+    assert_refused(doc, VB_ERROR_LIMIT, "mesh 0 \"\": it is 1e+30 units across");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         document_test(transforms_compose_down_the_tree),
@@ -207,6 +223,7 @@ int main(void) {
         document_test(a_skinned_primitive_without_joints_follows_its_node),
         document_test(lights_are_placed_in_the_world),
         document_test(cameras_are_placed_and_named),
+        document_test(a_size_that_cannot_be_drawn_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
