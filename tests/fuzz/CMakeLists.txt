@@ -13,7 +13,7 @@ function(visbuf_fuzzer name)
   endif()
   add_executable(fuzz_${name} ${name}.c fuzz.c ${ARG_SOURCES})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARG_LIBRARIES})
-  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--wrap=sched_getaffinity)
   list(TRANSFORM ARG_SEEDED_BY REPLACE "(.+)" "$<TARGET_FILE:test_\\1>")
   add_custom_target(run_fuzz_${name}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR}/${name} $<TARGET_FILE:fuzz_${name}> ${ARG_SEEDED_BY}

@@ -11,13 +11,18 @@ static void remove_inputs(void) {
     (void)nftw(input_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+// The library sees one core and starts no threads, so that an input always takes the same path.
+int __wrap_sched_getaffinity(pid_t process, size_t size, cpu_set_t *cores);
+int __wrap_sched_getaffinity(pid_t process, size_t size, cpu_set_t *cores) {
+    (void)process;
+    CPU_ZERO_S(size, cores);
+    CPU_SET_S(0, size, cores);
+    return 0;
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     (void)argc;
     (void)argv;
-    // On one core the library starts no threads, so that an input always takes the same path.
-    cpu_set_t one = {0};
-    CPU_SET(sched_getcpu(), &one);
-    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
     assert_int_equal(setenv("CMOCKA_TEST_ABORT", "1", true), 0);
     assert_non_null(mkdtemp(input_folder));
     return atexit(remove_inputs);
