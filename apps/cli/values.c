@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_SIDE = 16000, WORD_BYTES = 64 };
+enum { WORD_BYTES = 64 };
 
 // Finds `text` among words parted by '|'.
 static bool find_word(const vb_option *option, const char *words, const char *text, unsigned *index, vb_error *error) {
@@ -111,9 +111,10 @@ bool vb_cli_parse_point(const vb_option *option, const char *text, void *field, 
 
 bool vb_cli_parse_size(const vb_option *option, const char *text, void *field, vb_error *error) {
     double size[2];
-    if (!read_numbers(text, "xX", size, 2) || !is_whole(size[0], 1, MAX_SIDE) || !is_whole(size[1], 1, MAX_SIDE))
-        return vb_cli_fail(error, "%s takes two sides from 1 to %d, like 1280x720, not \"%s\"", option->name, MAX_SIDE,
-                           text);
+    if (!read_numbers(text, "xX", size, 2) || !is_whole(size[0], 1, VB_MAX_PICTURE_SIDE) ||
+        !is_whole(size[1], 1, VB_MAX_PICTURE_SIDE))
+        return vb_cli_fail(error, "%s takes two sides from 1 to %d, like 1280x720, not \"%s\"", option->name,
+                           VB_MAX_PICTURE_SIDE, text);
     vb_settings *settings = field;
     settings->width = (uint32_t)size[0];
     settings->height = (uint32_t)size[1];

@@ -4,6 +4,8 @@
 
 #include "base.h"
 
+enum { VB_MAX_PICTURE_SIDE = 64000 }; // of an image that is rendered, saved or compared
+
 typedef enum vb_channel_type { VB_UINT8, VB_FLOAT32, VB_UINT32 } vb_channel_type;
 
 // Rows run top to bottom, tightly packed, with interleaved channels. Alpha is straight.

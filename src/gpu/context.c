@@ -55,6 +55,13 @@ const vb_stat_list *vb_gpu_memory(vb_gpu *gpu) {
     return &gpu->memory;
 }
 
+bool vb_gpu_is_crowded(const vb_gpu *gpu) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < gpu->resources.count; i++)
+        bytes += gpu->resources.items[i].on_host ? 0 : gpu->resources.items[i].bytes;
+    return bytes > gpu->device->info.memory / 4 * 3;
+}
+
 static uint32_t find_stat(const vb_stat_list *list, const char *name) {
     uint32_t i = 0;
     while (i < list->count && strcmp(list->items[i].name, name) != 0)

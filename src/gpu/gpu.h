@@ -83,6 +83,8 @@ void vb_gpu_destroy(vb_gpu *gpu);
 // Tells it that submissions up to this number have finished.
 void vb_gpu_finished(vb_gpu *gpu, uint64_t submission);
 const vb_stat_list *vb_gpu_memory(vb_gpu *gpu);
+// It holds so much of the device's memory that its lists have little room to grow.
+bool vb_gpu_is_crowded(const vb_gpu *gpu);
 
 // Adds to the value of that name, which starts at 0.
 void vb_stat_add(vb_stat_list *list, const char *name, double value);

@@ -151,7 +151,9 @@ bool vb_image_compare(const vb_image *a, const vb_image *b, vb_difference *diffe
     *difference = (vb_difference){.pixels = (uint64_t)a->width * a->height};
     luma_pair *lumas = vb_alloc(difference->pixels, sizeof *lumas, error);
     moments *columns = vb_alloc(a->width, sizeof *columns, error);
-    bool ok = lumas && columns && (!picture || vb_image_allocate(picture, error));
+    if (picture)
+        picture->pixels = vb_alloc(vb_image_bytes(picture), 1, error);
+    bool ok = lumas && columns && (!picture || picture->pixels);
     if (ok) {
         compare_pixels(a, b, difference, lumas, picture ? picture->pixels : NULL);
         difference->ssim = mean_similarity(lumas, a->width, a->height, columns);

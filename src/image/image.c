@@ -4,23 +4,24 @@
 
 #include <math.h>
 
-static bool check_shape(const vb_image *image, vb_error *error) {
+static bool check_shape(const vb_image *image, uint32_t longest_side, vb_error *error) {
     if (image->channels < 1 || image->channels > 4 || (unsigned)image->type > VB_UINT32)
         return vb_fail(error, VB_ERROR_ARGUMENT, "an image has 1 to 4 channels of a vb_channel_type");
     if (!image->width || !image->height)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the image is empty: %u x %u pixels", image->width, image->height);
-    if (image->width > VB_MAX_IMAGE_SIDE || image->height > VB_MAX_IMAGE_SIDE)
-        return vb_fail(error, VB_ERROR_LIMIT, "the image has %u x %u pixels, and the limit is %d a side", image->width,
-                       image->height, VB_MAX_IMAGE_SIDE);
+    if (image->width > longest_side || image->height > longest_side)
+        return vb_fail(error, VB_ERROR_LIMIT, "the image has %u x %u pixels, and the limit is %u a side", image->width,
+                       image->height, longest_side);
     return true;
 }
 
 bool vb_image_check(const vb_image *image, vb_error *error) {
-    return check_shape(image, error) && (image->pixels || vb_fail(error, VB_ERROR_ARGUMENT, "the image has no pixels"));
+    return check_shape(image, VB_MAX_PICTURE_SIDE, error) &&
+           (image->pixels || vb_fail(error, VB_ERROR_ARGUMENT, "the image has no pixels"));
 }
 
 bool vb_image_allocate(vb_image *image, vb_error *error) {
-    image->pixels = check_shape(image, error) ? vb_alloc(vb_image_bytes(image), 1, error) : NULL;
+    image->pixels = check_shape(image, VB_MAX_IMAGE_SIDE, error) ? vb_alloc(vb_image_bytes(image), 1, error) : NULL;
     return image->pixels != NULL;
 }
 

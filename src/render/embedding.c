@@ -9,6 +9,12 @@ static bool check_adopted(const vb_renderer *renderer, vb_error *error) {
             vb_fail(error, VB_ERROR_ARGUMENT, "this needs a renderer whose device came from vb_device_adopt"));
 }
 
+static bool check_whole(const vb_renderer *renderer, vb_error *error) {
+    return !vb_is_tiled(&renderer->tiling) ||
+           vb_fail(error, VB_ERROR_LIMIT,
+                   "the device cannot hold this picture at once; make it smaller, or have vb_render draw it in tiles");
+}
+
 static bool check_output(const vb_settings *settings, vb_output output, vb_error *error) {
     return ((uint32_t)output < VB_OUTPUT_COUNT && (settings->outputs & VB_OUTPUT_BIT(output))) ||
            vb_fail(error, VB_ERROR_ARGUMENT, "output %d is not among vb_settings.outputs", output);
@@ -42,7 +48,7 @@ static bool check_images(const vb_renderer *renderer, const vb_vulkan_frame *fra
 
 bool vb_renderer_record(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *frame,
                         vb_vulkan_batches *batches, vb_error *error) {
-    return check_adopted(renderer, error) && vb_check_given(frame, "frame", error) &&
+    return check_adopted(renderer, error) && check_whole(renderer, error) && vb_check_given(frame, "frame", error) &&
            vb_check_given(frame->commands, "command buffer", error) &&
            (!frame->more_commands || vb_check_given(batches, "list of batches", error)) &&
            check_images(renderer, frame, count, error) &&
@@ -61,7 +67,8 @@ bool vb_renderer_clip_from_world(const vb_renderer *renderer, const vb_camera *c
         !vb_camera_resolve(camera, renderer->scene->bounds, &resolved, error))
         return false;
     vb_target_desc size = {.width = renderer->settings.width, .height = renderer->settings.height};
-    View view = vb_make_view(&size, &resolved, &resolved);
+    vb_window window = vb_whole_picture(size.width, size.height);
+    View view = vb_make_view(&size, &window, &resolved, &resolved);
     for (int row = 0; row < 4; row++) {
         vb_vec3 axis = {view.clip_from_world[0][row], view.clip_from_world[1][row], view.clip_from_world[2][row]};
         for (int column = 0; column < 4; column++)
@@ -73,7 +80,8 @@ bool vb_renderer_clip_from_world(const vb_renderer *renderer, const vb_camera *c
 
 bool vb_renderer_buffer(const vb_renderer *renderer, vb_output output, vb_vulkan_buffer *buffer, vb_error *error) {
     if (!check_adopted(renderer, error) || !vb_check_given(buffer, "buffer", error) ||
-        !check_output(&renderer->settings, output, error) || !vb_renderer_check_configured(renderer, error))
+        !check_output(&renderer->settings, output, error) || !vb_renderer_check_configured(renderer, error) ||
+        !check_whole(renderer, error))
         return false;
     const vb_buffer *own = &renderer->frame.post.outputs[output];
     *buffer = (vb_vulkan_buffer){own->handle, own->address, own->size};

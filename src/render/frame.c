@@ -9,7 +9,7 @@ enum { CAMERA_UNIFORMS = 0, FIRST_LIGHT_UNIFORMS = 1, FIRST_DEBUG_UNIFORMS = VB_
 static const double cut_share = 0.05;
 
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
-                      vb_error *error) {
+                      vb_window window, vb_error *error) {
     if (!vb_resident_sync(&frame->scene, gpu, scene, vb_plan_geometry(settings, &gpu->device->info, scene),
                           vb_plan_has_motion(settings), error))
         return false;
@@ -18,8 +18,10 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
     frame->settings = *settings;
     frame->camera.host = &frame->host;
     vb_light_inputs lights = {scene, settings, &frame->scene, target, &frame->environment, plan.light};
-    return vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error) &&
-           vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
+    if (!vb_visibility_prepare(&frame->camera, gpu, &plan.target, &frame->scene, error))
+        return false;
+    vb_target_set_window(&frame->camera.target, window);
+    return vb_environment_prepare(&frame->environment, gpu, scene, settings, plan.light, error) &&
            vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_classify_prepare(&frame->classify, gpu, target, &frame->camera.cull, plan.lists, error) &&
            vb_resolve_prepare(&frame->resolve, gpu, target, plan.shade, error) &&

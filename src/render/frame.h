@@ -46,8 +46,9 @@ typedef struct vb_frame_recording {
 } vb_frame_recording;
 
 // Brings the device's scene and every stage's resources up to date. In a steady frame it finds nothing to do.
+// The settings' size is that of the window.
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
-                      vb_error *error);
+                      vb_window window, vb_error *error);
 // Moves on to the next frame. Without this, the last is drawn again.
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count);
 // Takes a vb_frame_recording.

@@ -2,26 +2,22 @@
 
 #include "render/post/post.h"
 
-enum { MAX_VIEWS = 2048 };
-
-// One buffer holds 8 bytes for each.
-#define MAX_FRAME_SAMPLES ((uint64_t)1 << 28)
+enum { MAX_VIEWS = 2048, MAX_FRAME_PIXELS = 1 << 30 };
 
 // Below this, the second phase's passes cost more than the clusters that they could save.
 enum { OCCLUSION_CLUSTERS = 8192 };
 
 static bool check_settings(const vb_settings *s, vb_error *error) {
-    if (s->width > MAX_SIDE || s->height > MAX_SIDE)
+    if (s->width > VB_MAX_PICTURE_SIDE || s->height > VB_MAX_PICTURE_SIDE)
         return vb_fail(error, VB_ERROR_LIMIT, "%ux%u is past the limit of %d pixels a side", s->width, s->height,
-                       MAX_SIDE);
+                       VB_MAX_PICTURE_SIDE);
     if (s->views > MAX_VIEWS)
         return vb_fail(error, VB_ERROR_LIMIT, "%u views are past the limit of %d in a frame", s->views, MAX_VIEWS);
     if (s->samples != 1 && s->samples != 4)
         return vb_fail(error, VB_ERROR_ARGUMENT, "samples must be 1 or 4, not %u", s->samples);
-    if ((uint64_t)s->width * s->height * s->samples * s->views > MAX_FRAME_SAMPLES)
-        return vb_fail(error, VB_ERROR_LIMIT,
-                       "%u views of %ux%u with %u samples are past the limit of %llu samples in a frame", s->views,
-                       s->width, s->height, s->samples, (unsigned long long)MAX_FRAME_SAMPLES);
+    if ((uint64_t)s->width * s->height * s->views > MAX_FRAME_PIXELS)
+        return vb_fail(error, VB_ERROR_LIMIT, "%ux%u in %u %s is past the limit of %d pixels in a frame", s->width,
+                       s->height, s->views, s->views == 1 ? "view" : "views", MAX_FRAME_PIXELS);
     if (!isfinite(s->lod_error) || s->lod_error < 0)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the LOD error must be 0 or more pixels");
     if (s->temporal_rate != 0 && !(s->temporal_rate >= 0.1f && s->temporal_rate <= 1))

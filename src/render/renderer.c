@@ -24,12 +24,16 @@ static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *err
     return vb_commands_create(&flight->commands, gpu, error);
 }
 
-static bool prepare(vb_renderer *renderer, vb_flight *flight, const vb_vulkan_frame *host, vb_error *error) {
+static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_window window, const vb_vulkan_frame *host,
+                    vb_error *error) {
     vb_frame *frame = &renderer->frame;
+    vb_settings settings = renderer->settings;
+    settings.width = renderer->tiling.size[0];
+    settings.height = renderer->tiling.size[1];
     for (int i = 0; renderer->frames_with_old_masks && i < VB_MAP_KINDS; i++)
         frame->light.maps[i].drawn_version = 0;
     if (!choose_queue(renderer, flight, error) ||
-        !vb_frame_prepare(frame, renderer->gpu, renderer->scene, &renderer->settings, error) ||
+        !vb_frame_prepare(frame, renderer->gpu, renderer->scene, &settings, window, error) ||
         !vb_host_prepare(&frame->host, renderer->gpu, &frame->camera.target, &frame->post, host, &flight->host_bindings,
                          error))
         return false;
@@ -47,10 +51,31 @@ static vb_frame_recording recording_of(const vb_renderer *renderer, const vb_fli
     return (vb_frame_recording){&renderer->frame, &flight->report, &flight->outputs};
 }
 
+static bool set_up(vb_renderer *renderer, vb_error *error) {
+    vb_flight *flight = &renderer->flights[0];
+    vb_frame_recording recording = recording_of(renderer, flight);
+    return prepare(renderer, flight, vb_overview(&renderer->tiling), NULL, error) &&
+           vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+}
+
+// Smaller tiles are tried until the device has room. Some drivers grant memory that they lack, so it is counted too.
+static bool set_up_what_fits(vb_renderer *renderer, vb_error *error) {
+    for (;;) {
+        vb_error failure = {0};
+        bool ok = set_up(renderer, &failure);
+        bool too_large = ok ? vb_gpu_is_crowded(renderer->gpu)
+                            : failure.status == VB_ERROR_MEMORY || failure.status == VB_ERROR_LIMIT;
+        if (!too_large || !vb_tiling_shrink(&renderer->tiling, &renderer->settings))
+            return ok || vb_fail(error, failure.status, "%s", failure.message);
+    }
+}
+
 bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, vb_error *error) {
     vb_settings complete;
+    vb_tiling tiling;
     if (!vb_check_given(renderer, "renderer", error) ||
-        !vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error))
+        !vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error) ||
+        !vb_tiling_choose(&tiling, &complete, renderer->gpu->device, error))
         return false;
     vb_camera_frame *cameras = vb_alloc(complete.views, sizeof *cameras, error);
     if (!cameras)
@@ -58,16 +83,13 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     free(renderer->cameras);
     renderer->cameras = cameras;
     renderer->settings = complete;
+    renderer->tiling = tiling;
     renderer->configured = false;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
-    if (!vb_renderer_drain(renderer, error))
-        return false;
-
-    vb_flight *flight = &renderer->flights[0];
-    vb_frame_recording recording = recording_of(renderer, flight);
-    renderer->configured = prepare(renderer, flight, NULL, error) &&
-                           vb_commands_rehearse(&flight->commands, vb_frame_record, &recording, error);
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+        vb_mosaic_free(&renderer->flights[i].mosaic);
+    renderer->configured = vb_renderer_drain(renderer, error) && set_up_what_fits(renderer, error);
     return renderer->configured;
 }
 
@@ -94,8 +116,10 @@ vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const 
 void vb_renderer_destroy(vb_renderer *renderer) {
     if (!renderer)
         return;
-    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
+    for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++) {
         vb_commands_destroy(&renderer->flights[i].commands);
+        vb_mosaic_free(&renderer->flights[i].mosaic);
+    }
     vb_frame_free(&renderer->frame);
     vb_gpu_destroy(renderer->gpu);
     free(renderer->loans.textures.items);
@@ -114,15 +138,12 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
     return true;
 }
 
-// With a `count` of 0, draws the last frame again.
-static bool submit(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame *host, vb_vulkan_batches *batches,
-                   vb_error *error) {
+// With a `count` of 0, keeps the cameras of the last frame.
+static bool submit(vb_renderer *renderer, vb_flight *flight, vb_window window, uint32_t count,
+                   const vb_vulkan_frame *host, vb_vulkan_batches *batches, vb_error *error) {
     double start = vb_seconds();
     vb_frame *frame = &renderer->frame;
-    vb_flight *flight = &renderer->flights[(renderer->oldest + renderer->in_flight) % VB_FRAMES_IN_FLIGHT];
-    if (flight == renderer->finished)
-        renderer->finished = NULL;
-    if (!prepare(renderer, flight, host, error))
+    if (!prepare(renderer, flight, window, host, error))
         return false;
     if (count)
         vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
@@ -131,11 +152,64 @@ static bool submit(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame 
              : !vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
         return false;
     vb_resident_submitted(&frame->scene);
-    renderer->in_flight++;
     flight->async = frame->plan.async;
     flight->view_count = frame->camera.target.view_count;
     flight->cpu_seconds = vb_seconds() - start;
     return true;
+}
+
+static bool finish(vb_renderer *renderer, vb_flight *flight, vb_stats *stats, vb_error *error) {
+    if (!vb_commands_wait(&flight->commands, error))
+        return false;
+    *stats = (vb_stats){.memory = *vb_gpu_memory(renderer->gpu)};
+    if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
+        return false;
+    vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
+    vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
+    vb_stat_add(&stats->counts, "async_mode", flight->async);
+    return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
+}
+
+// Draws it again for as long as a list fills.
+static bool draw_window(vb_renderer *renderer, vb_flight *flight, vb_window window, vb_stats *stats, vb_error *error) {
+    do {
+        if (!submit(renderer, flight, window, 0, NULL, NULL, error) || !finish(renderer, flight, stats, error))
+            return false;
+    } while (stats->incomplete);
+    return true;
+}
+
+// The scene may change once a frame is submitted, so this waits for every tile.
+static bool draw_tiles(vb_renderer *renderer, vb_flight *flight, uint32_t count, vb_error *error) {
+    vb_frame *frame = &renderer->frame;
+    const vb_tiling *tiling = &renderer->tiling;
+    vb_stats stats;
+    if (!vb_mosaic_start(&flight->mosaic, &renderer->settings, error) ||
+        !prepare(renderer, flight, vb_overview(tiling), NULL, error))
+        return false;
+    vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
+    if (frame->transparent.backdrop.handle && !draw_window(renderer, flight, vb_overview(tiling), &stats, error))
+        return false;
+    for (uint32_t i = 0; i < vb_tile_count(tiling); i++) {
+        vb_tile tile = vb_tile_at(tiling, i);
+        if (!draw_window(renderer, flight, tile.window, &stats, error))
+            return false;
+        vb_mosaic_add(&flight->mosaic, &tile, frame, &flight->outputs, &stats);
+        vb_progress(&renderer->gpu->device->callbacks, "drawing tiles", i + 1, vb_tile_count(tiling));
+    }
+    return true;
+}
+
+static bool launch(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame *host, vb_vulkan_batches *batches,
+                   vb_error *error) {
+    vb_flight *flight = &renderer->flights[(renderer->oldest + renderer->in_flight) % VB_FRAMES_IN_FLIGHT];
+    if (flight == renderer->finished)
+        renderer->finished = NULL;
+    bool ok = vb_is_tiled(&renderer->tiling)
+                  ? draw_tiles(renderer, flight, count, error)
+                  : submit(renderer, flight, renderer->tiling.whole, count, host, batches, error);
+    renderer->in_flight += ok;
+    return ok;
 }
 
 bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *host,
@@ -144,22 +218,11 @@ bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_
         return false;
     if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
         return vb_fail(error, VB_ERROR_ARGUMENT, "%d frames are in flight; wait for one first", VB_FRAMES_IN_FLIGHT);
-    return resolve_cameras(renderer, cameras, count, error) && submit(renderer, count, host, batches, error);
+    return resolve_cameras(renderer, cameras, count, error) && launch(renderer, count, host, batches, error);
 }
 
 bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
     return vb_renderer_launch(renderer, cameras, count, NULL, NULL, error);
-}
-
-static bool review(vb_renderer *renderer, const vb_flight *flight, vb_error *error) {
-    vb_stats *stats = &renderer->stats;
-    *stats = (vb_stats){.memory = *vb_gpu_memory(renderer->gpu)};
-    if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
-        return false;
-    vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
-    vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
-    vb_stat_add(&stats->counts, "async_mode", flight->async);
-    return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
 }
 
 bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error) {
@@ -172,7 +235,9 @@ bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error) {
     renderer->oldest = --renderer->in_flight ? (renderer->oldest + 1) % VB_FRAMES_IN_FLIGHT : renderer->oldest;
     if (!wait && flight->commands.hosted)
         vb_commands_finished(&flight->commands);
-    bool ok = vb_commands_wait(&flight->commands, error) && review(renderer, flight, error);
+    bool tiled = vb_is_tiled(&renderer->tiling), ok = tiled || finish(renderer, flight, &renderer->stats, error);
+    if (tiled)
+        renderer->stats = flight->mosaic.stats;
     renderer->frames_with_old_masks -= renderer->frames_with_old_masks > 0;
     renderer->finished = ok ? flight : NULL;
     return ok;
@@ -187,7 +252,7 @@ bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, 
         return vb_fail(error, VB_ERROR_ARGUMENT, "a frame is in flight; wait for it first");
     bool ok = vb_renderer_submit(renderer, cameras, count, error) && vb_renderer_wait(renderer, error);
     while (ok && renderer->stats.incomplete)
-        ok = submit(renderer, 0, NULL, NULL, error) && vb_renderer_wait(renderer, error);
+        ok = launch(renderer, 0, NULL, NULL, error) && vb_renderer_wait(renderer, error);
     return ok;
 }
 
@@ -204,7 +269,9 @@ bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t 
     if (view >= flight->view_count)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the frame has %u views, so there is no view %u", flight->view_count,
                        view);
-    *image = vb_post_image(&renderer->frame.post, &renderer->frame.camera.target, &flight->outputs, output, view);
+    *image = vb_is_tiled(&renderer->tiling)
+                 ? vb_mosaic_image(&flight->mosaic, output, view)
+                 : vb_post_image(&renderer->frame.post, &renderer->frame.camera.target, &flight->outputs, output, view);
     return true;
 }
 

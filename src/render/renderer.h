@@ -4,6 +4,7 @@
 
 #include "render/frame.h"
 #include "render/host/loans.h"
+#include "render/tiling/mosaic.h"
 
 typedef struct vb_flight {
     vb_commands commands;
@@ -12,12 +13,14 @@ typedef struct vb_flight {
     vb_host_bindings host_bindings;
     uint32_t view_count, async;
     double cpu_seconds;
+    vb_mosaic mosaic; // of a picture that is drawn in tiles
 } vb_flight;
 
 struct vb_renderer {
     const vb_scene *scene;
     vb_settings settings;
     bool configured;
+    vb_tiling tiling;
     vb_gpu *gpu;
     vb_frame frame;
     vb_loans loans;

@@ -32,10 +32,12 @@ static void bad_settings_are_refused(void **state) {
         vb_status status;
         const char *words;
     } cases[] = {
-        {{.width = 16001}, VB_ERROR_LIMIT, "16000 pixels"},
-        {{.height = UINT32_MAX}, VB_ERROR_LIMIT, "16000 pixels"},
+        {{.width = 64001}, VB_ERROR_LIMIT, "64000 pixels"},
+        {{.height = UINT32_MAX}, VB_ERROR_LIMIT, "64000 pixels"},
         {{.width = 1, .height = 1, .views = 2049}, VB_ERROR_LIMIT, "2048"},
-        {{.width = 16000, .height = 16000}, VB_ERROR_LIMIT, "samples in a frame"},
+        {{.width = 40000, .height = 40000}, VB_ERROR_LIMIT, "pixels in a frame"},
+        {{.width = 16001, .taa = true}, VB_ERROR_LIMIT, "tiles, which rules out temporal antialiasing"},
+        {{.width = 9000, .height = 9000, .keep_on_device = true}, VB_ERROR_LIMIT, "stay on the device"},
         {{.samples = 2}, VB_ERROR_ARGUMENT, "1 or 4"},
         {{.lod_error = -1}, VB_ERROR_ARGUMENT, "LOD error"},
         {{.lod_error = NAN}, VB_ERROR_ARGUMENT, "LOD error"},

@@ -55,7 +55,7 @@ vb_fragment shown_to_user(Fragment fragment) {
     shown.uv_dy = vec2[](fragment.uvs_dy.xy, fragment.uvs_dy.zw);
     shown.color = clamp(at.color, 0, 1);
     shown.front_facing = fragment.front;
-    shown.pixel = fragment.pixel;
+    shown.pixel = frame.target.origin + fragment.pixel;
     shown.draw = draw_index;
     shown.time = frame.scene.now.seconds;
     [[unroll]] for (uint i = 0; i < MATERIAL_PARAMETERS; i++)

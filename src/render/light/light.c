@@ -5,8 +5,8 @@ enum { CASTER_CULLING_CLUSTERS = 1 << 16 };
 
 enum { MIN_MAP_SIDE = 128, MAX_MAP_SIDE = 2048 };
 
-static uint32_t map_side_for(const vb_target_desc *picture) {
-    uint32_t side = (uint32_t)(0.8 * sqrt((double)picture->width * picture->height));
+static uint32_t map_side_for(const uint32_t picture[2]) {
+    uint32_t side = (uint32_t)(0.8 * sqrt((double)picture[0] * picture[1]));
     return VB_MIN(VB_MAX(VB_ROUND_UP(side, MAP_SIDE_STEP), MIN_MAP_SIDE), MAX_MAP_SIDE);
 }
 
@@ -78,7 +78,7 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .triangles = light->triangles,
                                 .geometry_version = light->geometry_version,
                                 .lights_version = light->lights_version,
-                                .map_side = map_side_for(&inputs->camera->desc),
+                                .map_side = map_side_for(inputs->camera->window.picture),
                                 .shadows = has_casters && inputs->settings->shadows != VB_OFF,
                                 .ambient_occlusion = has_casters && inputs->settings->ambient_occlusion != VB_OFF,
                                 .coarse_reflections = vb_has(inputs->camera, OPTION_ADAPTIVE_RATE) &&

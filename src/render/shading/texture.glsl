@@ -133,6 +133,7 @@ float cutoff_of(Fragment fragment) {
 float threshold_at(float cutoff, uvec2 pixel, uint draw) {
     if (cutoff >= 0)
         return cutoff;
+    pixel += frame.target.origin;
     return (float(pixel.x * 3242174889u + pixel.y * 2447445414u + draw * 2654435769u >> 24) + 0.5) / 256;
 }
 

@@ -134,6 +134,9 @@ SHARED_STRUCT(TargetData) {
     vec2 guard_band;              // in normalised device coordinates
     uvec2 snap_offset;            // half_subpixels - ROUNDER_BITS
     uint row_pixels, view_pixels; // strides in per-pixel buffers
+    uvec2 origin; // in the whole picture, of which this may be a tile
+    float reach;  // how many pixels away a screen-space effect may search
+    uint padding;
 };
 
 #endif

@@ -70,6 +70,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
         data->guard_band[axis] = GUARD_BAND / VB_MAX(data->half_size[axis], 0.5f);
         data->snap_offset[axis] = half_subpixels - ROUNDER_BITS;
     }
+    vb_target_set_window(target, vb_whole_picture(desc->width, desc->height));
     return true;
 }
 
@@ -85,6 +86,32 @@ static vb_camera_frame jittered(const vb_target *target, vb_camera_frame camera)
     return camera;
 }
 
+static void make_views(vb_target *target, bool has_pyramid) {
+    for (uint32_t i = 0; i < target->view_count; i++) {
+        const vb_camera_frame *camera = &target->cameras[i];
+        const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
+        // Both get this frame's jitter, so that it is no part of velocity.
+        vb_camera_frame now = jittered(target, *camera), then = jittered(target, before ? *before : *camera);
+        View *view = &target->view_data[i];
+        *view = vb_make_view(&target->desc, &target->window, &now, &then);
+        view->continues = before && !is_cut(camera, before, target->cut_distance);
+        view->first_phase = !target->two_phases              ? FIRST_PHASE_ALL
+                            : has_pyramid && view->continues ? FIRST_PHASE_HISTORY
+                                                             : FIRST_PHASE_OCCLUDERS;
+    }
+}
+
+void vb_target_set_window(vb_target *target, vb_window window) {
+    if (memcmp(&window, &target->window, sizeof window) == 0)
+        return;
+    target->window = window;
+    target->data.origin[0] = window.origin[0];
+    target->data.origin[1] = window.origin[1];
+    target->data.reach = (float)window.reach / (float)window.scale;
+    target->has_pyramid = false;
+    make_views(target, false);
+}
+
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
     memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
     memcpy(target->cameras, cameras, count * sizeof *cameras);
@@ -95,17 +122,8 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
     target->has_pyramid = target->two_phases;
     target->has_drawn = true;
     target->resting_frames -= target->resting_frames > 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
-        // Both get this frame's jitter, so that it is no part of velocity.
-        vb_camera_frame now = jittered(target, cameras[i]), then = jittered(target, before ? *before : cameras[i]);
-        target->view_data[i] = vb_make_view(&target->desc, &now, &then);
-        target->view_data[i].continues = before && !is_cut(&cameras[i], before, cut_distance);
-        bool has_history = has_pyramid && target->view_data[i].continues;
-        target->view_data[i].first_phase = !target->two_phases ? FIRST_PHASE_ALL
-                                           : has_history       ? FIRST_PHASE_HISTORY
-                                                               : FIRST_PHASE_OCCLUDERS;
-    }
+    target->cut_distance = cut_distance;
+    make_views(target, has_pyramid);
     for (; vb_has(target, OPTION_FROZEN_CULLING) && target->frozen_count < count; target->frozen_count++)
         target->frozen_views[target->frozen_count] = target->view_data[target->frozen_count];
 }

@@ -18,8 +18,25 @@ typedef struct vb_target_desc {
     bool ignores_wind;
 } vb_target_desc;
 
+// The part of a picture that a target shows: all of it, unless the picture is drawn in tiles. Compared by its bytes.
+typedef struct vb_window {
+    uint32_t picture[2], origin[2]; // in the picture's pixels
+    uint32_t scale;                 // how many of those lie along a side of one of the target's
+    uint32_t reach;                 // how many of those away a screen-space effect may search
+} vb_window;
+
+static inline vb_window vb_whole_picture(uint32_t width, uint32_t height) {
+    return (vb_window){.picture = {width, height}, .scale = 1, .reach = height / 8};
+}
+
+// The least scale at which a target of that size shows all of the picture.
+static inline uint32_t vb_overview_scale(const uint32_t picture[2], const uint32_t size[2]) {
+    return VB_MAX(VB_DIVIDE_UP(picture[0], VB_MAX(size[0], 1)), VB_DIVIDE_UP(picture[1], VB_MAX(size[1], 1)));
+}
+
 typedef struct vb_target {
     vb_target_desc desc;
+    vb_window window;
     uint32_t samples;
     size_t pixels; // in a per-pixel buffer, for all views and with padding
     // The passes that consume queues.
@@ -29,11 +46,12 @@ typedef struct vb_target {
     uint32_t resting_frames; // to come, with no second phase
     bool has_drawn;          // since it was configured
     double jitter[2];        // in pixels, for the next aim
+    double cut_distance;
     bool has_pyramid;
     bool two_phases; // in this frame
 
     uint32_t view_count, previous_count;
-    vb_camera_frame *cameras, *previous_cameras;
+    vb_camera_frame *cameras, *previous_cameras; // of the whole picture
     View *view_data, *frozen_views;
     uint32_t frozen_count;
     vb_buffer views, counters;
@@ -47,6 +65,8 @@ void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
 void vb_target_review(vb_target *target, const Counters *counters);
+// Shows another part of the same frame. A target starts with the whole picture.
+void vb_target_set_window(vb_target *target, vb_window window);
 // Writes the views and the counters, with empty queues.
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters);
 
@@ -91,6 +111,7 @@ uint32_t vb_capacity_for(uint32_t capacity, uint64_t needed, uint64_t limit);
 
 // Splits a position into two floats whose sum keeps its precision.
 void vb_split_position(vb_vec3 position, float high[3], float low[3]);
-View vb_make_view(const vb_target_desc *desc, const vb_camera_frame *camera, const vb_camera_frame *previous);
+View vb_make_view(const vb_target_desc *desc, const vb_window *window, const vb_camera_frame *camera,
+                  const vb_camera_frame *previous);
 
 #endif

@@ -12,18 +12,30 @@ typedef struct {
     double depth_scale, depth_offset, shift[2];
 } projection;
 
-static projection project(const vb_target_desc *desc, const vb_camera_frame *camera) {
+static projection project(const uint32_t picture[2], const vb_camera_frame *camera) {
     bool orthographic = camera->ortho_height > 0;
     double half_height = orthographic ? camera->ortho_height / 2 : camera->tan_half_fov;
     double near = camera->near_plane, far = camera->far_plane;
     return (projection){.orthographic = orthographic,
-                        .right =
-                            vb_scale(camera->right, half_height * (1 + camera->stretch) * desc->width / desc->height),
+                        .right = vb_scale(camera->right, half_height * (1 + camera->stretch) * picture[0] / picture[1]),
                         .down = vb_scale(camera->up, -half_height),
                         .forward = vb_scale(camera->back, -1),
                         .shift = {2 * camera->shift[0], 2 * camera->shift[1]},
                         .depth_scale = (orthographic ? -1 : -near) / (far - near),
                         .depth_offset = (orthographic ? 1 : near) / (1 - near / far)};
+}
+
+// The projection of just what the window shows.
+static projection cropped(projection p, const vb_target_desc *desc, const vb_window *window) {
+    double shares[2], size[2] = {desc->width, desc->height};
+    for (int axis = 0; axis < 2; axis++) {
+        shares[axis] = size[axis] * window->scale / window->picture[axis];
+        double center = 2.0 * window->origin[axis] / window->picture[axis] + shares[axis] - 1;
+        p.shift[axis] = (p.shift[axis] - center) / shares[axis];
+    }
+    p.right = vb_scale(p.right, shares[0]);
+    p.down = vb_scale(p.down, shares[1]);
+    return p;
 }
 
 // `eye` is the camera's place among the points that the matrix takes.
@@ -70,10 +82,10 @@ static void store(mat4 out, matrix in) {
 }
 
 // Pixels that a unit of error can span at a w of 1. In perspective that is most in the picture's corners.
-static double pixels_per_unit(const vb_target_desc *desc, const projection *p) {
+static double pixels_per_unit(const uint32_t picture[2], const projection *p) {
     vb_vec3 to_corner = vb_add(vb_scale(p->right, 1 + fabs(p->shift[0])), vb_scale(p->down, 1 + fabs(p->shift[1])));
     double corner = p->orthographic ? 1 : vb_length(vb_add(p->forward, to_corner));
-    return corner * fmax(desc->width / vb_length(p->right), desc->height / vb_length(p->down)) / 2;
+    return corner * fmax(picture[0] / vb_length(p->right), picture[1] / vb_length(p->down)) / 2;
 }
 
 void vb_split_position(vb_vec3 position, float high[3], float low[3]) {
@@ -81,13 +93,16 @@ void vb_split_position(vb_vec3 position, float high[3], float low[3]) {
     vb_store_floats(low, vb_sub(position, VB_VEC3(high)));
 }
 
-View vb_make_view(const vb_target_desc *desc, const vb_camera_frame *camera, const vb_camera_frame *previous) {
-    projection now = project(desc, camera), before = project(desc, previous);
+View vb_make_view(const vb_target_desc *desc, const vb_window *window, const vb_camera_frame *camera,
+                  const vb_camera_frame *previous) {
+    projection whole = project(window->picture, camera), now = cropped(whole, desc, window);
+    projection before = cropped(project(window->picture, previous), desc, window);
     View view = {.orthographic = now.orthographic,
                  .shift = {(float)now.shift[0], (float)now.shift[1]},
                  .depth_scale = (float)now.depth_scale,
                  .depth_offset = (float)now.depth_offset,
-                 .lod_scale = desc->lod_error > 0 ? (float)(pixels_per_unit(desc, &now) / desc->lod_error) : 0};
+                 .lod_scale =
+                     desc->lod_error > 0 ? (float)(pixels_per_unit(window->picture, &whole) / desc->lod_error) : 0};
     vb_split_position(camera->eye, view.eye_high, view.eye_low);
     vb_store3(view.right, now.right);
     vb_store3(view.down, now.down);

@@ -31,7 +31,10 @@ SHARED_STRUCT(TransparentData) {
     POINTER(Composite) composites;
     POINTER(GBufferTexel) gbuffer; // of each pixel's nearest_id
     uint layer_capacity;
-    uint backdrop; // a binding: the opaque picture and its mips, for glass to bend and blur; or 0
+    uint backdrop;        // a binding: the opaque picture and its mips, for glass to bend and blur; or 0
+    vec2 backdrop_origin; // where the target is in the backdrop, which shows the whole picture even behind a tile
+    float backdrop_share; // and how much of each side it takes
+    uint padding;
 };
 
 #endif

@@ -50,6 +50,8 @@ vec3 backdrop_along(Passage passage, ShadingPoint point) {
     vec4 clip = VIEW(point.view).clip_from_world * vec4(passage.exit, 1);
     vec2 uv = clip.w > 0 ? 0.5 * clip.xy / clip.w + 0.5 : (point.pixel + 0.5) / frame.target.size;
     float pixels = passage.angle * max(gap_behind(point), 0) * frame.target.half_size.y / length(VIEW(point.view).down);
+    uv = frame.transparent.backdrop_origin + uv * frame.transparent.backdrop_share;
+    pixels *= frame.transparent.backdrop_share;
     float level = log2(max(pixels, 1));
     return blurred_backdrop(point.view, uv, level, 0.5 * min(pixels, 1));
 }

@@ -53,6 +53,11 @@ bool vb_transparent_prepare(vb_transparent *transparent, vb_gpu *gpu, const vb_t
     data->layers = transparent->layers.address;
     data->composites = transparent->composites.address;
     data->gbuffer = transparent->gbuffer.address;
+    const vb_window *window = &target->window;
+    uint32_t size[2] = {target->desc.width, target->desc.height}, scale = vb_overview_scale(window->picture, size);
+    for (int axis = 0; axis < 2; axis++)
+        data->backdrop_origin[axis] = (float)window->origin[axis] / (float)(scale * size[axis]);
+    data->backdrop_share = (float)window->scale / (float)scale;
     bool glass = pixels && vb_has(target, OPTION_LIGHT) && (geometry->all_flags & FLAG_TRANSMISSIVE);
     return fit_backdrop(transparent, gpu, target, glass, error);
 }
@@ -72,9 +77,13 @@ bool vb_transparent_review(vb_transparent *transparent, const Counters *counters
     return true;
 }
 
+static bool draws_backdrop(const vb_transparent *transparent) {
+    return transparent->backdrop.handle && transparent->data.backdrop_share == 1;
+}
+
 void vb_transparent_clear(vb_commands *commands, const vb_transparent *transparent) {
     vb_fill(commands, &transparent->heads, 0, VK_WHOLE_SIZE, 0);
-    if (transparent->backdrop.handle)
+    if (draws_backdrop(transparent))
         vb_discard_image(commands, &transparent->backdrop);
 }
 
@@ -92,7 +101,8 @@ static void build_backdrop(vb_commands *commands, const vb_transparent *transpar
 
 void vb_transparent_composite(vb_commands *commands, const vb_transparent *transparent, const vb_target *target,
                               const vb_geometry *geometry) {
-    build_backdrop(commands, transparent, target);
+    if (draws_backdrop(transparent))
+        build_backdrop(commands, transparent, target);
     uint32_t features = vb_bin_features(geometry, VB_BIN_ALL_TRANSPARENT);
     const vb_shader *shader = vb_choose_build(commands, geometry, &transparent_composite_comp, features);
     vb_dispatch_screen(commands, target, (vb_kernel){shader, .features = features});

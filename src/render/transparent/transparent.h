@@ -20,7 +20,8 @@ bool vb_transparent_review(vb_transparent *transparent, const Counters *counters
 
 // A barrier comes next.
 void vb_transparent_clear(vb_commands *commands, const vb_transparent *transparent);
-// After the opaque samples are shaded and the layers are drawn.
+// After the opaque samples are shaded and the layers are drawn. Glass can show any part of the picture, so a tile keeps
+// the backdrop of the overview, which is drawn before it.
 void vb_transparent_composite(vb_commands *commands, const vb_transparent *transparent, const vb_target *target,
                               const vb_geometry *geometry);
 

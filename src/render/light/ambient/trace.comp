@@ -6,8 +6,8 @@
 #include "render/light/ambient/texels.glsl"
 
 const uint STEPS = 4;
-// The picture is searched as far as this many of the maps' texels, but no further than this share of its height.
-const float MAP_TEXELS_SEARCHED = 6, PICTURE_SEARCHED = 0.125;
+// The picture is searched as far as this many of the maps' texels, within the target's reach.
+const float MAP_TEXELS_SEARCHED = 6;
 // In radians: about the spacing of the rays.
 const float RAY_WIDTH = 0.3;
 
@@ -99,7 +99,7 @@ void main() {
     origin.to_eye = grid.orthographic ? vec3(0, 0, -1) : -unit(vec3(origin.first + texel * origin.step, 1));
     float texel_size = TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, distance);
     float unseen_by_maps = MAP_TEXELS_SEARCHED * frame.light.ambient.map_texel / texel_size;
-    origin.radius = max(min(unseen_by_maps, PICTURE_SEARCHED * frame.light.ambient.size.y), 3);
+    origin.radius = max(min(unseen_by_maps, frame.target.reach / TEXEL_PIXELS), 3);
     origin.inverse_reach = 1 / (2 * origin.radius * texel_size);
     origin.point = scaled_point(origin, origin.texel, distance);
     point += LIGHT_VIEW(SCREEN_VIEW).eye_in_sky;

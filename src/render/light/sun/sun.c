@@ -91,7 +91,7 @@ void vb_sun_aim(vb_sun *sun, vb_maps *maps, const vb_target *camera, LightView *
     if (maps->desc.capacity == 0)
         return;
     uint32_t count = 0, whole = VB_NONE;
-    double aspect = (double)camera->desc.width / camera->desc.height;
+    double aspect = (double)camera->window.picture[0] / camera->window.picture[1];
     for (uint32_t view = 0; view < camera->view_count; view++) {
         vb_camera_frame cascades[MAX_CASCADES];
         views[view].cascade_count = vb_fit_cascades(&sun->scene, &camera->cameras[view], aspect, cascades);
