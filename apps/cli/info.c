@@ -20,6 +20,7 @@ static json_t *describe_device(const vb_device_info *device, uint32_t index) {
     vb_cli_json_set(&object, "subgroup_size", json_integer(device->subgroup_size));
     vb_cli_json_set(&object, "graphics", json_boolean(device->graphics));
     vb_cli_json_set(&object, "graphics_poor", json_boolean(device->graphics_poor));
+    vb_cli_json_set(&object, "visibility", json_boolean(device->visibility));
     return object;
 }
 

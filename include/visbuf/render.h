@@ -21,6 +21,7 @@ typedef struct vb_device_info {
     bool graphics;      // it can run the hardware rasteriser and the forward path
     bool graphics_poor; // a CPU or a datacenter card: VB_RASTER_AUTO means compute
     bool second_queue;  // vb_settings.async can use one
+    bool visibility;    // it has 64-bit atomics; without them, every frame takes the forward path
 } vb_device_info;
 
 typedef struct vb_device_desc {

@@ -27,7 +27,7 @@ void vb_vulkan_add_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures 
     vb_vulkan_needs needs;
     vb_vulkan_examine(physical, &needs, NULL);
     vb_features features = {.core.features = *core, .v12 = *v12, .v13 = *v13};
-    vb_features_add_needed(&features, needs.info.graphics);
+    vb_features_add_needed(&features, &needs.info);
     *core = features.core.features;
     *v12 = features.v12;
     *v13 = features.v13;
@@ -51,6 +51,9 @@ static bool take_handles(vb_device *device, const vb_vulkan_device_desc *desc, v
         return false;
     if (!(vb_queue_family(desc->physical, desc->queue.family).queueFlags & VK_QUEUE_GRAPHICS_BIT))
         info->graphics = false;
+    if (!info->graphics && !info->visibility)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s lacks 64-bit atomics, so visbuf needs a graphics queue",
+                       info->name);
     info->graphics_poor |= !info->graphics;
     info->second_queue = side.handle != VK_NULL_HANDLE;
 

@@ -91,7 +91,7 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
 static bool open_device(vb_device *device, vb_error *error) {
     vb_features features;
     vb_features_clear(&features);
-    vb_features_add_needed(&features, device->info.graphics);
+    vb_features_add_needed(&features, &device->info);
     const float priorities[] = {1, 1};
     VkDeviceQueueCreateInfo queues[VB_QUEUE_KINDS];
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
@@ -159,10 +159,12 @@ vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, 
 
 static void find_limits(vb_device *device) {
     VkPhysicalDeviceVulkan13Properties v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
-    VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v13};
+    VkPhysicalDeviceVulkan11Properties v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                              .pNext = &v13};
+    VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
     vkGetPhysicalDeviceProperties2(device->physical, &core);
     device->properties = core.properties;
-    device->largest_buffer = v13.maxBufferSize;
+    device->largest_buffer = VB_MIN(v13.maxBufferSize, v11.maxMemoryAllocationSize);
     device->timestamp_mask = UINT64_MAX;
     for (uint32_t i = 0; i < device->family_count; i++)
         device->timestamp_mask &=
@@ -175,6 +177,9 @@ bool vb_device_equip(vb_device *device, vb_error *error) {
     device->families[1] = device->side_queue.family;
     device->family_count = device->families[0] == device->families[1] ? 1 : 2;
     find_limits(device);
+    if (!device->info.visibility)
+        vb_log(&device->callbacks, VB_LOG_WARNING, "%s lacks 64-bit atomics, so every frame takes the forward path",
+               device->info.name);
     return create_allocator(device, error) && vb_layouts_create(device, error) && vb_pipeline_cache_open(device, error);
 }
 

@@ -95,7 +95,7 @@ typedef struct vb_features {
 
 // Turns them all off, and chains them from `features->core`.
 void vb_features_clear(vb_features *features);
-void vb_features_add_needed(vb_features *features, bool graphics);
+void vb_features_add_needed(vb_features *features, const vb_device_info *info);
 void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]);
 // Fails if the device lacks something.
 bool vb_check_device(const vb_device_info *info, vb_error *error);

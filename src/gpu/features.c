@@ -1,4 +1,5 @@
 // What visbuf asks of a device, as data.
+#include "base/maths.h"
 #include "gpu/bindings.h"
 #include "gpu/pipeline.h"
 
@@ -6,6 +7,9 @@
 #include <string.h>
 
 enum { MAX_FAMILIES = 16 };
+
+// What the compute shaders are written for.
+enum { LEAST_SUBGROUP = 8, GREATEST_SUBGROUP = 64, GROUP_THREADS = 256, SHARED_BYTES = 32 << 10 };
 
 typedef struct {
     size_t offset;
@@ -21,7 +25,6 @@ static const feature compute_features[] = {
     FEATURE(core.features, shaderStorageImageWriteWithoutFormat),
     FEATURE(core.features, shaderSampledImageArrayDynamicIndexing),
     FEATURE(core.features, shaderStorageImageArrayDynamicIndexing),
-    FEATURE(v12, shaderBufferInt64Atomics),
     FEATURE(v12, bufferDeviceAddress),
     FEATURE(v12, scalarBlockLayout),
     FEATURE(v12, storageBuffer8BitAccess),
@@ -65,10 +68,11 @@ void vb_features_clear(vb_features *features) {
     };
 }
 
-void vb_features_add_needed(vb_features *features, bool graphics) {
+void vb_features_add_needed(vb_features *features, const vb_device_info *info) {
+    features->v12.shaderBufferInt64Atomics |= info->visibility;
     for (size_t i = 0; i < VB_COUNT_OF(compute_features); i++)
         *flag(features, compute_features[i]) = VK_TRUE;
-    for (size_t i = 0; graphics && i < VB_COUNT_OF(graphics_features); i++)
+    for (size_t i = 0; info->graphics && i < VB_COUNT_OF(graphics_features); i++)
         *flag(features, graphics_features[i]) = VK_TRUE;
 }
 
@@ -119,14 +123,30 @@ static vb_device_kind kind_of(VkPhysicalDeviceType type) {
 }
 
 // What the hardware rasteriser relies on, beyond the least that Vulkan promises.
-static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDeviceLimits *limits) {
+static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDeviceLimits *limits,
+                                const VkPhysicalDeviceVulkan12Properties *v12) {
     const uint32_t most_draws = 1 << 25, subpixel_bits = 8;
     VkFormatProperties depth;
     vkGetPhysicalDeviceFormatProperties(physical, VK_FORMAT_D32_SFLOAT, &depth);
     return (depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
-           (limits->sampledImageIntegerSampleCounts & VK_SAMPLE_COUNT_4_BIT) && limits->standardSampleLocations &&
-           limits->subPixelPrecisionBits >= subpixel_bits && limits->maxColorAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
+           (limits->sampledImageIntegerSampleCounts & v12->framebufferIntegerColorSampleCounts &
+            VK_SAMPLE_COUNT_4_BIT) &&
+           limits->standardSampleLocations && limits->subPixelPrecisionBits >= subpixel_bits &&
+           limits->maxColorAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
+           limits->maxFragmentOutputAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
+           limits->maxFragmentCombinedOutputResources >= VB_MAX_COLOR_ATTACHMENTS &&
            limits->maxDrawIndirectCount >= most_draws;
+}
+
+static const char *missing_compute_limit(const VkPhysicalDeviceLimits *limits,
+                                         const VkPhysicalDeviceVulkan13Properties *v13, uint32_t subgroup_size) {
+    if (subgroup_size < v13->minSubgroupSize || subgroup_size > v13->maxSubgroupSize ||
+        !(v13->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
+        return "a fixed subgroup size from 8 to 64";
+    if (limits->maxComputeWorkGroupInvocations < GROUP_THREADS || limits->maxComputeWorkGroupSize[0] < GROUP_THREADS ||
+        v13->maxComputeWorkgroupSubgroups < GROUP_THREADS / subgroup_size)
+        return "workgroups of 256 threads";
+    return limits->maxComputeSharedMemorySize < SHARED_BYTES ? "32 KiB of shared memory" : NULL;
 }
 
 static bool has_room_for_bindings(const VkPhysicalDeviceVulkan12Properties *v12) {
@@ -150,7 +170,8 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
     vkGetPhysicalDeviceProperties2(physical, &core);
     (void)snprintf(info->driver, sizeof info->driver, "%s %s", v12.driverName, v12.driverInfo);
-    info->subgroup_size = v11.subgroupSize;
+    // Pipelines ask for this size, which need not be the device's default.
+    info->subgroup_size = VB_MIN(VB_MAX(v11.subgroupSize, LEAST_SUBGROUP), GREATEST_SUBGROUP);
 
     vb_features supported;
     vb_features_clear(&supported);
@@ -158,8 +179,9 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     uint32_t general = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT, 0);
     uint32_t compute = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT);
     info->graphics = general != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
-                     has_graphics_limits(physical, &core.properties.limits) &&
+                     has_graphics_limits(physical, &core.properties.limits, &v12) &&
                      !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
+    info->visibility = supported.v12.shaderBufferInt64Atomics;
     families[VB_QUEUE_GRAPHICS] = general != VB_NONE ? general : compute;
     families[VB_QUEUE_COMPUTE] = compute != VB_NONE ? compute : general;
     info->second_queue = vb_queue_family(physical, families[VB_QUEUE_COMPUTE]).queueCount > 1;
@@ -171,12 +193,12 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
         return "a compute queue with timestamps";
     if ((v11.subgroupSupportedOperations & operations) != operations)
         return "subgroup operations";
-    if (v11.subgroupSize < 8 || v11.subgroupSize > 64 ||
-        !(v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
-        return "a fixed subgroup size from 8 to 64";
+    if (!info->visibility && !info->graphics)
+        return "both shaderBufferInt64Atomics and a hardware rasteriser";
     if (!has_room_for_bindings(&v12))
         return "descriptors for enough textures";
-    return first_missing(&supported, compute_features, VB_COUNT_OF(compute_features));
+    const char *limit = missing_compute_limit(&core.properties.limits, &v13, info->subgroup_size);
+    return limit ? limit : first_missing(&supported, compute_features, VB_COUNT_OF(compute_features));
 }
 
 void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]) {

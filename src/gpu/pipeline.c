@@ -103,23 +103,7 @@ static VkResult create_pipeline(const vb_device *device, const vb_pipeline_desc 
     return result;
 }
 
-typedef struct {
-    vb_device *device;
-    vb_pipeline *pipelines;
-} compile_batch;
-
-static bool compile(void *context, size_t index, vb_error *error) {
-    const compile_batch *batch = context;
-    vb_device *device = batch->device;
-    vb_pipeline *pipeline = &batch->pipelines[index];
-    const vb_pipeline_desc *desc = &pipeline->desc;
-
-    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
-    if (desc->compute &&
-        desc->group_size > VB_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]))
-        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s: this device has no workgroups of %u threads",
-                       desc->compute->name, desc->group_size);
-
+static bool create(vb_device *device, const vb_pipeline_desc *desc, vb_pipeline *pipeline, vb_error *error) {
     uint32_t values[CONSTANT_COUNT] = {device->info.subgroup_size, desc->group_size};
     memcpy(&values[2], desc->constants, sizeof desc->constants);
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
@@ -132,6 +116,27 @@ static bool compile(void *context, size_t index, vb_error *error) {
                           : create_pipeline(device, desc, &specialization, &pipeline->handle);
     const vb_shader *named = desc->compute ? desc->compute : desc->fragment ? desc->fragment : desc->vertex;
     return vb_vk(result, "compile it", error) || vb_fail_in(error, "%s", named->name);
+}
+
+typedef struct {
+    vb_device *device;
+    vb_pipeline *pipelines;
+} compile_batch;
+
+static bool compile(void *context, size_t index, vb_error *error) {
+    const compile_batch *batch = context;
+    vb_pipeline *pipeline = &batch->pipelines[index];
+    vb_pipeline_desc desc = pipeline->desc;
+    if (batch->device->info.visibility || !desc.compute)
+        return create(batch->device, &desc, pipeline, error);
+    uint32_t *code = vb_alloc(desc.compute->size, 1, error);
+    if (!code)
+        return false;
+    vb_shader narrowed = vb_without_wide_atomics(desc.compute, code);
+    desc.compute = &narrowed;
+    bool ok = create(batch->device, &desc, pipeline, error);
+    free(code);
+    return ok;
 }
 
 static void forget_from(vb_pipelines *pipelines, size_t first, const vb_device *device) {

@@ -14,6 +14,9 @@ typedef struct vb_shader {
 // Declares a shader that the build embeds: cull/draws.comp is vb_shader_cull_draws_comp.
 #define VB_SHADER(name) extern const vb_shader vb_shader_##name
 
+// A copy in `out`, which has room for the shader, less the 64-bit maxima that only the visibility path reaches.
+vb_shader vb_without_wide_atomics(const vb_shader *shader, uint32_t *out);
+
 enum { VB_MAX_COLOR_ATTACHMENTS = 6 };
 
 typedef enum vb_depth_test {

@@ -89,6 +89,8 @@ bool vb_settings_complete(const vb_settings *given, const vb_device_info *device
     s.outputs = or_default(s.outputs, VB_OUTPUT_BIT(VB_OUTPUT_COLOR));
     if (!check_settings(&s, error))
         return false;
+    if (!device->visibility)
+        s.path = VB_PATH_FORWARD;
     uint32_t coarse = coarse_work(&s) & ALL_TERMS;
     if (coarse != 0 && coarse != ALL_TERMS)
         s.lighting = VB_LIGHTING_DEFERRED; // the fused shader does all three at one rate

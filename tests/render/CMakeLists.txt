@@ -29,7 +29,10 @@ set(fallible CommandPool DescriptorPool DescriptorSetLayout Device Fence ImageVi
   QueryPool Sampler Semaphore ShaderModule)
 list(TRANSFORM fallible PREPEND vkCreate)
 list(APPEND fallible malloc calloc realloc free vmaCreateBufferWithAlignment vmaCreateImage vkAllocateCommandBuffers
-  vkAllocateDescriptorSets vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit2 vkWaitForFences vkGetQueryPoolResults
-  vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceQueueFamilyProperties)
+  vkAllocateDescriptorSets vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit2 vkWaitForFences vkGetQueryPoolResults)
 list(TRANSFORM fallible PREPEND LINKER:--wrap=)
 target_link_options(test_render_failures PRIVATE ${fallible})
+
+set(masked CreateInstance GetPhysicalDeviceFeatures2 GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties)
+list(TRANSFORM masked PREPEND LINKER:--wrap=vk)
+target_link_options(test_render_fallbacks PRIVATE ${masked})

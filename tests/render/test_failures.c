@@ -1,6 +1,7 @@
-// Memory that runs out, a device that is lost, and devices that lack things. The linker wraps the calls that can fail.
+// Memory that runs out, and a device that is lost. The linker wraps the calls that can fail.
 #include "render/renderer.h"
 #include "support/gpu.h"
+#include "support/wrap.h"
 
 static const vb_camera camera = {.eye = {0.5, 1, 6}};
 static vb_error error;
@@ -45,11 +46,6 @@ static void *note(void *freed, void *allocated) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, bugprone-macro-parentheses): the linker's
 // names
-#define WRAP(type, name, ...)        \
-    type __real_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__)
-
 WRAP(void *, malloc, size_t size) {
     return is_doomed("malloc") ? NULL : note(NULL, __real_malloc(size));
 }
@@ -105,17 +101,9 @@ FALLIBLE(vkGetQueryPoolResults, (a, b, c, d, e, f, g, h), VkDevice a, VkQueryPoo
          void *f, VkDeviceSize g, VkQueryResultFlags h)
     // clang-format on
 
-    // ---- Masking what a device has
-
-    static struct {
-    bool driver, graphics_queue, second_queue, atomics;
-} masked;
-
-WRAP(VkResult, vkCreateInstance, const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
-     VkInstance *instance) {
+    WRAP(VkResult, vkCreateInstance, const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+         VkInstance *instance) {
     *instance = (VkInstance)&error;
-    if (masked.driver)
-        return VK_ERROR_INCOMPATIBLE_DRIVER;
     return is_doomed("Instance") ? VK_ERROR_OUT_OF_HOST_MEMORY : __real_vkCreateInstance(info, allocator, instance);
 }
 
@@ -123,23 +111,6 @@ WRAP(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreateIn
      const VkAllocationCallbacks *allocator, VkDevice *device) {
     *device = (VkDevice)&error;
     return is_doomed("Device") ? VK_ERROR_OUT_OF_HOST_MEMORY : __real_vkCreateDevice(physical, info, allocator, device);
-}
-
-WRAP(void, vkGetPhysicalDeviceQueueFamilyProperties, VkPhysicalDevice physical, uint32_t *count,
-     VkQueueFamilyProperties *families) {
-    __real_vkGetPhysicalDeviceQueueFamilyProperties(physical, count, families);
-    for (uint32_t i = 0; families && i < *count; i++) {
-        if (masked.graphics_queue)
-            families[i].queueFlags &= ~(VkQueueFlags)VK_QUEUE_GRAPHICS_BIT;
-        if (masked.second_queue)
-            families[i].queueCount = 1;
-    }
-}
-
-WRAP(void, vkGetPhysicalDeviceFeatures2, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features) {
-    __real_vkGetPhysicalDeviceFeatures2(physical, features);
-    if (masked.atomics)
-        ((vb_features *)features)->v12.shaderBufferInt64Atomics = VK_FALSE;
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, bugprone-macro-parentheses)
 
@@ -161,7 +132,7 @@ static vb_device *try_device(void) {
 static vb_device *new_device(void) {
     vb_device *device = try_device();
     assert_succeeds(device, error);
-    if (!device->side_queue.handle && !masked.second_queue) { // one queue can play both parts
+    if (!device->side_queue.handle) { // one queue can play both parts
         device->side_queue = device->queues[VB_QUEUE_COMPUTE];
         device->info.second_queue = true;
     }
@@ -170,7 +141,6 @@ static vb_device *new_device(void) {
 
 static int end_test(void **state) {
     doom(0);
-    memset(&masked, 0, sizeof masked);
     losing_call = NULL;
     counting = only_allocations = false;
     block_count = 0;
@@ -332,40 +302,6 @@ static void a_lost_device_stays_lost_and_can_be_destroyed(void **state) {
     }
 }
 
-static void what_is_missing_is_named(void **state) {
-    (void)state;
-    counting = masked.atomics = true;
-    assert_null(try_device());
-    assert_error(&error, VB_ERROR_UNSUPPORTED, "lacks shaderBufferInt64Atomics; update its driver");
-    vb_vulkan_needs needs;
-    assert_false(vb_vulkan_examine(test_device()->physical, &needs, &error));
-    assert_string_equal(needs.info.missing, "shaderBufferInt64Atomics");
-    masked.driver = true;
-    assert_null(try_device());
-    assert_error(&error, VB_ERROR_DEVICE, "no working Vulkan driver; install");
-    assert_all_freed(NULL);
-}
-
-static void one_compute_queue_is_enough(void **state) {
-    (void)state;
-    vb_scene *scene = ball_scene();
-    vb_settings settings = {32, 16, .samples = 1, .raster = VB_RASTER_COMPUTE, .async = VB_ASYNC_2};
-    picture expected = render_once(scene, &settings, &camera);
-    masked.graphics_queue = masked.second_queue = true;
-    vb_device *device = new_device();
-    assert_false(device->info.graphics || device->info.second_queue);
-    settings.raster = VB_RASTER_AUTO;
-    vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
-    assert_succeeds(renderer, error);
-    assert_draws(renderer, &expected);
-    settings.path = VB_PATH_FORWARD;
-    assert_false(vb_renderer_configure(renderer, &settings, &error));
-    assert_error(&error, VB_ERROR_UNSUPPORTED, "choose the visibility path and the compute rasteriser");
-    assert_draws(renderer, &expected);
-    vb_renderer_destroy(renderer);
-    vb_device_destroy(device);
-}
-
 int main(void) {
     vb_settings lit = {
         32, 16, .samples = 1, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON, .async = VB_ASYNC_2};
@@ -378,8 +314,6 @@ int main(void) {
         cmocka_unit_test_prestate_setup_teardown(each_failure_in_configuring_and_drawing, NULL, end_test, &forward),
         cmocka_unit_test_teardown(each_failure_in_a_frame_after_the_scene_grew, end_test),
         cmocka_unit_test_teardown(a_lost_device_stays_lost_and_can_be_destroyed, end_test),
-        cmocka_unit_test_teardown(what_is_missing_is_named, end_test),
-        cmocka_unit_test_teardown(one_compute_queue_is_enough, end_test),
     };
     return run_gpu_tests(tests);
 }

@@ -75,8 +75,9 @@ static bool publish(const vb_trial *trial, const vb_device_info *device, vb_erro
 
 static bool hold_trial(vb_options options, const vb_session *session, vb_error *error) {
     const vb_device_info *device = vb_device_get_info(session->device);
-    if (!device->graphics)
-        return vb_cli_fail(error, "%s cannot run the forward path, so there is nothing to compare with", device->name);
+    if (!device->graphics || !device->visibility)
+        return vb_cli_fail(error, "%s cannot run the %s path, so there is nothing to compare with", device->name,
+                           device->graphics ? "visibility" : "forward");
     if (!options.frames)
         options.frames = device->kind == VB_DEVICE_CPU ? CPU_FRAMES : GPU_FRAMES;
     options.settings.views = options.views;

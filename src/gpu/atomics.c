@@ -1,0 +1,27 @@
+// A device may not even be shown a capability that it lacks, though the code that needs it never runs.
+#include "gpu/pipeline.h"
+
+#include <string.h>
+
+// From the SPIR-V specification.
+enum { HEADER_WORDS = 5, CAPABILITY_INT64_ATOMICS = 12 };
+enum { OP_UNDEF = 1, OP_CAPABILITY = 17, OP_TYPE_INT = 21, OP_ATOMIC_UMAX = 239 };
+
+vb_shader vb_without_wide_atomics(const vb_shader *shader, uint32_t *out) {
+    size_t count = HEADER_WORDS;
+    uint32_t wide_type = 0;
+    memcpy(out, shader->code, HEADER_WORDS * sizeof *out);
+    for (size_t at = HEADER_WORDS; at < shader->size / sizeof *out; at += shader->code[at] >> 16) {
+        const uint32_t *words = &shader->code[at];
+        uint32_t opcode = words[0] & 0xFFFF, length = words[0] >> 16;
+        if (opcode == OP_TYPE_INT && words[2] == 64 && words[3] == 0) // unsigned
+            wide_type = words[1];
+        if (opcode == OP_CAPABILITY && words[1] == CAPABILITY_INT64_ATOMICS)
+            continue;
+        memcpy(&out[count], words, length * sizeof *out);
+        if (opcode == OP_ATOMIC_UMAX && words[1] == wide_type)
+            out[count] = 3 << 16 | OP_UNDEF; // keeps the type and the result
+        count += out[count] >> 16;
+    }
+    return (vb_shader){shader->name, out, count * sizeof *out};
+}

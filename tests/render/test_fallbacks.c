@@ -1,0 +1,143 @@
+// Devices that lack things. The linker wraps the calls that describe a device, and the validation layer sees that
+// nothing is used that was masked.
+#include "render/renderer.h"
+#include "support/gpu.h"
+#include "support/wrap.h"
+
+typedef struct {
+    bool driver, graphics_queue, second_queue, atomics, addresses, subgroup_quads, shared_memory;
+} mask;
+
+static mask masked;
+
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
+WRAP(VkResult, vkCreateInstance, const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+     VkInstance *instance) {
+    return masked.driver ? VK_ERROR_INCOMPATIBLE_DRIVER : __real_vkCreateInstance(info, allocator, instance);
+}
+
+WRAP(void, vkGetPhysicalDeviceQueueFamilyProperties, VkPhysicalDevice physical, uint32_t *count,
+     VkQueueFamilyProperties *families) {
+    __real_vkGetPhysicalDeviceQueueFamilyProperties(physical, count, families);
+    for (uint32_t i = 0; families && i < *count; i++) {
+        if (masked.graphics_queue)
+            families[i].queueFlags &= ~(VkQueueFlags)VK_QUEUE_GRAPHICS_BIT;
+        if (masked.second_queue)
+            families[i].queueCount = 1;
+    }
+}
+
+WRAP(void, vkGetPhysicalDeviceFeatures2, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features) {
+    __real_vkGetPhysicalDeviceFeatures2(physical, features);
+    ((vb_features *)features)->v12.shaderBufferInt64Atomics &= !masked.atomics;
+    ((vb_features *)features)->v12.bufferDeviceAddress &= !masked.addresses;
+}
+
+WRAP(void, vkGetPhysicalDeviceProperties2, VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
+    __real_vkGetPhysicalDeviceProperties2(physical, properties);
+    VkPhysicalDeviceVulkan11Properties *v11 = properties->pNext;
+    if (masked.subgroup_quads && v11 && v11->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
+        v11->subgroupSupportedOperations &= ~(VkSubgroupFeatureFlags)VK_SUBGROUP_FEATURE_QUAD_BIT;
+    if (masked.shared_memory)
+        properties->properties.limits.maxComputeSharedMemorySize = 16384;
+}
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+
+static const vb_camera camera = {.eye = {0.5, 2, 6}};
+static vb_error error;
+
+// What the validation layer says goes to the usual device's log, and so fails the test.
+static vb_device *try_device(mask lacks) {
+    masked = lacks;
+    vb_device_desc desc = {.validate = test_device()->instance.messenger, .callbacks = test_device()->callbacks};
+    return vb_device_create(&desc, &error);
+}
+
+static int end_test(void **state) {
+    masked = (mask){0};
+    return end_gpu_test(state);
+}
+
+// Shadows and transparency use the compute rasteriser on any path.
+static vb_scene *balls_on_a_floor(void) {
+    vb_scene *scene = new_scene();
+    vb_material grey = matte(0.5f, 0.5f, 0.5f), film = matte(1, 0.2f, 0.2f);
+    film.alpha_mode = VB_ALPHA_BLEND;
+    film.base_color[3] = 0.5f;
+    uint32_t solid = add_material(scene, &grey);
+    add_quad(scene, (vb_vec3){0, -1, 0}, (vb_vec3){4, 0, 0}, (vb_vec3){0, 0, -4}, solid);
+    add_sphere(scene, (vb_vec3){-1, 0, 0}, 1, solid);
+    add_sphere(scene, (vb_vec3){0.5, 0, 1}, 1, add_material(scene, &film));
+    return scene;
+}
+
+static void without_a_graphics_queue_compute_draws(void **state) {
+    (void)state;
+    vb_scene *scene = balls_on_a_floor();
+    vb_settings settings = {96, 64, .samples = 1, .raster = VB_RASTER_COMPUTE, .async = VB_ASYNC_2};
+    picture expected = render_once(scene, &settings, &camera);
+    vb_device *device = try_device((mask){.graphics_queue = true, .second_queue = true});
+    assert_succeeds(device, error);
+    assert_false(device->info.graphics || device->info.second_queue);
+    settings.raster = VB_RASTER_AUTO;
+    vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+    assert_succeeds(renderer, error);
+    settings.path = VB_PATH_FORWARD;
+    assert_false(vb_renderer_configure(renderer, &settings, &error));
+    assert_error(&error, VB_ERROR_UNSUPPORTED, "choose the visibility path and the compute rasteriser");
+    picture actual = render(renderer, &camera);
+    assert_same_picture(&actual, &expected, "no graphics queue");
+    vb_renderer_destroy(renderer);
+    vb_device_destroy(device);
+}
+
+static void without_wide_atomics_the_forward_path_draws(void **state) {
+    (void)state;
+    vb_scene *scene = balls_on_a_floor();
+    vb_settings settings = {96, 64, .samples = 1, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .path = VB_PATH_FORWARD};
+    picture expected = render_once(scene, &settings, &camera);
+    vb_device *device = try_device((mask){.atomics = true});
+    assert_succeeds(device, error);
+    assert_false(device->info.visibility);
+    settings.path = VB_PATH_VISIBILITY;
+    settings.shading_rate = VB_SHADING_RATE_ADAPTIVE;
+    vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+    assert_succeeds(renderer, error);
+    picture actual = render(renderer, &camera);
+    assert_same_picture(&actual, &expected, "no 64-bit atomics");
+    assert_true(counted(renderer, "full_rate_because_path_is_forward") == 1);
+    vb_renderer_destroy(renderer);
+    vb_device_destroy(device);
+}
+
+static void what_has_no_fallback_is_named(void **state) {
+    (void)state;
+    static const struct {
+        mask lacks;
+        const char *name;
+    } cases[] = {
+        {{.addresses = true}, "bufferDeviceAddress"},
+        {{.subgroup_quads = true}, "subgroup operations"},
+        {{.shared_memory = true}, "32 KiB of shared memory"},
+        {{.atomics = true, .graphics_queue = true}, "both shaderBufferInt64Atomics and a hardware rasteriser"},
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        assert_null(try_device(cases[i].lacks));
+        assert_error(&error, VB_ERROR_UNSUPPORTED, cases[i].name);
+        assert_error(&error, VB_ERROR_UNSUPPORTED, "; update its driver");
+        vb_vulkan_needs needs;
+        assert_false(vb_vulkan_examine(test_device()->physical, &needs, &error));
+        assert_string_equal(needs.info.missing, cases[i].name);
+    }
+    assert_null(try_device((mask){.driver = true}));
+    assert_error(&error, VB_ERROR_DEVICE, "no working Vulkan driver; install");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(without_a_graphics_queue_compute_draws, end_test),
+        cmocka_unit_test_teardown(without_wide_atomics_the_forward_path_draws, end_test),
+        cmocka_unit_test_teardown(what_has_no_fallback_is_named, end_test),
+    };
+    return run_gpu_tests(tests);
+}
