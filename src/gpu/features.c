@@ -122,15 +122,21 @@ static vb_device_kind kind_of(VkPhysicalDeviceType type) {
     }
 }
 
+// Some formats can do more than the device's limits say of all.
+static bool can_multisample(VkPhysicalDevice physical, VkFormat format, VkImageUsageFlags attachment) {
+    VkImageFormatProperties properties;
+    return vkGetPhysicalDeviceImageFormatProperties(physical, format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                    attachment | VK_IMAGE_USAGE_SAMPLED_BIT, 0,
+                                                    &properties) == VK_SUCCESS &&
+           (properties.sampleCounts & VK_SAMPLE_COUNT_4_BIT);
+}
+
 // What the hardware rasteriser relies on, beyond the least that Vulkan promises.
-static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDeviceLimits *limits,
-                                const VkPhysicalDeviceVulkan12Properties *v12) {
+static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDeviceLimits *limits) {
     const uint32_t most_draws = 1 << 25, subpixel_bits = 8;
-    VkFormatProperties depth;
-    vkGetPhysicalDeviceFormatProperties(physical, VK_FORMAT_D32_SFLOAT, &depth);
-    return (depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
-           (limits->sampledImageIntegerSampleCounts & v12->framebufferIntegerColorSampleCounts &
-            VK_SAMPLE_COUNT_4_BIT) &&
+    return can_multisample(physical, VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
+           can_multisample(physical, VK_FORMAT_R16G16_UINT, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
+           can_multisample(physical, VK_FORMAT_R16G16B16A16_UINT, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
            limits->standardSampleLocations && limits->subPixelPrecisionBits >= subpixel_bits &&
            limits->maxColorAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
            limits->maxFragmentOutputAttachments >= VB_MAX_COLOR_ATTACHMENTS &&
@@ -179,7 +185,7 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     uint32_t general = find_queue_family(physical, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT, 0);
     uint32_t compute = find_queue_family(physical, VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT);
     info->graphics = general != VB_NONE && (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) &&
-                     has_graphics_limits(physical, &core.properties.limits, &v12) &&
+                     has_graphics_limits(physical, &core.properties.limits) &&
                      !first_missing(&supported, graphics_features, VB_COUNT_OF(graphics_features));
     info->visibility = supported.v12.shaderBufferInt64Atomics;
     families[VB_QUEUE_GRAPHICS] = general != VB_NONE ? general : compute;
