@@ -1,6 +1,8 @@
 // Chooses a codec: by content to load, by extension to save.
 #include "image/codecs.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -53,7 +55,8 @@ bool vb_image_load(const char *path, vb_image *image, vb_error *error) {
 static bool convert(const vb_image *image, vb_image *converted, vb_error *error) {
     *converted = *image;
     converted->type = image->type == VB_UINT8 ? VB_FLOAT32 : VB_UINT8;
-    if (!vb_image_allocate(converted, error))
+    converted->pixels = vb_alloc(vb_image_bytes(converted), 1, error);
+    if (!converted->pixels)
         return false;
     size_t count = (size_t)image->width * image->height * image->channels;
     for (size_t i = 0; i < count; i++) {
