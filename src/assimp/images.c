@@ -6,20 +6,24 @@
 #include <assimp/cimport.h>
 #include <string.h>
 
-static vb_source_image *find_name(const vb_source_images *images, const struct aiString *name) {
-    for (size_t i = 0; i < images->named.count; i++)
-        if (strcmp(images->named.items[i].name.data, name->data) == 0)
-            return &images->named.items[i];
-    return NULL;
+// Makes the object if it is NULL.
+static bool remember(json_t **object, const char *key, size_t value, vb_error *error) {
+    if (!*object)
+        *object = json_object();
+    return json_object_set_new_nocheck(*object, key, json_integer((json_int_t)value)) == 0 ||
+           vb_fail(error, VB_ERROR_MEMORY, "out of memory");
 }
 
 bool vb_images_want(vb_source_images *images, const struct aiString *name) {
-    return find_name(images, name) ||
-           vb_push(&images->named, images->source->context.error, (vb_source_image){.name = *name, .index = VB_NONE});
+    vb_error *error = images->source->context.error;
+    return json_object_get(images->positions, name->data) ||
+           (remember(&images->positions, name->data, images->named.count, error) &&
+            vb_push(&images->named, error, (vb_source_image){.name = *name, .index = VB_NONE}));
 }
 
 vb_source_image *vb_images_find(const vb_source_images *images, const struct aiString *name) {
-    vb_source_image *found = find_name(images, name);
+    const json_t *position = json_object_get(images->positions, name->data);
+    vb_source_image *found = position ? &images->named.items[json_integer_value(position)] : NULL;
     return found && found->image.pixels ? found : NULL;
 }
 
@@ -60,7 +64,8 @@ void vb_images_free(vb_source_images *images) {
         if (images->named.items[i].index == VB_NONE)
             vb_image_free(&images->named.items[i].image);
     free(images->named.items);
-    free(images->packed.items);
+    json_decref(images->positions);
+    json_decref(images->packed);
 }
 
 uint32_t vb_images_add(vb_source_images *images, vb_source_image *image) {
@@ -99,15 +104,16 @@ static const uint8_t *nearest_texel(const vb_source_image *source, const vb_imag
     return (const uint8_t *)image->pixels + 4 * (row * image->width + column);
 }
 
-static void pack_texels(const vb_packed_image *recipe, const vb_image *target) {
+static void pack_texels(vb_packing packing, const vb_source_image *first, const vb_source_image *second,
+                        const vb_image *target) {
     // An opacity map is either grey, or has an alpha of its own.
-    size_t opacity_channel = recipe->second && vb_image_has_holes(&recipe->second->image) ? 3 : 0;
+    size_t opacity_channel = second && vb_image_has_holes(&second->image) ? 3 : 0;
     uint8_t *out = target->pixels;
     for (size_t y = 0; y < target->height; y++) {
         for (size_t x = 0; x < target->width; x++, out += 4) {
-            const uint8_t *a = nearest_texel(recipe->first, target, x, y);
-            const uint8_t *b = nearest_texel(recipe->second, target, x, y);
-            if (recipe->packing == VB_PACK_COLOR_AND_OPACITY)
+            const uint8_t *a = nearest_texel(first, target, x, y);
+            const uint8_t *b = nearest_texel(second, target, x, y);
+            if (packing == VB_PACK_COLOR_AND_OPACITY)
                 memcpy(out, (uint8_t[]){a[0], a[1], a[2], b[opacity_channel]}, 4);
             else
                 memcpy(out, (uint8_t[]){255, a[1], b[2], 255}, 4);
@@ -117,19 +123,18 @@ static void pack_texels(const vb_packed_image *recipe, const vb_image *target) {
 
 uint32_t vb_images_pack(vb_source_images *images, vb_packing packing, const vb_source_image *first,
                         const vb_source_image *second) {
-    for (size_t i = 0; i < images->packed.count; i++) {
-        const vb_packed_image *made = &images->packed.items[i];
-        if (made->packing == packing && made->first == first && made->second == second)
-            return made->index;
-    }
+    char recipe[64];
+    (void)snprintf(recipe, sizeof recipe, "%d %p %p", packing, (const void *)first, (const void *)second);
+    const json_t *made = json_object_get(images->packed, recipe);
+    if (made)
+        return (uint32_t)json_integer_value(made);
     const vb_gltf *context = &images->source->context;
     vb_image image = {.width = VB_MAX(first ? first->image.width : 1, second ? second->image.width : 1),
                       .height = VB_MAX(first ? first->image.height : 1, second ? second->image.height : 1),
                       .channels = 4};
     if (!vb_gltf_claim_memory(context, NULL, vb_image_bytes(&image)) || !vb_image_allocate(&image, context->error))
         return VB_NONE;
-    vb_packed_image recipe = {.packing = packing, .first = first, .second = second};
-    pack_texels(&recipe, &image);
-    recipe.index = vb_scene_adopt_image(images->scene, &image, context->error);
-    return vb_push(&images->packed, context->error, recipe) ? recipe.index : VB_NONE;
+    pack_texels(packing, first, second, &image);
+    uint32_t index = vb_scene_adopt_image(images->scene, &image, context->error);
+    return index != VB_NONE && remember(&images->packed, recipe, index, context->error) ? index : VB_NONE;
 }

@@ -15,18 +15,13 @@ typedef enum vb_packing {
     VB_PACK_ROUGHNESS_AND_METALLIC,
 } vb_packing;
 
-typedef struct vb_packed_image {
-    vb_packing packing;
-    const vb_source_image *first, *second;
-    uint32_t index;
-} vb_packed_image;
-
 // Set the first two, and zero the rest.
 typedef struct vb_source_images {
     const vb_source *source;
     vb_scene *scene;
     VB_ARRAY(vb_source_image) named;
-    VB_ARRAY(vb_packed_image) packed;
+    json_t *positions; // in `named`, by name
+    json_t *packed;    // indices in the scene, by what was packed
 } vb_source_images;
 
 // Want each name, decode them all, then find them. One that cannot be read gets a warning, and is not found.

@@ -21,6 +21,7 @@ typedef struct survey {
     size_t used_count;
     bool has_faces;    // or lines, or points
     bool is_continued; // a line goes on in the next, so not every corner was seen
+    vb_bytes group;    // the last g line, among those kept
 } survey;
 
 // Assimp would skip a vertex that it cannot read, and so shift every later index. It takes no alpha, so that is cut.
@@ -144,6 +145,21 @@ static void keep_libraries(vb_lines *lines, vb_bytes line) {
     vb_lines_keep(lines, line);
 }
 
+// Assimp seeks each object's name among all before it, and gives the faces of a repeated one to its neighbour. So an
+// object becomes a group, and a g line that only repeats the last is left out, lest it start one more.
+static void keep_part(vb_lines *lines, vb_bytes line, survey *seen) {
+    uint8_t *kept = lines->kept_end;
+    vb_bytes rest = {line.data + 1, line.size - 1};
+    if (*line.data == 'o') {
+        vb_take_word(&rest);
+        vb_lines_keep(lines, (vb_bytes){line.data, line.size - rest.size});
+        *kept = 'g';
+    } else if (line.size != seen->group.size || memcmp(line.data, seen->group.data, line.size) != 0) {
+        vb_lines_keep(lines, line);
+        seen->group = (vb_bytes){kept, line.size};
+    }
+}
+
 static bool tidy_line(vb_lines *lines, vb_bytes line, survey *seen, vb_error *error) {
     size_t whole_size = line.size;
     const uint8_t *remark =
@@ -165,6 +181,8 @@ static bool tidy_line(vb_lines *lines, vb_bytes line, survey *seen, vb_error *er
     if (is_position || is_uv || is_normal) {
         seen->kinds[is_position ? POSITION : is_uv ? UV : NORMAL].defined++;
         keep_numbers(lines, line);
+    } else if (rest.size && (vb_word_is(keyword, "o") || vb_word_is(keyword, "g"))) {
+        keep_part(lines, line, seen);
     } else if (vb_word_is(keyword, "mtllib")) {
         keep_libraries(lines, line);
     } else {

@@ -332,6 +332,19 @@ static void a_part_of_a_model_is_warned_of(void **state) {
     assert_string_equal(warnings, "");
 }
 
+static void each_object_keeps_its_own_faces(void **state) {
+    (void)state;
+    vb_scene *scene =
+        load_text("a.obj", CORNERS "o a\ng all\nf 1 2 3\no b\ng all\nf 1 2 3\no c\nf 1 2 4\no b\nf 1 2 3\n");
+    static const char *const names[] = {"all", "b", "c", "b"};
+    assert_int_equal(scene->instances.count, VB_COUNT_OF(names));
+    for (size_t i = 0; i < VB_COUNT_OF(names); i++) {
+        assert_string_equal(scene->instances.items[i].name, names[i]);
+        assert_int_equal(scene->primitives.items[i].data.triangle_count, 1);
+    }
+    vb_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_keeps_objects_uvs_and_materials),
@@ -348,6 +361,7 @@ int main(void) {
         cmocka_unit_test(libraries_are_found_in_a_list_and_in_any_case),
         cmocka_unit_test(files_are_listed_without_loading),
         cmocka_unit_test(a_part_of_a_model_is_warned_of),
+        cmocka_unit_test(each_object_keeps_its_own_faces),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
