@@ -5,7 +5,7 @@ import statistics
 from .programs import report_of
 from .run import NO_SHADE, Cell, Run
 
-RESOLVES = ["screen", "tiles", "lists", "scalarized"]
+RESOLVES = ["screen", "tiles", "lists"]
 TECHNIQUES = ["--raster compute", "--raster hybrid", "--raster hardware", "--path forward", "--async 2"]
 AGAINST_FORWARD = ["BOX --frames 30", "SPONZA --frames 6", "demo:town --shadows off", "demo:jungle --samples 1"]
 ROUNDS = 3

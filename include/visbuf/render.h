@@ -83,10 +83,9 @@ typedef enum vb_async {
 // How samples reach their shaders. Every choice gives the same picture.
 typedef enum vb_resolve {
     VB_RESOLVE_AUTO,
-    VB_RESOLVE_SCREEN,     // a thread a pixel
-    VB_RESOLVE_LISTS,      // pixel lists by shader, then by draw
-    VB_RESOLVE_SCALARIZED, // the same lists, with a subgroup shading one draw at a time
-    VB_RESOLVE_TILES,      // lists within each tile, in one pass
+    VB_RESOLVE_SCREEN, // a thread a pixel
+    VB_RESOLVE_LISTS,  // pixel lists by shader, then by draw
+    VB_RESOLVE_TILES,  // lists within each tile, in one pass
 } vb_resolve;
 
 typedef enum vb_debug_view {

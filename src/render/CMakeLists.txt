@@ -11,7 +11,7 @@ endforeach()
 
 # Those that evaluate materials have more builds: see shading/builds.h.
 set(shading_shaders resolve/shade.comp forward/shade.frag forward/route.frag transparent/composite.comp)
-foreach(shader IN LISTS shading_shaders ITEMS resolve/tiles.comp)
+foreach(shader IN LISTS shading_shaders)
   visbuf_shader(vb_render ${shader} _plain -O -DWITHOUT_LAYERS)
 endforeach()
 # The optimiser would inline the functions that the linker looks for, so it is left to the driver.

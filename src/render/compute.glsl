@@ -41,6 +41,8 @@ void subgroup_sync() {
 // Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body of
 // a `for` once more, with no lane active but with its uniform loads made, whatever lies past the end of the list.
 
+// Where all lanes are active, use lane 0: on NVIDIA, subgroupBroadcastFirst is a subroutine.
+
 // The lanes of a ballot, one at a time.
 uvec2 ballot(bool vote) {
     uvec2 lanes = subgroupBallot(vote).xy;
@@ -70,9 +72,9 @@ uint lanes_before(uvec2 lanes) {
 uint append(uint queue, bool wanted) {
     uvec2 lanes = ballot(wanted);
     uint first = 0;
-    if (any_left(lanes) && subgroupElect())
+    if (any_left(lanes) && LANE == 0)
         first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, lane_count(lanes));
-    return subgroupBroadcastFirst(first) + lanes_before(lanes);
+    return subgroupBroadcast(first, 0) + lanes_before(lanes);
 }
 
 // How many entries a subgroup takes at once: few while that keeps more of the device busy, and up to one a lane.

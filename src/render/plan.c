@@ -173,10 +173,8 @@ uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *dev
 // Sorting the whole picture pays only to keep costly shaders from the pixels that do not need them. Tiles keep lanes
 // full where pixels have more or less than one triangle to shade. docs/performance.md has the measurements.
 static uint32_t choose_resolve(const vb_settings *s, const vb_resident *resident) {
-    static const uint32_t modes[] = {[VB_RESOLVE_SCREEN] = RESOLVE_SCREEN,
-                                     [VB_RESOLVE_LISTS] = RESOLVE_LISTS,
-                                     [VB_RESOLVE_SCALARIZED] = RESOLVE_SCALARIZED,
-                                     [VB_RESOLVE_TILES] = RESOLVE_TILES};
+    static const uint32_t modes[] = {
+        [VB_RESOLVE_SCREEN] = RESOLVE_SCREEN, [VB_RESOLVE_LISTS] = RESOLVE_LISTS, [VB_RESOLVE_TILES] = RESOLVE_TILES};
     const vb_geometry *geometry = &resident->geometry;
     bool custom = geometry->all_features & ~ALL_FEATURES;
     uint32_t costly_layers =
@@ -187,10 +185,10 @@ static uint32_t choose_resolve(const vb_settings *s, const vb_resident *resident
     else if (custom || (costly_layers && geometry->shader_count > 1))
         mode = RESOLVE_LISTS;
 
-    // The full-screen dispatch cannot skip pixels, and tiles take no custom shader.
+    // The full-screen dispatch cannot skip pixels, and tiles cannot keep quads together.
     if (mode == RESOLVE_SCREEN && (coarse_work(s) || has_temporal_rate(s)))
         mode = RESOLVE_TILES;
-    return mode == RESOLVE_TILES && custom ? RESOLVE_LISTS : mode;
+    return mode == RESOLVE_TILES && (geometry->all_features & FEATURE_QUADS) ? RESOLVE_LISTS : mode;
 }
 
 static uint32_t choose_async(const vb_settings *s, const vb_device_info *device) {
@@ -229,8 +227,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                                 .occlusion_may_rest = s->occlusion == VB_AUTO},
                      .shade = shade,
                      .light = s->outputs & VB_COLOR_OUTPUTS,
-                     .lists = shade && s->path == VB_PATH_VISIBILITY &&
-                              (resolve == RESOLVE_LISTS || resolve == RESOLVE_SCALARIZED),
+                     .lists = shade && s->path == VB_PATH_VISIBILITY && resolve == RESOLVE_LISTS,
                      .coarse_work = coarse_work(s),
                      // On a CPU, compiling the variants takes longer than they save.
                      .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&

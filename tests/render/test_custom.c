@@ -17,13 +17,13 @@ typedef struct {
             __VA_ARGS__                                                 \
         }                                                               \
     }
-#define in_every_way(function)                                                                          \
-    way_test(function, "lists", .settings = {.samples = 1, .resolve = VB_RESOLVE_LISTS}),               \
-        way_test(function, "scalarised", .settings = {.samples = 4, .resolve = VB_RESOLVE_SCALARIZED}), \
-        way_test(function, "screen", .settings = {.samples = 4, .resolve = VB_RESOLVE_SCREEN}),         \
-        way_test(function, "deferred", .settings = {.samples = 4, .lighting = VB_LIGHTING_DEFERRED}),   \
-        way_test(function, "forward", .settings = {.samples = 4, .path = VB_PATH_FORWARD}),             \
-        way_test(function, "forward route", .settings = {.samples = 4}, .forward_route = true),         \
+#define in_every_way(function)                                                                        \
+    way_test(function, "lists", .settings = {.samples = 1, .resolve = VB_RESOLVE_LISTS}),             \
+        way_test(function, "tiles", .settings = {.samples = 4, .resolve = VB_RESOLVE_TILES}),         \
+        way_test(function, "screen", .settings = {.samples = 4, .resolve = VB_RESOLVE_SCREEN}),       \
+        way_test(function, "deferred", .settings = {.samples = 4, .lighting = VB_LIGHTING_DEFERRED}), \
+        way_test(function, "forward", .settings = {.samples = 4, .path = VB_PATH_FORWARD}),           \
+        way_test(function, "forward route", .settings = {.samples = 4}, .forward_route = true),       \
         way_test(function, "blended", .settings = {.samples = 4}, .blended = true)
 
 static vb_settings settings_for(const way *w, uint32_t outputs) {

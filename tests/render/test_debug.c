@@ -244,8 +244,6 @@ static void bins_and_their_lanes_match_the_ids(void **state) {
 
     double in_lists = (ceil(pixels[0] / size) + ceil(pixels[1] / size)) * size;
     assert_true(lanes_run(scene, settings, VB_RESOLVE_LISTS) == in_lists);
-    // Five draws in two lists meet in three places.
-    assert_uint_in_range(lanes_run(scene, settings, VB_RESOLVE_SCALARIZED), in_lists + size, in_lists + 3 * size);
     assert_uint_in_range(lanes_run(scene, settings, VB_RESOLVE_SCREEN), in_lists + size,
                          VB_ROUND_UP(WIDTH, 8) * VB_ROUND_UP(HEIGHT, 8));
 }

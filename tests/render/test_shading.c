@@ -45,7 +45,7 @@ static void the_three_resolves_agree(void **state) {
     settings.resolve = VB_RESOLVE_SCREEN;
     vb_renderer *renderer = new_renderer(still_life(), &settings);
     picture screen = render(renderer, &camera);
-    for (settings.resolve = VB_RESOLVE_LISTS; settings.resolve <= VB_RESOLVE_SCALARIZED; settings.resolve++) {
+    for (settings.resolve = VB_RESOLVE_LISTS; settings.resolve <= VB_RESOLVE_TILES; settings.resolve++) {
         configure(renderer, &settings);
         picture listed = render(renderer, &camera);
         // Each is compiled apart, so a colour may round the other way.

@@ -3,6 +3,7 @@
 #version 460
 #include "render/compute.glsl"
 #include "render/cull/bounds.glsl"
+#include "render/cull/records.glsl"
 
 const uint PHASE = VARIANT;
 
@@ -49,12 +50,12 @@ uint open_candidate(uvec2 candidate, out uvec2 run) {
         return CULLED;
     if ((candidate.x & CANDIDATE_IS_CLUSTER) != 0)
         return VISIBLE;
-    Placement placement = PLACEMENT(candidate.x & PLACEMENT_MASK);
+    Placement placement = load_placement(candidate.x & PLACEMENT_MASK);
     run.x = max(candidate.y * NODE_CLUSTERS, placement.begin);
     run.y = min((candidate.y + 1) * NODE_CLUSTERS, placement.end) - run.x;
     if ((candidate.x & CANDIDATE_PASSED) != 0)
         return VISIBLE;
-    Bounds node = frame.scene.node_bounds.at[placement.first_node + candidate.y];
+    Bounds node = load_bounds(frame.scene.node_bounds, placement.first_node + candidate.y);
     Footprint footprint;
     uint verdict = !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
     // About half of a one-sided node would have faced away.
@@ -80,7 +81,7 @@ void list_cluster(uint list, CompactCluster cluster) {
     // Each has its own slot below the capacity, so the two ends cannot meet.
     at = (list & 1) != 0 ? frame.cull.slot_capacity - 1 - at : at;
     if (list < 2)
-        WRITABLE(CompactCluster, frame.cull.compact).at[at] = cluster;
+        WRITABLE(uvec4, frame.cull.compact).at[at] = uvec4(cluster.id, cluster.placement, cluster.first_vertex, cluster.first_triangle);
     else if (list < 4)
         WRITABLE(uint, frame.cull.wide).at[at] = cluster.id;
 }
@@ -90,9 +91,10 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
     Cluster cluster;
     Footprint footprint;
     if (exists) {
-        Placement placement = PLACEMENT(placement_index);
-        Bounds bounds = frame.scene.cluster_bounds.at[placement.first_cluster + number];
-        cluster = frame.scene.clusters.at[placement.first_cluster + number];
+        Placement placement = load_placement(placement_index);
+        Bounds bounds = load_bounds(frame.scene.cluster_bounds, placement.first_cluster + number);
+        uvec4 words = POINTER(uvec4)(frame.scene.clusters).at[placement.first_cluster + number];
+        cluster = Cluster(words.x, words.y, words.z, 0);
         slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
         flags = placement.flags;
         if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))
@@ -109,8 +111,8 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
         transparent = TRANSPARENCY && (flags & FLAG_TRANSPARENT) != 0;
         bool forward = FORWARD_ROUTE && (flags & FLAG_FORWARD) != 0;
         bool hardware = !transparent && (forward || HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count));
-        WRITABLE(Slot, frame.cull.slots).at[slot] =
-            Slot(placement_index | flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
+        WRITABLE(uvec4, frame.cull.slots).at[slot] = // a Slot
+            uvec4(placement_index | flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
                  cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0) | (forward ? SLOT_FORWARD_ROUTE : 0));
         if (hardware)
             WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(flags));

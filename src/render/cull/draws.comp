@@ -5,6 +5,7 @@
 #version 460
 #include "render/compute.glsl"
 #include "render/cull/bounds.glsl"
+#include "render/cull/records.glsl"
 #include "render/shading/vertex.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer CoherentWords {
@@ -144,17 +145,6 @@ void number_groups(uint group, uint slot_count) {
     }
     if (thread_in_group() == 0)
         WRITABLE_COUNTERS.slots = 1 + total;
-}
-
-// As eight 16-byte stores. Left to itself, a compiler makes one for each member.
-void store_placement(uint index, Placement p) {
-    uvec4 words[8] = {floatBitsToUint(p.clip_from_object[0]), floatBitsToUint(p.clip_from_object[1]),
-                      floatBitsToUint(p.clip_from_object[2]), floatBitsToUint(p.clip_from_object[3]),
-                      uvec4(p.draw, p.view, p.flags, p.material),
-                      uvec4(p.first_attribute, p.slot_group, p.slot_offset, floatBitsToUint(p.lod_scale)),
-                      floatBitsToUint(p.eye), uvec4(p.first_cluster, p.first_node, p.begin, p.end)};
-    [[unroll]] for (uint i = 0; i < 8; i++)
-        WRITABLE(uvec4, frame.cull.placements).at[8 * index + i] = words[i];
 }
 
 // A lane lists its draw's first node, and the whole subgroup lists any others.

@@ -49,12 +49,11 @@ void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t
 static void count_lanes(vb_commands *commands, const vb_frame *frame) {
     const vb_target *target = &frame->camera.target;
     uint32_t mode = frame->plan.shade && !vb_has(target, OPTION_FORWARD) ? frame->plan.resolve : RESOLVE_LISTS;
-    vb_dispatch_screen(
-        commands, target,
-        (vb_kernel){&vb_shader_debug_lanes_comp, .variant = mode, .group_size = RESOLVE_TILE_SIDE * RESOLVE_TILE_SIDE});
+    vb_dispatch_screen(commands, target,
+                       (vb_kernel){&vb_shader_debug_lanes_comp, .variant = mode,
+                                   .group_size = RESOLVE_TILE_WIDTH * RESOLVE_TILE_HEIGHT});
     if (frame->plan.lists) {
-        vb_pipeline_desc pipeline =
-            vb_kernel_pipeline(target, (vb_kernel){&vb_shader_debug_list_lanes_comp, .variant = frame->plan.resolve});
+        vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_debug_list_lanes_comp});
         vb_dispatch(commands, &pipeline, target->group_limit / 16, 1, 1);
     }
     vb_end_pass(commands, "count_lanes");

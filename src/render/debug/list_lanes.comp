@@ -1,4 +1,4 @@
-// Counts the times that a subgroup ran through a shader, to shade the pixel lists. VARIANT is the RESOLVE_ mode.
+// Counts the times that a subgroup ran through a shader, to shade the pixel lists.
 #version 460
 #include "render/compute.glsl"
 
@@ -11,21 +11,11 @@ uint quad_rounds(uvec2 entry, bool exists) {
     return divide_up(4 * lane_count(ballot(exists && leads_quad(pixels, pixel))), SUBGROUP_SIZE);
 }
 
-// For the entries from `first` on, which one subgroup shades. Scalarised, it goes round once for each draw.
+// For the entries from `first` on, which one subgroup shades.
 uint rounds_for(PixelList list, uint first) {
     // Lanes past the end repeat the last entry.
     uvec2 entry = frame.classify.entries.at[list.first + min(first + LANE, list.count - 1)];
-    if (subgroupAny(is_shaded_in_quads(entry.x)))
-        return quad_rounds(entry, first + LANE < list.count);
-    if (VARIANT != RESOLVE_SCALARIZED)
-        return 1;
-    uint placement = placement_of(slot_of(entry.x));
-    uint rounds = 0;
-    do {
-        placement = placement == subgroupMin(placement) ? ~0u : placement;
-        rounds++;
-    } while (subgroupAny(placement != ~0u));
-    return rounds;
+    return subgroupAny(is_shaded_in_quads(entry.x)) ? quad_rounds(entry, first + LANE < list.count) : 1;
 }
 
 void main() {

@@ -64,7 +64,7 @@ uint transform_vertices(CompactCluster cluster) {
                 vec3 position = cluster_vertex(vertices, min(number, last)).position;
                 ScreenVertex vertex = snap(clip_position(clip_from_object, position));
                 if (i == 0 && first == 0)
-                    pixel = (subgroupBroadcastFirst(vertex.position) >> SUBPIXEL_BITS) - 128;
+                    pixel = (subgroupBroadcast(vertex.position, 0) >> SUBPIXEL_BITS) - 128;
                 uvec2 shifted = vertex.position - start_of(pixel);
                 vertex_positions[OWN][number] = bitfieldInsert(shifted.x, shifted.y, 16, 16);
                 vertex_depths[OWN][number] = floatBitsToUint(vertex.depth);

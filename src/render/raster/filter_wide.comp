@@ -12,13 +12,13 @@ void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
     if (!any_left(lanes))
         return;
     uint list = huge_list(view), first;
-    if (subgroupElect()) {
+    if (LANE == 0) {
         first = atomicAdd(WRITABLE(uint, frame.raster.huge_counts).at[2 * list + phase], lane_count(lanes));
         atomicAdd(WRITABLE_COUNTERS.huge_triangles, lane_count(lanes));
         if (first + lane_count(lanes) > frame.raster.huge_capacity)
             atomicMax(WRITABLE_COUNTERS.longest_full_huge_list, first + lane_count(lanes));
     }
-    uint place = subgroupBroadcastFirst(first) + lanes_before(lanes), at = list * frame.raster.huge_capacity + place;
+    uint place = subgroupBroadcast(first, 0) + lanes_before(lanes), at = list * frame.raster.huge_capacity + place;
     if (exists && place < frame.raster.huge_capacity) {
         const uvec2 TILE = uvec2(TILE_WIDTH, TILE_HEIGHT);
         WRITABLE(HugeTriangle, frame.raster.huge).at[at] = HugeTriangle(uvec2[](t.a, t.b, t.c), t.depths, id);
@@ -29,7 +29,7 @@ void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
 void filter_triangles(uint id, uint last_id) {
     Slot slot = slot_of(last_id);
     uint placement = placement_of(slot);
-    Triangle triangle = load_triangle(min(id, last_id), slot, placement);
+    Triangle triangle = load_triangle(min(id, last_id), slot);
     uint size = id <= last_id ? size_of(triangle) : COVERS_NOTHING;
     queue_triangle(size, id);
     if (!subgroupAny(size == HUGE))

@@ -5,10 +5,10 @@
 
 #define RESOLVE_SCREEN 0
 #define RESOLVE_LISTS 1
-#define RESOLVE_SCALARIZED 2
-#define RESOLVE_TILES 3
+#define RESOLVE_TILES 2
 
-#define RESOLVE_TILE_SIDE 16u
+#define RESOLVE_TILE_WIDTH 16u
+#define RESOLVE_TILE_HEIGHT 16u
 
 // The G-buffer's record of one triangle in one pixel, at the pixel's centre.
 SHARED_STRUCT(GBufferTexel) {

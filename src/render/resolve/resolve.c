@@ -4,8 +4,6 @@
 
 VB_BUILDS(resolve_shade_comp);
 VB_SHADER(resolve_deferred_comp);
-VB_SHADER(resolve_tiles_comp);
-VB_SHADER(resolve_tiles_comp_plain);
 
 bool vb_resolve_prepare(vb_resolve_stage *resolve, vb_gpu *gpu, const vb_target *target, bool wanted, vb_error *error) {
     bool forward = vb_has(target, OPTION_FORWARD), deferred = vb_has(target, OPTION_DEFERRED);
@@ -47,16 +45,14 @@ void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolv
 }
 
 void vb_resolve_tiles(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders) {
-    static const vb_builds builds = {.plain = &vb_shader_resolve_tiles_comp_plain,
-                                     .layered = &vb_shader_resolve_tiles_comp};
-    uint32_t features = vb_bin_features(shaders.geometry, VB_BIN_ALL_OPAQUE) | common_class(shaders.light_classes);
-    vb_kernel kernel = {vb_choose_build(commands, shaders.geometry, &builds, features), .features = features};
-    // At one sample a tile's list is short, and more threads would idle.
-    if (!vb_has(target, OPTION_CPU | OPTION_MSAA))
-        kernel.group_size = 64;
+    const uint32_t no_list = 0;
+    vb_kernel kernel = shade_kernel(commands, shaders, VB_BIN_ALL_OPAQUE, 0);
+    kernel.group_size = target->group_size;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
-    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, RESOLVE_TILE_SIDE),
-                VB_DIVIDE_UP(target->desc.height, RESOLVE_TILE_SIDE), target->view_count);
+    vb_push_constants(commands, &no_list, sizeof no_list);
+    vb_dispatch(commands, &pipeline,
+                VB_DIVIDE_UP(target->desc.width, RESOLVE_TILE_WIDTH * (kernel.group_size / target->subgroup_size)),
+                VB_DIVIDE_UP(target->desc.height, RESOLVE_TILE_HEIGHT), target->view_count);
     vb_end_pass(commands, "resolve");
 }
 

@@ -21,7 +21,7 @@ typedef struct vb_resolve_shaders {
 
 // One dispatch, whose shader has the features of every material.
 void vb_resolve_screen(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders);
-// The same shader, for what each tile has to shade. It takes no custom material.
+// The same shader, for what each tile has to shade. It takes no material that is shaded in quads.
 void vb_resolve_tiles(vb_commands *commands, const vb_target *target, vb_resolve_shaders shaders);
 // A dispatch for each list.
 void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_classify *classify,

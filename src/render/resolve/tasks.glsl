@@ -1,17 +1,17 @@
-// What a thread of the resolve shades: its pixel's triangles, an entry of a list, or its corner of a list's quads.
+// What a thread of the resolve shades: its pixel's triangles, its share of a tile's, an entry of a list, or its corner
+// of a list's quads.
 #ifndef RESOLVE_TASKS_GLSL
 #define RESOLVE_TASKS_GLSL
 
 #include "render/custom/quads.glsl"
-#include "render/rate/roles.glsl"
-#include "render/target/screen.glsl"
+#include "render/resolve/tiles.glsl"
 
 layout(push_constant) uniform Arguments {
     uint list_index;
 };
 
-const bool ON_SCREEN = VARIANT == RESOLVE_SCREEN;
-const bool MAY_IDLE = ON_SCREEN && FORWARD_ROUTE || IN_QUADS; // a task's ID can be 0
+const bool ON_SCREEN = VARIANT == RESOLVE_SCREEN, IN_TILES = VARIANT == RESOLVE_TILES;
+const bool MAY_IDLE = ON_SCREEN && FORWARD_ROUTE || IN_TILES || IN_QUADS; // a task's ID can be 0
 
 // One triangle in one pixel.
 struct Task {
@@ -23,13 +23,14 @@ struct Task {
 struct Tasks {
     uvec4 ids; // on the screen
     uint leaders;
+    TileScan scan; // in a tile
     uvec2 entry; // in a list
     uvec2 quads; // the lanes whose entries are the first of their triangle in their quad
 };
 
 // ---- On the screen
 
-bool find_on_screen(out Tasks tasks) {
+bool find_on_screen(inout Tasks tasks) {
     tasks.ids = uvec4(0);
     tasks.leaders = 0;
     if (in_picture(screen_pixel())) {
@@ -47,6 +48,13 @@ Task take_on_screen(inout Tasks tasks, out bool more) {
     tasks.leaders &= ~samples;
     more = (MSAA || IN_QUADS) && any_in_quad(tasks.leaders != 0);
     return Task(request != 0 ? request : id, screen_pixel(), samples);
+}
+
+// ---- In a tile
+
+Task take_in_tile(inout Tasks tasks, out bool more) {
+    uvec2 entry = take_from_tile(tasks.scan, more);
+    return Task(entry.x, pixel_in_tile(entry.y >> 4), entry.y & 0xFu);
 }
 
 // ---- In a list
@@ -74,7 +82,7 @@ bool is_first_in_quad(Task task) {
     return task.id != 0 && earlier == 0;
 }
 
-bool find_in_list(out Tasks tasks) {
+bool find_in_list(inout Tasks tasks) {
     PixelList list = frame.classify.lists.at[0].lists[list_index];
     uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_SIZE + thread_in_dispatch();
     tasks.entry = uvec2(0);
@@ -99,16 +107,19 @@ Task take_quad(inout Tasks tasks, out bool more) {
     return at_corner(task_of(source != NONE ? entry : uvec2(0)), LANE % 4);
 }
 
-// ---- Either
+// ---- Any
 
 // False if the thread has none.
-bool find_tasks(out Tasks tasks) {
-    return ON_SCREEN ? find_on_screen(tasks) : find_in_list(tasks);
+bool find_tasks(inout Tasks tasks) {
+    tasks.scan = TileScan(0, 0);
+    return ON_SCREEN ? find_on_screen(tasks) : IN_TILES || find_in_list(tasks);
 }
 
 Task take_task(inout Tasks tasks, out bool more) {
     more = false;
-    return ON_SCREEN ? take_on_screen(tasks, more) : IN_QUADS ? take_quad(tasks, more) : task_of(tasks.entry);
+    if (ON_SCREEN)
+        return take_on_screen(tasks, more);
+    return IN_TILES ? take_in_tile(tasks, more) : IN_QUADS ? take_quad(tasks, more) : task_of(tasks.entry);
 }
 
 #endif

@@ -20,8 +20,8 @@ uint placement_of(Slot slot) {
     return slot.placement & PLACEMENT_MASK;
 }
 
-// `placement` is the slot's. A caller that knows it to be the same in every lane saves the others their loads.
-Triangle load_triangle(uint id, Slot slot, uint placement) {
+Triangle load_triangle(uint id, Slot slot) {
+    uint placement = placement_of(slot);
     uint corners = frame.scene.triangles.at[WITHIN_BUFFER(slot.first_triangle + (id & TRIANGLE_MASK), 4)];
     mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
     ClusterVertices vertices = vertices_of(slot.first_vertex);
@@ -35,8 +35,7 @@ Triangle load_triangle(uint id, Slot slot, uint placement) {
 }
 
 Triangle load_triangle(uint id) {
-    Slot slot = slot_of(id);
-    return load_triangle(id, slot, placement_of(slot));
+    return load_triangle(id, slot_of(id));
 }
 
 // Barycentrics before they are divided by their sum, and their change a pixel: Olano and Greer 1997. No corner is
