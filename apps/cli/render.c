@@ -105,8 +105,8 @@ static bool draw_scenes(render_run *run, vb_error *error) {
         finish_loading(&run->loads[i]);
         vb_cli_free_model(&run->loads[i].model);
     }
+    vb_device_destroy(run->device); // while the last files are encoded
     ok = (!run->writer || vb_cli_finish_writer(run->writer, error)) && ok;
-    vb_device_destroy(run->device);
     return ok && (!run->failures || vb_cli_fail(error, "%zu of %zu scenes failed", run->failures, run->count));
 }
 

@@ -1,12 +1,14 @@
 // Every render to a file ends here, so this uses one fixed filter and libdeflate, several times faster than libpng.
 #include "image/image.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <libdeflate.h>
 #include <string.h>
 
 enum { COMPRESSION_LEVEL = 1, FILTER_UP = 2, HEADER_BYTES = 13, CHUNK_START = 8, CHUNK_OVERHEAD = 12 };
+enum { LONGEST_CHUNK = 1 << 30 }; // the format allows under 2^31 bytes
 
 static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
 
@@ -32,6 +34,16 @@ static uint8_t *write_header(const vb_image *image, uint8_t *chunk) {
     return close_chunk(chunk, "IHDR", sizeof header);
 }
 
+// `stream` lies far enough ahead of `chunk` to leave room for the frames between its pieces.
+static uint8_t *write_data(const uint8_t *stream, size_t size, uint8_t *chunk) {
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = VB_MIN(size - done, (size_t)LONGEST_CHUNK);
+        memmove(chunk + CHUNK_START, stream + done, piece);
+        chunk = close_chunk(chunk, "IDAT", piece);
+    }
+    return chunk;
+}
+
 static void filter_rows(const vb_image *image, uint8_t *restrict out) {
     size_t stride = (size_t)image->width * image->channels;
     const uint8_t *row = image->pixels;
@@ -51,15 +63,17 @@ bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error) {
         return vb_fail(error, VB_ERROR_MEMORY, "libdeflate could not start");
     size_t filtered_size = vb_image_bytes(image) + image->height;
     size_t bound = libdeflate_zlib_compress_bound(compressor, filtered_size);
+    size_t splits = bound / LONGEST_CHUNK * CHUNK_OVERHEAD;
     uint8_t *filtered = vb_alloc(filtered_size, 1, error);
     uint8_t *png =
-        filtered ? vb_alloc(sizeof signature + HEADER_BYTES + bound + 3 * (size_t)CHUNK_OVERHEAD, 1, error) : NULL;
+        filtered ? vb_alloc(sizeof signature + HEADER_BYTES + splits + bound + 3 * (size_t)CHUNK_OVERHEAD, 1, error)
+                 : NULL;
     if (png) {
         filter_rows(image, filtered);
         memcpy(png, signature, sizeof signature);
         uint8_t *chunk = write_header(image, png + sizeof signature);
-        size_t size = libdeflate_zlib_compress(compressor, filtered, filtered_size, chunk + CHUNK_START, bound);
-        chunk = close_chunk(chunk, "IDAT", size);
+        uint8_t *stream = chunk + CHUNK_START + splits;
+        chunk = write_data(stream, libdeflate_zlib_compress(compressor, filtered, filtered_size, stream, bound), chunk);
         *file = (vb_bytes){png, (size_t)(close_chunk(chunk, "IEND", 0) - png)};
     }
     free(filtered);
