@@ -120,7 +120,7 @@ static atomic_int logged_errors;
 
 static void log_message(void *user, vb_log_level level, const char *message) {
     (void)user;
-    if (level == VB_LOG_ERROR && logged_errors++ < 5)
+    if (is_test_error(level, message) && logged_errors++ < 5)
         (void)fprintf(stderr, "after %s failed: %s\n", victim ? victim : "nothing", message);
 }
 

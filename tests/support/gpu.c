@@ -16,10 +16,26 @@ static vb_device *device;
 static atomic_uint logged_errors;
 static VB_ARRAY(possession) possessions;
 
+bool is_test_error(vb_log_level level, const char *message) {
+    return level == VB_LOG_ERROR && !strstr(message, "validation is adjusting settings"); // for its GPU-assisted checks
+}
+
 static void log_message(void *user, vb_log_level level, const char *message) {
     (void)user;
-    if (level == VB_LOG_ERROR && atomic_fetch_add(&logged_errors, 1) < 10)
+    if (is_test_error(level, message) && atomic_fetch_add(&logged_errors, 1) < 10)
         (void)fprintf(stderr, "%s\n", message);
+}
+
+// The layer then checks every address that a shader uses. Its checks of descriptors crash lavapipe, which makes a
+// branch's uniform loads even when no lane takes it.
+static void ask_for_gpu_validation(void) {
+    static const char *const variables[][2] = {{"VK_LAYER_GPUAV_ENABLE", "1"},
+                                               {"VK_LAYER_GPUAV_DESCRIPTOR_CHECKS", "0"},
+                                               {"VK_LAYER_VALIDATE_CORE", "0"},
+                                               {"VK_LAYER_VALIDATE_SYNC", "0"}};
+    for (size_t i = 0; i < VB_COUNT_OF(variables); i++)
+        assert_int_equal(setenv(variables[i][0], variables[i][1], false), 0);
+    assert_int_equal(setenv("VISBUF_CACHE", "", true), 0); // a shader from the cache has no checks in it
 }
 
 int open_test_device(void **state) {
@@ -28,6 +44,8 @@ int open_test_device(void **state) {
     assert_int_equal(setenv("LVP_POISON_MEMORY", "1", false), 0);
     const char *validate = getenv("VISBUF_TEST_VALIDATE");
     vb_device_desc desc = {.validate = !validate || strcmp(validate, "0") != 0, .callbacks.log = log_message};
+    if (validate && strcmp(validate, "gpu") == 0)
+        ask_for_gpu_validation();
     vb_error error;
     assert_succeeds(device = vb_device_create(&desc, &error), error);
     return 0;

@@ -1,8 +1,8 @@
 // Tests that render: one validated device for the program, and short ways to make scenes and pictures.
 //
 // The device is the default one. An error in its log, such as a validation message, fails the test that caused it;
-// VISBUF_TEST_VALIDATE=0 runs without the validation layer. A function here fails the test instead of returning an
-// error, and whatever it makes is freed when the test ends.
+// VISBUF_TEST_VALIDATE=0 runs without the validation layer, and =gpu with its GPU-assisted checks. A function here
+// fails the test instead of returning an error, and whatever it makes is freed when the test ends.
 #ifndef VB_TESTS_GPU_H
 #define VB_TESTS_GPU_H
 
@@ -21,6 +21,8 @@ int end_gpu_test(void **state);
 // Returns the program's exit status.
 int close_test_device(int failures);
 vb_device *test_device(void);
+// Whether a line of a device's log should fail the test.
+bool is_test_error(vb_log_level level, const char *message);
 
 // Zeroed memory.
 void *scratch(size_t count, size_t size);
