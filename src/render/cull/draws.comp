@@ -133,6 +133,7 @@ void number_groups(uint group, uint slot_count) {
     barrier();
     if (!is_last_group)
         return;
+    memoryBarrierBuffer(); // barrier() orders only shared memory
     uint share = divide_up(group_count, GROUP_SIZE), begin = thread_in_group() * share;
     uint end = min(begin + share, group_count), own = 0, total;
     for (uint i = begin; i < end; i++)

@@ -41,7 +41,8 @@ void main() {
     uint resolved = in_picture(screen_pixel()) ? count_pixel(screen_pixel()) : 0;
     if (VARIANT != RESOLVE_TILES)
         return;
-    tile_entries = 0;
+    if (thread_in_group() == 0)
+        tile_entries = 0;
     barrier();
     atomicAdd(tile_entries, resolved);
     barrier();

@@ -53,7 +53,8 @@ void draw(Piece piece, Mask mask) {
     } while ((first += int(SUBGROUP_SIZE)) < count);
 }
 
-void set_up_piece(uint id) {
+// False if it covers nothing after all; see small.comp.
+bool set_up_piece(uint id) {
     Triangle triangle = load_triangle(id);
     ScreenTriangle t = snap_and_orient(triangle);
     // Whole steps: rows and views are padded to hold them.
@@ -61,6 +62,7 @@ void set_up_piece(uint id) {
     PIECE(LANE) = piece_of(t, box.begin & -STEP, box.end + STEP - 1 & -STEP, PLACEMENT(triangle.placement).view, id);
     if (MASKED)
         MASK(LANE) = mask_of(triangle, box.begin);
+    return box.has_samples;
 }
 
 void main() {
@@ -69,9 +71,7 @@ void main() {
     uint stride = subgroups_in_dispatch();
     for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * BATCH) {
         uint id = LANE < BATCH ? id_in(work, first + LANE * stride) : 0;
-        if (id != 0)
-            set_up_piece(id);
-        uvec2 lanes = ballot(id != 0);
+        uvec2 lanes = ballot(id != 0 && set_up_piece(id));
         subgroup_sync();
         if (any_left(lanes)) do {
             uint lane = take_lane(lanes);

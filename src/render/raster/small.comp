@@ -13,7 +13,10 @@ void main() {
                 continue;
             Triangle triangle = load_triangle(id);
             ScreenTriangle t = snap_and_orient(triangle);
-            draw_small(t, pixel_box(t), PLACEMENT(triangle.placement).view, id, triangle);
+            // Corners that are not numbers can come out otherwise than in the filter, and an empty box has no end.
+            PixelBox box = pixel_box(t);
+            if (box.has_samples)
+                draw_small(t, box, PLACEMENT(triangle.placement).view, id, triangle);
         }
         first -= divide_up(work.count, SUBGROUP_SIZE) * SUBGROUP_SIZE;
     }

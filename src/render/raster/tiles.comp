@@ -78,7 +78,7 @@ void draw_region(ivec2 region, bool exists, Piece own, bool fresh) {
         if (TRANSPARENT) // with no ID, so that a decal wins a tie with what it lies on
             before[i] = sample_value(drawn_depth(VIEW_INDEX, pixel, LANE % SAMPLES, patch_at), 0);
         else
-            before[i] = fresh ? 0 : read_sample(patch_at);
+            before[i] = fresh ? 0 : CLEARS ? read_sample(patch_at) : sample_value(depth_in(patch_at), 0);
         best[i] = before[i];
     }
     if (next > farthest_in_region()) do {

@@ -20,14 +20,13 @@ void write_sample(uint at, float depth, uint id) {
     write_sample(at, sample_value(depth, id));
 }
 
-// While others write, this gives some value that the sample has had.
+// These two are for a thread that has the sample to itself. While others write, a load could mix two values.
 uint64_t read_sample(uint at) {
     if (IDS)
         return WRITABLE(uint64_t, frame.raster.samples).at[at];
     return packUint2x32(uvec2(0, WRITABLE(uint, frame.raster.samples).at[at]));
 }
 
-// For a thread that has the sample to itself.
 void overwrite_sample(uint at, uint64_t value) {
     if (IDS)
         WRITABLE(uint64_t, frame.raster.samples).at[at] = value;

@@ -14,7 +14,7 @@ vec3 light_position(Light light, uint view) {
 uint slice_at(uint view, float distance) {
     Slicing slicing = LIGHT_VIEW(view).slicing;
     float octaves = log2(1 + max(distance - slicing.start, 0) * slicing.inverse_scale);
-    return uint(min(octaves * slicing.slices_per_octave, FROXEL_SLICES - 1));
+    return min(uint(min(octaves * slicing.slices_per_octave, FROXEL_SLICES)), FROXEL_SLICES - 1); // even for NaN
 }
 
 struct Froxel {

@@ -16,7 +16,7 @@ uint receiver_index(uint map, uint level, uvec2 cell) {
 // Heights are rounded down, so that few of a cell's receivers have anything new to tell.
 void mark_receiver(uint map, vec3 at, float depth_span) {
     const float HEIGHT_STEP = 4;
-    uvec2 cell = uvec2(clamp(at.xy, 0, frame.light.sun.maps.side - 1)) / CASCADE_STEP;
+    uvec2 cell = uvec2(clamp(ivec2(at.xy), 0, int(frame.light.sun.maps.side) - 1)) / CASCADE_STEP;
     uint lowest = ~floatBitsToUint(abs(max(floor(at.z / HEIGHT_STEP - 0.5) * HEIGHT_STEP / depth_span, 0)));
     uint index = receiver_index(map, 0, cell), level = 0;
     if (lowest <= WRITABLE(uint, frame.light.sun.receivers).at[index])
