@@ -6,6 +6,7 @@
 #include "gpu/bindings.h"
 
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_DEVICES = 32 };
@@ -119,12 +120,28 @@ static bool open_device(vb_device *device, vb_error *error) {
     return true;
 }
 
+// Lavapipe keeps all its memory in one file, and touches it even if `ulimit -f` kept it from growing. Freed blocks
+// leave gaps in that file, so only half of the limit is used.
+static VkDeviceSize heap_limit(const vb_device *device) {
+    struct rlimit file_size;
+    if (device->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU || getrlimit(RLIMIT_FSIZE, &file_size) != 0 ||
+        file_size.rlim_cur == RLIM_INFINITY)
+        return VK_WHOLE_SIZE;
+    vb_log(&device->callbacks, VB_LOG_WARNING, "`ulimit -f` leaves this driver %.0f MiB of device memory",
+           (double)file_size.rlim_cur / (2 << 20));
+    return file_size.rlim_cur / 2;
+}
+
 static bool create_allocator(vb_device *device, vb_error *error) {
+    VkDeviceSize limits[VK_MAX_MEMORY_HEAPS] = {heap_limit(device)};
+    for (size_t i = 1; i < VK_MAX_MEMORY_HEAPS; i++)
+        limits[i] = limits[0];
     VmaAllocatorCreateInfo info = {.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
                                    .instance = device->instance.handle,
                                    .physicalDevice = device->physical,
                                    .device = device->handle,
                                    .preferredLargeHeapBlockSize = 64 << 20,
+                                   .pHeapSizeLimit = limits,
                                    .vulkanApiVersion = VK_API_VERSION_1_3};
     return vb_vk(vmaCreateAllocator(&info, &device->allocator), "create the allocator", error);
 }
@@ -165,6 +182,7 @@ static void find_limits(vb_device *device) {
     vkGetPhysicalDeviceProperties2(device->physical, &core);
     device->properties = core.properties;
     device->largest_buffer = VB_MIN(v13.maxBufferSize, v11.maxMemoryAllocationSize);
+    device->subgroup_size_varies = v13.minSubgroupSize != v13.maxSubgroupSize;
     device->timestamp_mask = UINT64_MAX;
     for (uint32_t i = 0; i < device->family_count; i++)
         device->timestamp_mask &=

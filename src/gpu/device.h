@@ -47,6 +47,7 @@ struct vb_device {
     uint32_t families[2], family_count; // those that share the resources
     uint64_t timestamp_mask;            // the bits that every queue's timestamps have
     uint64_t largest_buffer;
+    bool subgroup_size_varies;  // unless a shader asks for one
     pthread_mutex_t queue_lock; // renderers on different threads share the queues
     void (*lock_host_queues)(void *user, bool lock);
     void *host_user;

@@ -8,8 +8,15 @@
 
 enum { MAX_FAMILIES = 16 };
 
-// What the compute shaders are written for.
-enum { LEAST_SUBGROUP = 8, GREATEST_SUBGROUP = 64, GROUP_THREADS = 256, SHARED_BYTES = 32 << 10 };
+// What the compute shaders are written for. A GPU's workgroups hold many subgroups, which would need more shared memory
+// than this if they were narrower.
+enum {
+    LEAST_CPU_SUBGROUP = 4,
+    LEAST_SUBGROUP = 8,
+    GREATEST_SUBGROUP = 64,
+    GROUP_THREADS = 256,
+    SHARED_BYTES = 32 << 10
+};
 
 typedef struct {
     size_t offset;
@@ -146,11 +153,12 @@ static bool has_graphics_limits(VkPhysicalDevice physical, const VkPhysicalDevic
 
 static const char *missing_compute_limit(const VkPhysicalDeviceLimits *limits,
                                          const VkPhysicalDeviceVulkan13Properties *v13, uint32_t subgroup_size) {
+    bool can_ask = (v13->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
+                   v13->maxComputeWorkgroupSubgroups >= GROUP_THREADS / subgroup_size;
     if (subgroup_size < v13->minSubgroupSize || subgroup_size > v13->maxSubgroupSize ||
-        !(v13->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
+        (v13->minSubgroupSize != v13->maxSubgroupSize && !can_ask))
         return "a fixed subgroup size from 8 to 64";
-    if (limits->maxComputeWorkGroupInvocations < GROUP_THREADS || limits->maxComputeWorkGroupSize[0] < GROUP_THREADS ||
-        v13->maxComputeWorkgroupSubgroups < GROUP_THREADS / subgroup_size)
+    if (limits->maxComputeWorkGroupInvocations < GROUP_THREADS || limits->maxComputeWorkGroupSize[0] < GROUP_THREADS)
         return "workgroups of 256 threads";
     return limits->maxComputeSharedMemorySize < SHARED_BYTES ? "32 KiB of shared memory" : NULL;
 }
@@ -177,7 +185,8 @@ static const char *examine(VkPhysicalDevice physical, vb_device_info *info, uint
     vkGetPhysicalDeviceProperties2(physical, &core);
     (void)snprintf(info->driver, sizeof info->driver, "%s %s", v12.driverName, v12.driverInfo);
     // Pipelines ask for this size, which need not be the device's default.
-    info->subgroup_size = VB_MIN(VB_MAX(v11.subgroupSize, LEAST_SUBGROUP), GREATEST_SUBGROUP);
+    uint32_t least = info->kind == VB_DEVICE_CPU ? LEAST_CPU_SUBGROUP : LEAST_SUBGROUP;
+    info->subgroup_size = VB_MIN(VB_MAX(v11.subgroupSize, least), GREATEST_SUBGROUP);
 
     vb_features supported;
     vb_features_clear(&supported);

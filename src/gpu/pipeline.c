@@ -18,7 +18,7 @@ static VkResult create_compute(const vb_device *device, VkPipelineShaderStageCre
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = device->info.subgroup_size};
-    stage.pNext = &subgroup;
+    stage.pNext = device->subgroup_size_varies ? &subgroup : NULL;
     stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage, .layout = device->pipeline_layout};

@@ -57,7 +57,7 @@ VkResult vb_shader_object_create(vb_device *device, const vb_shader *code, const
         .sType = VK_STRUCTURE_TYPE_SHADER_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
         .requiredSubgroupSize = device->info.subgroup_size};
     VkShaderCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
-                                  .pNext = &subgroup,
+                                  .pNext = device->subgroup_size_varies ? &subgroup : NULL,
                                   .flags = VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                   .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,

@@ -11,6 +11,9 @@ layout(local_size_x_id = 1) in;
 #define LANE gl_SubgroupInvocationID
 #define WRITABLE_COUNTERS WRITABLE(Counters, frame.target.counters).at[0]
 
+// Four, as on a CPU with 128-bit vectors. What eight lanes do at once then takes two turns.
+const bool FEW_LANES = SUBGROUP_SIZE < 8;
+
 uint subgroup_in_group() {
     return GROUP_SUBGROUPS == 1 ? 0 : gl_SubgroupID;
 }

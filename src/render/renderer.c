@@ -132,6 +132,8 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
         return vb_fail(error, VB_ERROR_ARGUMENT,
                        "a frame needs from 1 to %u cameras, as vb_settings.views says, not %u",
                        renderer->settings.views, cameras ? count : 0);
+    if (!vb_check_scene_size(renderer->scene, error))
+        return false;
     for (uint32_t i = 0; i < count; i++)
         if (!vb_camera_resolve(&cameras[i], renderer->scene->bounds, &renderer->cameras[i], error))
             return count > 1 && vb_fail_in(error, "view %u", i);

@@ -168,4 +168,6 @@ void main() {
     uint tally = LANE < 4 ? pick(sums, LANE) : pick(more, LANE - 4);
     if (LANE < 8 && tally != 0)
         atomicAdd(WRITABLE(uint, frame.target.counters).at[2 * LANE + PHASE], tally);
+    if (FEW_LANES && pick(more, LANE) != 0)
+        atomicAdd(WRITABLE(uint, frame.target.counters).at[2 * (4 + LANE) + PHASE], pick(more, LANE));
 }

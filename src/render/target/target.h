@@ -30,8 +30,8 @@ static inline vb_window vb_whole_picture(uint32_t width, uint32_t height) {
 }
 
 // The least scale at which a target of that size shows all of the picture.
-static inline uint32_t vb_overview_scale(const uint32_t picture[2], const uint32_t size[2]) {
-    return VB_MAX(VB_DIVIDE_UP(picture[0], VB_MAX(size[0], 1)), VB_DIVIDE_UP(picture[1], VB_MAX(size[1], 1)));
+static inline uint32_t vb_overview_scale(const uint32_t whole[2], const uint32_t size[2]) {
+    return VB_MAX(VB_DIVIDE_UP(whole[0], VB_MAX(size[0], 1)), VB_DIVIDE_UP(whole[1], VB_MAX(size[1], 1)));
 }
 
 typedef struct vb_target {
