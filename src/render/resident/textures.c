@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { BATCH_BYTES = 256 << 20, BATCH_IMAGES = 256 };
+// On a CPU, fresh staging memory costs more than another batch does.
+enum { BATCH_BYTES = 256 << 20, CPU_BATCH_BYTES = 16 << 20, BATCH_IMAGES = 256 };
 
 // The texture alpha at which a masked material's texels start to show, or 0 if its mips need no such care.
 static float coverage_cutoff(const vb_material *material, vb_texture_slot slot) {
@@ -91,10 +92,11 @@ static void record_batch(vb_commands *commands, const void *context) {
 }
 
 bool vb_textures_upload(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, vb_error *error) {
+    size_t most_bytes = gpu->device->info.kind == VB_DEVICE_CPU ? CPU_BATCH_BYTES : BATCH_BYTES;
     while (textures->uploaded < textures->images.count) {
         upload_batch batch = {.scene = scene, .images = &textures->images.items[textures->uploaded]};
         size_t most = VB_MIN(textures->images.count - textures->uploaded, (size_t)BATCH_IMAGES);
-        for (size_t bytes = 0; batch.count < most && bytes < BATCH_BYTES; batch.count++)
+        for (size_t bytes = 0; batch.count < most && bytes < most_bytes; batch.count++)
             bytes += vb_mip_chain_bytes(batch.images[batch.count].image.desc.width,
                                         batch.images[batch.count].image.desc.height);
         if (!vb_gpu_run(gpu, record_batch, &batch, error))
