@@ -18,6 +18,8 @@ void main() {
     }
     ClusterVertex source = cluster_vertex(vertices_of(slot.first_vertex), number);
     gl_Position = clip_position(PLACEMENT(placement).clip_from_object, source.position);
+    if (UNDOES_SNAPPING && VARIANT != READS_NOTHING)
+        clip = gl_Position.xyw;
     gl_Layer = FORWARD ? int(PLACEMENT(placement).view) : 0;
     placement_and_id = uvec2(placement, gl_InstanceIndex << TRIANGLE_BITS | triangle);
     if (VARIANT == READS_NOTHING)

@@ -33,20 +33,32 @@ float written_depth(vec2 slope) {
 }
 #endif
 
+// How many of the hardware's steps in x and y lead to the point that the pixel's centre sees. Every varying is linear on
+// the triangle's plane, so this is exact.
+vec2 steps_to_center() {
+    vec2 ndc = ndc_of(gl_FragCoord.xy);
+    vec3 dx = dFdx(clip), dy = dFdy(clip);
+    vec2 steps = inverse(mat2(dx.xy - ndc * dx.z, dy.xy - ndc * dy.z)) * (ndc * clip.z - clip.xy);
+    return all(lessThan(abs(steps), vec2(1e4))) ? steps : vec2(0); // a plane seen edge-on has no such point
+}
+
+#define AT_CENTER(value) (UNDOES_SNAPPING ? value + dFdx(value) * steps.x + dFdy(value) * steps.y : value)
+
 Fragment gather_fragment() {
+    vec2 steps = UNDOES_SNAPPING ? steps_to_center() : vec2(0);
     Fragment fragment;
-    fragment.at = Vertex(position, GBUFFER ? previous_position : position, normal, tangent, uvs,
-                         has_feature(FEATURE_VERTEX_COLOR) ? color : vec4(1));
+    fragment.at = Vertex(AT_CENTER(position), GBUFFER ? AT_CENTER(previous_position) : AT_CENTER(position), AT_CENTER(normal),
+                         AT_CENTER(tangent), AT_CENTER(uvs), has_feature(FEATURE_VERTEX_COLOR) ? AT_CENTER(color) : vec4(1));
     if (QUAD_DERIVATIVES) {
-        fragment.uvs_dx = QUAD_DX(uvs);
-        fragment.uvs_dy = QUAD_DY(uvs);
-        fragment.normal_dx = QUAD_DX(normal);
-        fragment.normal_dy = QUAD_DY(normal);
+        fragment.uvs_dx = QUAD_DX(fragment.at.uvs);
+        fragment.uvs_dy = QUAD_DY(fragment.at.uvs);
+        fragment.normal_dx = QUAD_DX(fragment.at.normal);
+        fragment.normal_dy = QUAD_DY(fragment.at.normal);
     } else {
-        fragment.uvs_dx = dFdx(uvs);
-        fragment.uvs_dy = dFdy(uvs);
-        fragment.normal_dx = dFdx(normal);
-        fragment.normal_dy = dFdy(normal);
+        fragment.uvs_dx = dFdx(fragment.at.uvs);
+        fragment.uvs_dy = dFdy(fragment.at.uvs);
+        fragment.normal_dx = dFdx(fragment.at.normal);
+        fragment.normal_dy = dFdy(fragment.at.normal);
     }
     fragment.front = gl_FrontFacing;
     fragment.placement = placement_and_id.x;
