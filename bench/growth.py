@@ -55,9 +55,15 @@ def placed(count: int, **members: object) -> list[Json]:
     return [{"name": f"n{i}", "mesh": 0, "translation": [i % side, i // side, 0]} | members for i in range(count)]
 
 
-def one_mesh_each(primitives: list[Json], **parts: list[Any]) -> Arguments:
-    nodes = [node | {"mesh": i} for i, node in enumerate(placed(len(primitives)))]
-    return gltf(b"", nodes=nodes, meshes=[{"primitives": [primitive]} for primitive in primitives], **parts)
+def one_mesh_each(items: list[Json], **parts: list[Any]) -> Arguments:
+    nodes = [node | {"mesh": i} for i, node in enumerate(placed(len(items)))]
+    return gltf(b"", nodes=nodes, meshes=[{"primitives": [item]} for item in items], **parts)
+
+
+def primitives(count: int) -> Arguments:
+    """They lie on one another, so a larger triangle keeps them small in the picture."""
+    meshes = [{"primitives": [POSITIONS] * count}, {"primitives": [POSITIONS]}]
+    return gltf(meshes=meshes, nodes=[{"mesh": 0}, {"mesh": 1, "scale": [1000, 1000, 1000]}])
 
 
 def with_materials(materials: list[Json], **parts: list[Any]) -> Arguments:
@@ -149,7 +155,7 @@ KINDS: dict[str, tuple[int, Callable[[int], Arguments]]] = {
     "nodes": (20_000, lambda count: gltf(nodes=placed(count))),
     "node-depth": (20_000, lambda count: gltf(nodes=[{"children": [i + 1]} for i in range(count)] + [{"mesh": 0}])),
     "meshes": (10_000, lambda count: one_mesh_each([POSITIONS] * count)),
-    "primitives": (10_000, lambda count: gltf(meshes=[{"primitives": [POSITIONS] * count}])),
+    "primitives": (10_000, primitives),
     "accessors": (
         10_000,
         lambda count: one_mesh_each(

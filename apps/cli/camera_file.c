@@ -148,6 +148,8 @@ static bool read_list(const json_t *list, const vb_options *options, vb_view_lis
     views->count = (uint32_t)json_array_size(list);
     if (!views->count)
         return vb_cli_fail(error, "it must be a list of cameras, like [{\"eye\": [0, 1, 5], \"target\": [0, 0, 0]}]");
+    if (views->count > VB_CLI_MAX_VIEWS)
+        return vb_cli_fail(error, "it has %u cameras, and the limit is %d", views->count, VB_CLI_MAX_VIEWS);
     views->cameras = vb_cli_alloc(views->count, sizeof *views->cameras, error);
     views->times = vb_cli_alloc(views->count, sizeof *views->times, error);
     if (!views->cameras || !views->times)

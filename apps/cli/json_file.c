@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_FILE_BYTES = 1 << 30 };
 
 // Steps over the byte order mark that some editors put before UTF-8.
 static bool skip_mark(FILE *file, vb_error *error) {
@@ -15,12 +18,20 @@ static bool skip_mark(FILE *file, vb_error *error) {
            vb_cli_fail(error, "it is not JSON in UTF-8; was it saved as UTF-16?");
 }
 
+static bool check_size(FILE *file, vb_error *error) {
+    struct stat status;
+    return fstat(fileno(file), &status) != 0 || status.st_size <= MAX_FILE_BYTES ||
+           vb_cli_fail(error, "it has %jd bytes, and the limit is %d", (intmax_t)status.st_size, MAX_FILE_BYTES);
+}
+
 static json_t *parse_stream(FILE *file, vb_error *error) {
-    if (!skip_mark(file, error))
+    if (!check_size(file, error) || !skip_mark(file, error))
         return NULL;
     json_error_t problem;
     json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
-    if (!root)
+    if (!root && !*problem.text)
+        vb_cli_set_error(error, "out of memory");
+    else if (!root)
         vb_cli_set_error(error, "line %d: %s", problem.line, problem.text);
     return root;
 }

@@ -27,42 +27,58 @@ vb_source_image *vb_images_find(const vb_source_images *images, const struct aiS
     return found && found->image.pixels ? found : NULL;
 }
 
-static bool read_image(const vb_source *source, const char *name, vb_image *image, vb_error *error) {
-    const struct aiTexture *embedded = aiGetEmbeddedTexture(source->parsed, name);
-    vb_bytes file = {0};
-    if (!embedded && !vb_source_read(source, name, &file, error))
-        return false;
+// The shapes are still worth drawing without it.
+static bool leave_out(const vb_source *source, vb_source_image *entry, const vb_error *failure, vb_error *error) {
+    entry->encoded = (vb_bytes){0};
+    if (failure->status == VB_ERROR_MEMORY)
+        return vb_fail(error, failure->status, "%s", failure->message);
+    vb_log(source->context.callbacks, VB_LOG_WARNING, "%s: a texture is left out: %s", source->context.path,
+           failure->message);
+    return true;
+}
+
+static bool open_image(void *user, size_t index, vb_error *error) {
+    vb_source_images *images = user;
+    vb_source_image *entry = &images->named.items[index];
+    const char *name = entry->name.data;
+    const struct aiTexture *embedded = aiGetEmbeddedTexture(images->source->parsed, name);
+    vb_error failure = {0};
+    if (!embedded && !vb_source_read(images->source, name, &entry->own_file, &failure))
+        return leave_out(images->source, entry, &failure, error);
     // An embedded file has no height, and its width counts bytes.
-    vb_bytes encoded = embedded ? (vb_bytes){(const uint8_t *)embedded->pcData, embedded->mWidth} : file;
-    bool ok = vb_image_decode(encoded, image, error) || vb_fail_in(error, "%.200s", name);
-    vb_bytes_free(&file);
-    return ok && (image->type == VB_UINT8 ||
-                  vb_fail(error, VB_ERROR_UNSUPPORTED, "%.200s is not a PNG, JPEG or WebP file", name));
+    entry->encoded = embedded ? (vb_bytes){(const uint8_t *)embedded->pcData, embedded->mWidth} : entry->own_file;
+    size_t bytes;
+    if (!vb_texture_file_measure(entry->encoded, &bytes, &failure)) {
+        vb_error_prefix(&failure, "%.200s", name);
+        return leave_out(images->source, entry, &failure, error);
+    }
+    vb_gltf context = images->source->context;
+    context.error = error;
+    return vb_gltf_claim_memory(&context, NULL, entry->own_file.size + bytes);
 }
 
 static bool decode(void *user, size_t index, vb_error *error) {
     vb_source_images *images = user;
     vb_source_image *entry = &images->named.items[index];
-    vb_gltf context = images->source->context;
-    context.error = error;
     vb_error failure = {0};
-    if (read_image(images->source, entry->name.data, &entry->image, &failure))
-        return vb_gltf_claim_memory(&context, NULL, vb_image_bytes(&entry->image));
-    vb_image_free(&entry->image);
-    if (failure.status == VB_ERROR_MEMORY)
-        return vb_fail(error, failure.status, "%s", failure.message);
-    vb_log(context.callbacks, VB_LOG_WARNING, "%s: a texture is left out: %s", context.path, failure.message);
-    return true;
+    bool ok = !entry->encoded.data || vb_image_decode(entry->encoded, &entry->image, &failure) ||
+              vb_fail_in(&failure, "%.200s", entry->name.data);
+    vb_bytes_free(&entry->own_file);
+    return ok || leave_out(images->source, entry, &failure, error);
 }
 
 bool vb_images_decode(vb_source_images *images) {
-    return vb_parallel_for(images->named.count, decode, images, images->source->context.error);
+    vb_error *error = images->source->context.error;
+    return vb_parallel_for(images->named.count, open_image, images, error) &&
+           vb_parallel_for(images->named.count, decode, images, error);
 }
 
 void vb_images_free(vb_source_images *images) {
-    for (size_t i = 0; i < images->named.count; i++)
+    for (size_t i = 0; i < images->named.count; i++) {
+        vb_bytes_free(&images->named.items[i].own_file);
         if (images->named.items[i].index == VB_NONE)
             vb_image_free(&images->named.items[i].image);
+    }
     free(images->named.items);
     json_decref(images->positions);
     json_decref(images->packed);

@@ -6,8 +6,9 @@
 
 typedef struct vb_source_image {
     struct aiString name;
-    vb_image image; // has no pixels if it could not be read
-    uint32_t index; // in the scene, which then owns the pixels; VB_NONE before that
+    vb_bytes encoded, own_file; // until it is decoded; the first is the second, or is embedded in the source
+    vb_image image;             // has no pixels if it could not be read
+    uint32_t index;             // in the scene, which then owns the pixels; VB_NONE before that
 } vb_source_image;
 
 typedef enum vb_packing {

@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *vb_file_name(const char *path) {
     const char *name = path + strlen(path);
@@ -195,7 +194,7 @@ bool vb_source_open(vb_source *source, const char *path, const vb_load_options *
         return false;
     if (source->visit && names_no_file(source, shared->file))
         return true;
-    shared->memory_left = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    shared->memory_left = vb_machine_memory();
     bool ok = check_content(shared->file, error) && tidy(source, &shared->file) &&
               vb_find_folders(&source->context, options->root) && parse(source);
     vb_bytes_free(&shared->file);

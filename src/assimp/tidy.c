@@ -97,11 +97,23 @@ bool vb_words_are_numbers(vb_bytes line, size_t count) {
 
 // ---- STL
 
+// Assimp would drop a fourth corner, and take a missing one from the next facet.
+static bool count_corners(vb_bytes words, size_t *corners) {
+    for (vb_bytes word; (word = vb_take_word(&words)).size;) {
+        bool closes = vb_bytes_start_with(word, "end");
+        if (closes && *corners != 0 && *corners != 3)
+            return false;
+        *corners = closes ? 0 : *corners + vb_word_is(word, "vertex");
+    }
+    return true;
+}
+
 static bool tidy_text_stl(vb_bytes *file, vb_error *error) {
     vb_lines lines;
     if (!vb_lines_open(&lines, file, 0, error))
         return false;
     bool begun = false, ended = false;
+    size_t corners = 0;
     for (vb_bytes line; (line = vb_lines_next(&lines)).size; begun = true) {
         vb_bytes rest = line, keyword = vb_take_word(&rest);
         // Fortran programs write in capitals. A name keeps its case.
@@ -112,6 +124,9 @@ static bool tidy_text_stl(vb_bytes *file, vb_error *error) {
             return vb_fail(error, VB_ERROR_FORMAT, "it is not binary STL, nor text that starts with \"solid\"");
         if (vb_word_is(keyword, "vertex") && !vb_words_are_numbers(rest, 3))
             return vb_fail(error, VB_ERROR_FORMAT, "line %zu: a vertex is x y z, with numbers like 0.5", lines.number);
+        bool has_name = vb_bytes_start_with(keyword, "solid") || vb_bytes_start_with(keyword, "endsolid");
+        if (!count_corners(has_name ? keyword : line, &corners))
+            return vb_fail(error, VB_ERROR_FORMAT, "line %zu: a facet must have three vertices", lines.number);
         for (vb_bytes words = line, word; (word = vb_take_word(&words)).size;)
             ended = vb_bytes_start_with(word, "endsolid") || vb_word_is(word, "end") ||
                     (ended && !vb_word_is(word, "facet"));

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void *checked(void *block, size_t count, size_t size, vb_error *error) {
     if (!block)
@@ -33,6 +34,16 @@ char *vb_format(vb_error *error, const char *format, ...) {
     va_end(again);
     va_end(arguments);
     return text;
+}
+
+uint64_t vb_machine_memory(void) {
+    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    char line[32];
+    uint64_t share = file && fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0; // "max" gives 0 too
+    if (file)
+        (void)fclose(file);
+    return share && share < physical ? share : physical;
 }
 
 bool vb_grow(void *items_address, size_t *capacity, size_t needed, size_t size, vb_error *error) {

@@ -11,6 +11,9 @@ void *vb_alloc(size_t count, size_t size, vb_error *error);
 void *vb_copy(const void *items, size_t count, size_t size, vb_error *error);
 char *vb_format(vb_error *error, const char *format, ...) VB_PRINTF(2);
 
+// The bytes of this machine's memory, or of a container's share of it.
+uint64_t vb_machine_memory(void);
+
 // A growable array. All zeros is an empty one.
 #define VB_ARRAY(type)          \
     struct {                    \

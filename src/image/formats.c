@@ -9,36 +9,55 @@
 // Room for the largest image as uncompressed floats.
 #define MAX_FILE_BYTES ((size_t)5 << 30)
 
-static const struct {
+typedef struct decoder {
     size_t offset;
     const char *signature;
     bool (*decode)(vb_bytes file, vb_image *image, vb_error *error);
+    void (*measure)(vb_bytes file, vb_image *image);
     const char *refusal;
-} decoders[] = {
-    {0, "\x89PNG", vb_png_decode, NULL},
-    {0, "\xFF\xD8\xFF", vb_jpeg_decode, NULL},
-    {8, "WEBP", vb_webp_decode, NULL},
-    {0, "v/1\x01", vb_exr_decode, NULL},
-    {0, "#?", vb_hdr_decode, NULL},
-    {1, "KTX 20", NULL, "KTX2 textures are not supported; convert this one to PNG with `ktx extract`"},
-    {0, "version https://git-lfs", NULL, "this is a Git LFS pointer, not the image; run `git lfs pull`"},
+} decoder;
+
+static const decoder decoders[] = {
+    {0, "\x89PNG", .decode = vb_png_decode, vb_png_measure},
+    {0, "\xFF\xD8\xFF", .decode = vb_jpeg_decode, vb_jpeg_measure},
+    {8, "WEBP", .decode = vb_webp_decode, vb_webp_measure},
+    {0, "v/1\x01", .decode = vb_exr_decode},
+    {0, "#?", .decode = vb_hdr_decode},
+    {1, "KTX 20", .refusal = "KTX2 textures are not supported; convert this one to PNG with `ktx extract`"},
+    {0, "version https://git-lfs", .refusal = "this is a Git LFS pointer, not the image; run `git lfs pull`"},
 };
+
+static const decoder *find_decoder(vb_bytes file) {
+    for (const decoder *each = decoders; each < decoders + VB_COUNT_OF(decoders); each++) {
+        size_t length = strlen(each->signature);
+        if (file.size >= each->offset + length && memcmp(file.data + each->offset, each->signature, length) == 0)
+            return each;
+    }
+    return NULL;
+}
 
 bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error) {
     *image = (vb_image){0};
-    for (size_t i = 0; i < VB_COUNT_OF(decoders); i++) {
-        size_t offset = decoders[i].offset, length = strlen(decoders[i].signature);
-        if (file.size < offset + length || memcmp(file.data + offset, decoders[i].signature, length) != 0)
-            continue;
-        if (decoders[i].refusal)
-            return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s", decoders[i].refusal);
-        if (decoders[i].decode(file, image, error))
-            return true;
-        vb_image_free(image);
-        return false;
-    }
-    return vb_fail(error, VB_ERROR_FORMAT,
-                   file.size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR image" : "the image file is empty");
+    const decoder *format = find_decoder(file);
+    if (!format)
+        return vb_fail(error, VB_ERROR_FORMAT,
+                       file.size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR image" : "the image file is empty");
+    if (format->refusal)
+        return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s", format->refusal);
+    if (format->decode(file, image, error))
+        return true;
+    vb_image_free(image);
+    return false;
+}
+
+bool vb_texture_file_measure(vb_bytes file, size_t *bytes, vb_error *error) {
+    const decoder *format = find_decoder(file);
+    vb_image image = {.channels = 4, .type = VB_UINT8};
+    if (format && format->measure)
+        format->measure(file, &image);
+    *bytes = image.width > VB_MAX_IMAGE_SIDE || image.height > VB_MAX_IMAGE_SIDE ? 0 : vb_image_bytes(&image);
+    return !format || format->measure || format->refusal ||
+           vb_fail(error, VB_ERROR_UNSUPPORTED, "it is an EXR or HDR image, and a texture must be PNG, JPEG or WebP");
 }
 
 bool vb_image_load(const char *path, vb_image *image, vb_error *error) {

@@ -16,6 +16,9 @@ size_t vb_image_bytes(const vb_image *image);
 
 // As vb_image_load, from memory.
 bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error);
+// Finds from its header how many bytes a texture's file decodes to: 0 if decoding would refuse it at once. Fails if it
+// is in a format that only an environment may have.
+bool vb_texture_file_measure(vb_bytes file, size_t *bytes, vb_error *error);
 // The image has channels of VB_UINT8. Release the file with vb_bytes_free.
 bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error);
 

@@ -53,12 +53,18 @@ static void limit_scans(j_common_ptr jpeg) {
     }
 }
 
-static bool decompress(j_decompress_ptr jpeg, vb_bytes file, vb_image *image, vb_error *error) {
+static bool read_header(j_decompress_ptr jpeg, vb_bytes file) {
     if (setjmp(((error_handler *)jpeg->err)->escape))
         return false;
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_read_header(jpeg, TRUE);
+    return true;
+}
+
+static bool decompress(j_decompress_ptr jpeg, vb_image *image, vb_error *error) {
+    if (setjmp(((error_handler *)jpeg->err)->escape))
+        return false;
     if (jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK)
         return vb_fail(error, VB_ERROR_UNSUPPORTED, "CMYK JPEGs are not supported; save this one as RGB");
     *image = (vb_image){jpeg->image_width, jpeg->image_height, 4, VB_UINT8, NULL};
@@ -79,9 +85,19 @@ static bool decompress(j_decompress_ptr jpeg, vb_bytes file, vb_image *image, vb
 bool vb_jpeg_decode(vb_bytes file, vb_image *image, vb_error *error) {
     error_handler handler;
     struct jpeg_decompress_struct jpeg = {.err = handle_errors(&handler, error)};
-    bool ok = decompress(&jpeg, file, image, error);
+    bool ok = read_header(&jpeg, file) && decompress(&jpeg, image, error);
     jpeg_destroy_decompress(&jpeg);
     return ok;
+}
+
+void vb_jpeg_measure(vb_bytes file, vb_image *image) {
+    error_handler handler;
+    struct jpeg_decompress_struct jpeg = {.err = handle_errors(&handler, NULL)};
+    if (read_header(&jpeg, file)) {
+        image->width = jpeg.image_width;
+        image->height = jpeg.image_height;
+    }
+    jpeg_destroy_decompress(&jpeg);
 }
 
 static void lay_row_on_white(const vb_image *image, size_t y, uint8_t *out) {

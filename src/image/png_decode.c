@@ -52,3 +52,11 @@ bool vb_png_decode(vb_bytes file, vb_image *image, vb_error *error) {
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }
+
+void vb_png_measure(vb_bytes file, vb_image *image) {
+    enum { WIDTH_AT = 16, HEIGHT_AT = 20 };
+    if (file.size >= HEIGHT_AT + sizeof(uint32_t)) {
+        image->width = png_get_uint_32(file.data + WIDTH_AT);
+        image->height = png_get_uint_32(file.data + HEIGHT_AT);
+    }
+}

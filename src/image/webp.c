@@ -14,3 +14,10 @@ bool vb_webp_decode(vb_bytes file, vb_image *image, vb_error *error) {
     return WebPDecodeRGBAInto(file.data, file.size, image->pixels, vb_image_bytes(image), features.width * 4) ||
            vb_fail(error, VB_ERROR_FORMAT, "bad WebP: the data is damaged or cut short");
 }
+
+void vb_webp_measure(vb_bytes file, vb_image *image) {
+    int width = 0, height = 0;
+    (void)WebPGetInfo(file.data, file.size, &width, &height);
+    image->width = (uint32_t)width;
+    image->height = (uint32_t)height;
+}

@@ -29,8 +29,6 @@ static float *read_all(const vb_gltf *gltf, const json_t *sampler, const char *k
     if (!vb_json_require(gltf, sampler, key) || !vb_accessor_open(gltf, sampler, key, width, width, &accessor))
         return NULL;
     *count = (size_t)accessor.elements.count * width;
-    if (!vb_gltf_claim_memory(gltf, sampler, *count * sizeof(float)))
-        return NULL;
     return vb_accessor_floats(gltf, &accessor, (vb_selection){.count = accessor.elements.count}, width);
 }
 
@@ -80,7 +78,28 @@ static bool read_animation(const vb_gltf *gltf, const json_t *json, const vb_hie
     return vb_gltf_ok(gltf);
 }
 
+// Each channel has its own copy of its keys. What is wrong with a channel is left for reading it to find.
+static bool claim_keys(const vb_gltf *gltf, const json_t *animation) {
+    static const char *const keys[] = {"input", "output"};
+    vb_gltf lenient = *gltf;
+    lenient.json = NULL; // so that no fault is searched for
+    const json_t *channels = json_object_get(animation, "channels"), *samplers = json_object_get(animation, "samplers");
+    uint64_t floats = 0;
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        lenient.error = &(vb_error){0};
+        const json_t *sampler = vb_json_follow(&lenient, json_array_get(channels, i), "sampler", samplers);
+        vb_accessor accessor;
+        for (size_t key = 0; key < VB_COUNT_OF(keys); key++)
+            if (json_object_get(sampler, keys[key]) && vb_accessor_open(&lenient, sampler, keys[key], 1, 4, &accessor))
+                floats += (uint64_t)accessor.elements.count * accessor.elements.width;
+    }
+    return vb_gltf_claim_memory(gltf, animation, floats * sizeof(float));
+}
+
 bool vb_animations_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_graph *graph) {
+    for (size_t i = 0; i < json_array_size(gltf->animations); i++)
+        if (!claim_keys(gltf, json_array_get(gltf->animations, i)))
+            return false;
     for (size_t i = 0; i < json_array_size(gltf->animations); i++)
         if (!read_animation(gltf, json_array_get(gltf->animations, i), hierarchy, graph))
             return false;

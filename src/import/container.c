@@ -3,6 +3,7 @@
 #include "import/json.h"
 #include "import/uri.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -176,12 +177,22 @@ static bool find_lists(vb_gltf *gltf) {
     return vb_gltf_ok(gltf);
 }
 
+// A file that is all JSON has the lower limit, and is refused before it is read.
+static size_t size_limit(const char *path) {
+    char magic[4] = "";
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool is_glb = file >= 0 && pread(file, magic, sizeof magic, 0) > 0 && memcmp(magic, "glTF", sizeof magic) == 0;
+    if (file >= 0)
+        (void)close(file);
+    return is_glb ? VB_MAX_FILE_BYTES : VB_MAX_JSON_BYTES;
+}
+
 bool vb_gltf_open(vb_gltf *gltf, const char *path, const vb_load_options *options, vb_error *error) {
     *gltf = (vb_gltf){.error = error, .path = path, .callbacks = &options->callbacks};
     gltf->shared = vb_alloc(1, sizeof *gltf->shared, error);
-    if (!gltf->shared || !vb_file_read(path, VB_MAX_FILE_BYTES, &gltf->shared->file, error))
+    if (!gltf->shared || !vb_file_read(path, size_limit(path), &gltf->shared->file, error))
         return false;
-    gltf->shared->memory_left = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    gltf->shared->memory_left = vb_machine_memory();
     return (vb_find_folders(gltf, options->root) && read_json(gltf) && check_version(gltf) && check_extensions(gltf) &&
             find_lists(gltf) && vb_buffers_create(gltf)) ||
            vb_fail_in(error, "%s", path);

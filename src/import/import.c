@@ -58,15 +58,25 @@ static bool list_tasks(importer *job) {
     return vb_gltf_ok(gltf);
 }
 
+// Comes before any decoding, so that a scene too large for the machine is refused before it has filled the memory.
+static bool open_image(void *context, size_t index, vb_error *error) {
+    importer *job = context;
+    vb_gltf gltf = job->gltf;
+    gltf.error = error;
+    vb_image_plan *plan = &job->materials.images[index];
+    return !plan->used ||
+           (vb_texture_image_open(&gltf, json_array_get(gltf.images, index), &plan->file) && vb_gltf_ok(&gltf));
+}
+
 static bool run_task(void *context, size_t position, vb_error *error) {
     importer *job = context;
     vb_gltf gltf = job->gltf;
     gltf.error = error;
     uint32_t index = job->tasks.items[position].index;
-    bool ok =
-        job->tasks.items[position].is_image
-            ? vb_texture_image_decode(&gltf, json_array_get(gltf.images, index), &job->materials.images[index].image)
-            : vb_primitive_decode(&gltf, &job->meshes.primitives.items[index], &job->meshes.decoded[index]);
+    bool ok = job->tasks.items[position].is_image
+                  ? vb_texture_image_decode(&gltf, json_array_get(gltf.images, index),
+                                            &job->materials.images[index].file, &job->materials.images[index].image)
+                  : vb_primitive_decode(&gltf, &job->meshes.primitives.items[index], &job->meshes.decoded[index]);
     vb_progress(gltf.callbacks, "loading", atomic_fetch_add(&job->tasks_done, 1) + 1, job->tasks.count);
     return ok && vb_gltf_ok(&gltf);
 }
@@ -75,7 +85,8 @@ static bool fill_scene(importer *job, const char *variant, vb_scene *scene) {
     const vb_gltf *gltf = &job->gltf;
     bool planned = vb_hierarchy_read(gltf, &job->hierarchy) && vb_materials_create(gltf, variant, &job->materials) &&
                    vb_meshes_plan(gltf, &job->hierarchy, &job->materials, &job->meshes) && list_tasks(job);
-    bool decoded = planned && vb_parallel_for(job->tasks.count, run_task, job, gltf->error);
+    bool decoded = planned && vb_parallel_for(json_array_size(gltf->images), open_image, job, gltf->error) &&
+                   vb_parallel_for(job->tasks.count, run_task, job, gltf->error);
     return decoded && vb_materials_add(gltf, &job->materials, scene) &&
            vb_meshes_add(gltf, &job->meshes, &job->materials, scene) && vb_graph_read(gltf, &job->hierarchy, scene) &&
            vb_instances_add(gltf, &job->hierarchy, scene) && vb_lights_add(gltf, &job->hierarchy, scene) &&

@@ -41,7 +41,9 @@ static vb_transform instance_transform(const float *translations, const float *r
     return vb_transform_from_parts(&parts);
 }
 
-static bool add_instance(const vb_gltf *gltf, const vb_node *node, vb_carried carried, vb_scene *scene) {
+// The first of a node's instances claims the memory for all their poses: `claimed` is their count, or 0.
+static bool add_instance(const vb_gltf *gltf, const vb_node *node, vb_carried carried, uint32_t claimed,
+                         vb_scene *scene) {
     vb_transform world = vb_transform_multiply(&node->world, &carried.offset);
     vb_instance_desc desc = {.name = vb_json_name(node->json), .mesh = node->scene_mesh, .transform = &world};
     vb_instance instance;
@@ -50,10 +52,8 @@ static bool add_instance(const vb_gltf *gltf, const vb_node *node, vb_carried ca
     carried.index = instance.index;
     carried.generation = instance.generation;
     const vb_pose *pose = scene->instances.items[instance.index].pose;
-    return (!pose || vb_gltf_claim_memory(gltf, node->json,
-                                          pose->joint_count * sizeof *pose->joints +
-                                              pose->target_count * sizeof *pose->weights)) &&
-           vb_attach(gltf, node, carried, scene);
+    uint64_t bytes = pose ? pose->joint_count * sizeof *pose->joints + pose->target_count * sizeof *pose->weights : 0;
+    return vb_gltf_claim_memory(gltf, node->json, claimed * bytes) && vb_attach(gltf, node, carried, scene);
 }
 
 static bool add_many(const vb_gltf *gltf, const vb_node *node, const json_t *attributes, vb_carried carried,
@@ -67,7 +67,7 @@ static bool add_many(const vb_gltf *gltf, const vb_node *node, const json_t *att
         if (!vb_check_transform(&carried.offset, NULL))
             vb_gltf_set_error(gltf, node->json, VB_ERROR_FORMAT, "instance %u: the transform is NaN or infinite", i);
         else
-            add_instance(gltf, node, carried, scene);
+            add_instance(gltf, node, carried, i ? 0 : count, scene);
     }
     free(translations);
     free(rotations);
@@ -89,7 +89,7 @@ static bool add_node(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const v
         carried.first_joint = skin_ends[skin] - carried.joint_count;
     }
     const json_t *attributes = instancing_attributes(gltf, node);
-    return attributes ? add_many(gltf, node, attributes, carried, scene) : add_instance(gltf, node, carried, scene);
+    return attributes ? add_many(gltf, node, attributes, carried, scene) : add_instance(gltf, node, carried, 1, scene);
 }
 
 bool vb_instances_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {

@@ -228,8 +228,10 @@ bool vb_materials_create(const vb_gltf *gltf, const char *variant, vb_materials 
 void vb_materials_free(const vb_gltf *gltf, vb_materials *materials) {
     for (size_t i = 0; materials->materials && i < json_array_size(gltf->materials); i++)
         free(materials->materials[i]);
-    for (size_t i = 0; materials->images && i < json_array_size(gltf->images); i++)
+    for (size_t i = 0; materials->images && i < json_array_size(gltf->images); i++) {
+        vb_bytes_free(&materials->images[i].file);
         free(materials->images[i].image.pixels);
+    }
     free(materials->materials);
     free(materials->images);
 }

@@ -12,6 +12,7 @@ typedef struct vb_material_plan {
 
 typedef struct vb_image_plan {
     bool used;
+    vb_bytes file;  // until it is decoded
     vb_image image; // once decoded
     uint32_t scene_index;
 } vb_image_plan;

@@ -64,22 +64,31 @@ bool vb_read_influences(const vb_vertex_source *source, uint32_t joint_count, vb
     return ok;
 }
 
+static bool is_morphed(const json_t *target, const vb_attribute *attribute) {
+    return attribute->values && json_object_get(target, attribute->name);
+}
+
+static bool claim_targets(const vb_vertex_source *source, const json_t *list, const vb_attribute *attributes) {
+    uint64_t floats = 0;
+    for (size_t target = 0; target < json_array_size(list); target++)
+        for (int i = 0; i < VB_TARGET_ARRAYS; i++)
+            floats += is_morphed(json_array_get(list, target), &attributes[i]) ? vb_target_width(i) : 0;
+    return vb_gltf_claim_memory(source->gltf, list, floats * source->used.count * sizeof(float));
+}
+
 static bool read_target(const vb_vertex_source *source, const json_t *json, const vb_attribute *attributes,
                         vb_morph_target *target) {
     const float *arrays[VB_TARGET_ARRAYS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < VB_TARGET_ARRAYS; i++) {
-        if (!attributes[i].values || !json_object_get(json, attributes[i].name))
+        if (!is_morphed(json, &attributes[i]))
             continue;
         vb_attribute offsets = attributes[i];
         offsets.width = vb_target_width(i);
         offsets.least_width = VB_MIN(offsets.least_width, 3); // a tangent's offset has no w
         offsets.is_color = false;
-        ok = vb_gltf_claim_memory(source->gltf, json, (uint64_t)source->used.count * offsets.width * sizeof(float));
-        if (ok) {
-            ok = vb_read_attribute(source, json, &offsets);
-            arrays[i] = offsets.values;
-        }
+        ok = vb_read_attribute(source, json, &offsets);
+        arrays[i] = offsets.values;
     }
     *target = vb_target_of(arrays);
     return ok;
@@ -89,7 +98,7 @@ bool vb_read_targets(const vb_vertex_source *source, const vb_attribute attribut
                      vb_primitive *primitive) {
     const vb_gltf *gltf = source->gltf;
     const json_t *list = vb_json_objects(gltf, source->primitive, "targets");
-    if (!json_array_size(list))
+    if (!json_array_size(list) || !claim_targets(source, list, attributes))
         return vb_gltf_ok(gltf);
     vb_morph_target *targets = vb_alloc(json_array_size(list), sizeof *targets, gltf->error);
     primitive->targets = targets;

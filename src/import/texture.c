@@ -87,22 +87,31 @@ void vb_texture_read(const vb_gltf *gltf, const json_t *reference, vb_texture *t
     vb_json_floats(gltf, transform, "scale", texture->scale, 2);
 }
 
-static bool decode(const vb_gltf *gltf, const json_t *json, const char *uri, vb_bytes encoded, vb_image *image) {
-    if (vb_bytes_start_with(encoded, "\xABKTX 20"))
-        return refuse_basis(gltf, json);
-    if (vb_image_decode(encoded, image, gltf->error))
-        return vb_gltf_claim_memory(gltf, json, vb_image_bytes(image));
+static bool blame_image(const vb_gltf *gltf, const json_t *json) {
+    const char *uri = json_string_value(json_object_get(json, "uri"));
     if (uri && !vb_uri_is_data(uri))
         vb_error_prefix(gltf->error, "%.200s", uri);
     return vb_gltf_blame(gltf, json);
 }
 
-bool vb_texture_image_decode(const vb_gltf *gltf, const json_t *json, vb_image *image) {
-    vb_bytes encoded;
-    if (vb_json_follow(gltf, json, "bufferView", gltf->views))
-        return vb_view_bytes(gltf, json, &encoded) && decode(gltf, json, NULL, encoded, image);
-    bool ok =
-        vb_uri_read(gltf, json, &encoded) && decode(gltf, json, vb_json_string(gltf, json, "uri"), encoded, image);
-    vb_bytes_free(&encoded);
+bool vb_texture_image_open(const vb_gltf *gltf, const json_t *json, vb_bytes *own_file) {
+    vb_bytes viewed = {0};
+    if (!(vb_json_follow(gltf, json, "bufferView", gltf->views) ? vb_view_bytes(gltf, json, &viewed)
+                                                                : vb_uri_read(gltf, json, own_file)))
+        return false;
+    vb_bytes encoded = own_file->data ? *own_file : viewed;
+    if (vb_bytes_start_with(encoded, "\xABKTX 20"))
+        return refuse_basis(gltf, json);
+    size_t bytes;
+    return vb_texture_file_measure(encoded, &bytes, gltf->error)
+               ? vb_gltf_claim_memory(gltf, json, own_file->size + bytes)
+               : blame_image(gltf, json);
+}
+
+bool vb_texture_image_decode(const vb_gltf *gltf, const json_t *json, vb_bytes *own_file, vb_image *image) {
+    vb_bytes encoded = *own_file;
+    bool ok = (encoded.data || vb_view_bytes(gltf, json, &encoded)) &&
+              (vb_image_decode(encoded, image, gltf->error) || blame_image(gltf, json));
+    vb_bytes_free(own_file);
     return ok;
 }

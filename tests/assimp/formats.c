@@ -254,6 +254,8 @@ static void bad_files_are_explained(void **state) {
          PLY_VERTICES "element face 1\nproperty list uchar int corners\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
          "no list named vertex_indices"},
         {"bad.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float east\nend_header\n1\n", "named x and y"},
+        {"bad.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nendloop\nendfacet\nendsolid\n",
+         "line 6: a facet must have three"},
         {"bad.fbx", "not a model", "bad.fbx: "},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {

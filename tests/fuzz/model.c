@@ -4,6 +4,12 @@
 #include "assimp/import.h"
 #include "import/uri.h"
 
+// Assimp loses a few kilobytes on some of its ways out of a bad file.
+const char *__lsan_default_suppressions(void) __attribute__((visibility("default")));
+const char *__lsan_default_suppressions(void) {
+    return "leak:libassimp";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vb_bytes file = {data, size};
     const char *name = vb_bytes_start_with(file, "ply")     ? "a.ply"

@@ -15,6 +15,9 @@ static vb_image decoded(vb_bytes file, uint32_t width, uint32_t height) {
     assert_int_equal(image.width, width);
     assert_int_equal(image.height, height);
     assert_int_equal(image.channels, 4);
+    size_t bytes;
+    assert_int_equal(vb_texture_file_measure(file, &bytes, NULL), image.type == VB_UINT8);
+    assert_int_equal(bytes, image.type == VB_UINT8 ? vb_image_bytes(&image) : 0);
     return image;
 }
 

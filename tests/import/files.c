@@ -161,8 +161,12 @@ static void files_past_the_limits_are_refused(void **state) {
     write_file("deep.gltf", brackets, sizeof brackets);
     assert_false(try_file(doc, "deep.gltf"));
     assert_error(&doc->error, VB_ERROR_LIMIT, "nested more than 2048 deep");
-    assert_int_equal(truncate("deep.gltf", ((off_t)16 << 30) + 1), 0); // sparse, so it takes no room
+    assert_int_equal(truncate("deep.gltf", ((off_t)1 << 30) + 1), 0); // sparse, so it takes no room
     assert_false(try_file(doc, "deep.gltf"));
+    assert_error(&doc->error, VB_ERROR_LIMIT, "the limit is 1073741824");
+    write_text("long.glb", "glTF");
+    assert_int_equal(truncate("long.glb", ((off_t)16 << 30) + 1), 0);
+    assert_false(try_file(doc, "long.glb"));
     assert_error(&doc->error, VB_ERROR_LIMIT, "the limit is 17179869184");
 }
 

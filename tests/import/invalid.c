@@ -94,6 +94,16 @@ static void bad_vertices_are_named(void **state) {
     assert_refused(doc, VB_ERROR_FORMAT, "accessors[1]: position 3 is NaN or infinite");
 }
 
+// Makes the list that many copies of its first item.
+static void repeat(json_t *list, int count) {
+    for (int i = 1; i < count; i++)
+        json_array_append(list, json_array_get(list, 0));
+}
+
+static json_t *first_of(const json_t *object, const char *key) {
+    return json_array_get(json_object_get(object, key), 0);
+}
+
 // None of these is allocated before it is refused.
 static void absurd_counts_are_refused(void **state) {
     static const fault faults[] = {
@@ -116,10 +126,42 @@ static void absurd_counts_are_refused(void **state) {
 
     // 16 GB in each of 10,000 primitives.
     set(doc, PRIMITIVE "mode", "4");
-    json_t *primitives = json_object_get(json_array_get(json_object_get(doc->json, "meshes"), 0), "primitives");
-    for (int i = 1; i < 10000; i++)
-        json_array_append(primitives, json_array_get(primitives, 0));
+    repeat(json_object_get(first_of(doc->json, "meshes"), "primitives"), 10000);
     assert_refused(doc, VB_ERROR_LIMIT, "would not fit in this machine's memory");
+}
+
+// Each asks for terabytes, in pieces that would fit one by one.
+static void a_small_file_cannot_fill_the_memory(void **state) {
+    static const char large[] = "{'count': 16777215, 'type': 'VEC3', 'componentType': 5126}";
+    document *doc = *state;
+    set(doc, "accessors/1", large);
+    set(doc, "accessors/2", "{'count': 16777215, 'type': 'SCALAR', 'componentType': 5126}");
+    set(doc, "animations", "[{'samplers': [{'input': 2, 'output': 1}], 'channels': [{'sampler': 0}]}]");
+    repeat(json_object_get(first_of(doc->json, "animations"), "channels"), 20000);
+    assert_refused(doc, VB_ERROR_LIMIT, "animations[0]: the decoded scene would not fit");
+
+    document_reset(doc);
+    set(doc, "accessors/1", large);
+    set(doc, "meshes/0/primitives/0", "{'attributes': {'POSITION': 1}, 'targets': [{'POSITION': 1}]}");
+    repeat(json_object_get(first_of(first_of(doc->json, "meshes"), "primitives"), "targets"), 20000);
+    assert_refused(doc, VB_ERROR_LIMIT, "targets: the decoded scene would not fit");
+
+    document_reset(doc);
+    vb_bytes png = png_file(0);
+    memcpy((uint8_t *)png.data + 16, (uint8_t[]){0, 0, 64, 0, 0, 0, 64, 0}, 8); // 16384 x 16384
+    set(doc, "images", "[{'bufferView': %d}]", add_view(doc, png.data, png.size));
+    vb_bytes_free(&png);
+    repeat(json_object_get(doc->json, "images"), 5000);
+    for (int i = 0; i < 5000; i++) {
+        char path[64];
+        (void)snprintf(path, sizeof path, "textures/%d", i);
+        set(doc, path, "{'source': %d}", i);
+        (void)snprintf(path, sizeof path, "materials/%d", i);
+        set(doc, path, "{'emissiveTexture': {'index': %d}}", i);
+        (void)snprintf(path, sizeof path, "meshes/0/primitives/%d", i);
+        set(doc, path, "{'attributes': {'POSITION': 0}, 'material': %d}", i);
+    }
+    assert_refused(doc, VB_ERROR_LIMIT, "would not fit");
 }
 
 int main(void) {
@@ -128,6 +170,7 @@ int main(void) {
         document_test(unsupported_files_are_named),
         document_test(bad_vertices_are_named),
         document_test(absurd_counts_are_refused),
+        document_test(a_small_file_cannot_fill_the_memory),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
