@@ -1,4 +1,4 @@
-// One step of the LOD graph: a group of clusters gets parents with half its triangles, and a measured error.
+// One step of the LOD graph: a group of clusters gets parents with fewer triangles, and a measured error.
 #ifndef VB_COOK_COARSEN_H
 #define VB_COOK_COARSEN_H
 

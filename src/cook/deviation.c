@@ -19,6 +19,7 @@ typedef struct {
     const vb_measured_surface *before, *after;
     const vb_surface *from, *to; // one each of those
     uint32_t *hints;             // for each point, a face of `to` near it
+    uint32_t last_found;         // the face of `to` at which the last search ended
     float greatest;
 } measurement;
 
@@ -68,7 +69,8 @@ static void measure_batch(measurement *work, batch *samples) {
         vb_spot *here = &samples->spots[i], *there = &samples->queries[i].spot;
         float inherited = error_at(work->before, forward ? here : there);
         if (there->distance + inherited > doubtful * work->greatest) {
-            vb_surface_search(work->to, &samples->queries[i], doubtful * work->greatest - inherited);
+            vb_surface_search(work->to, &samples->queries[i], work->last_found, doubtful * work->greatest - inherited);
+            work->last_found = there->face;
             inherited = error_at(work->before, forward ? here : there);
             work->greatest = VB_MAX(work->greatest, there->distance + inherited);
         }
@@ -144,6 +146,7 @@ static void measure_one_way(measurement *work, const vb_surface *from, const vb_
     enum { FACE_SAMPLES = 7 };
     work->from = from;
     work->to = to;
+    work->last_found = 0;
     make_hints(work);
     batch samples;
     for (uint32_t face = 0; face < from->triangle_count;) {

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "cook/coarsen.h"
 #include "cook/meshopt.h"
+#include "cook/simplify.h"
 
 #include <string.h>
 
@@ -115,7 +116,8 @@ static bool simplify_group(void *context, size_t index, vb_error *error) {
     if (!vb_coarsen(&work->level, members, each->count, &each->made, error))
         return false;
     if (each->made.count)
-        vb_cook_advance(work->share, vb_count_triangles(members, each->count) / 2 * VB_SIMPLIFY_WORK);
+        vb_cook_advance(work->share,
+                        vb_count_triangles(members, each->count) * (100 - VB_KEPT_PERCENT) * VB_SIMPLIFY_WORK / 100);
     return true;
 }
 

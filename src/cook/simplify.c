@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_VALUES = 3 + 2 + 2 + 4, FEWEST_TRIANGLES = 8 };
+enum { MAX_VALUES = 3 + 2 + 2 + 4, FEWEST_TRIANGLES = 8, SMALL_PATCH = 512 };
 
 // An attribute's error is its weighted change times the width of the triangles that it spans.
 static const float normal_weight = 0.25f, color_weight = 1;
@@ -104,11 +104,13 @@ static bool prepare(const vb_simplify_input *input, vertex_data *data, vb_error 
     return ok;
 }
 
-// Half, or a little more or less if that fills its clusters.
+// The share that a level keeps, or a little more or less if that fills its clusters. A small patch keeps half:
+// it is the last levels of a whole mesh, where a longer step loses the shape sooner.
 static uint32_t goal_for(uint32_t triangle_count) {
-    uint32_t half = triangle_count / 2, full = (half + CLUSTER_TRIANGLES / 2) / CLUSTER_TRIANGLES * CLUSTER_TRIANGLES;
-    bool is_near = full * 5 >= half * 4 && full * 10 <= half * 11;
-    return VB_MIN(VB_MAX(is_near ? full : half, FEWEST_TRIANGLES), triangle_count);
+    uint32_t kept = triangle_count > SMALL_PATCH ? triangle_count * VB_KEPT_PERCENT / 100 : triangle_count / 2;
+    uint32_t full = (kept + CLUSTER_TRIANGLES / 2) / CLUSTER_TRIANGLES * CLUSTER_TRIANGLES;
+    bool is_near = full * 5 >= kept * 4 && full * 10 <= kept * 11;
+    return VB_MIN(VB_MAX(is_near ? full : kept, FEWEST_TRIANGLES), triangle_count);
 }
 
 // Merging the shortest edges would halve the patch for about this error: the median of each triangle's shortest.

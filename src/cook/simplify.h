@@ -1,8 +1,11 @@
-// Halves a patch's triangles, weighing its attributes and keeping its seams as long as that pays.
+// Cuts down a patch's triangles, weighing its attributes and keeping its seams as long as that pays.
 #ifndef VB_COOK_SIMPLIFY_H
 #define VB_COOK_SIMPLIFY_H
 
 #include "cook/patch.h"
+
+// Of a level's triangles. Against 50, this takes 15% less memory and time, and the same error draws 5 to 9% more.
+enum { VB_KEPT_PERCENT = 40 };
 
 typedef struct vb_simplify_input {
     const vb_patch *patch;

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { RUN = 16, ROW = 16, MAX_STEPS = 24 };
+enum { ROW = 16, MAX_STEPS = 24 };
 
 // Boxes side by side, so that a compiler tests them as vectors.
 struct vb_box_row {
@@ -70,28 +70,38 @@ static bool link_faces(vb_surface *surface, vb_error *error) {
     return true;
 }
 
-static void make_box(const vb_surface *surface, size_t run) {
-    vec3 lower = {INFINITY, INFINITY, INFINITY}, upper = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t face = run * RUN; face < VB_MIN((run + 1) * RUN, surface->triangle_count); face++) {
-        for (int corner = 0; corner < 3; corner++) {
-            const float *position = surface->positions[surface->triangles[face][corner]];
-            for (int axis = 0; axis < 3; axis++) {
-                lower[axis] = VB_MIN(lower[axis], position[axis]);
-                upper[axis] = VB_MAX(upper[axis], position[axis]);
-            }
-        }
-    }
+static void set_box(struct vb_box_row *rows, size_t index, const vec3 lower, const vec3 upper) {
     for (int axis = 0; axis < 3; axis++) {
-        surface->boxes[run / ROW].centers[axis][run % ROW] = (lower[axis] + upper[axis]) / 2;
-        surface->boxes[run / ROW].extents[axis][run % ROW] = (upper[axis] - lower[axis]) / 2;
+        rows[index / ROW].centers[axis][index % ROW] = (lower[axis] + upper[axis]) / 2;
+        rows[index / ROW].extents[axis][index % ROW] = (upper[axis] - lower[axis]) / 2;
     }
+}
+
+static void make_boxes(const vb_surface *surface, size_t run) {
+    vec3 run_lower = {INFINITY, INFINITY, INFINITY}, run_upper = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t face = run * ROW; face < VB_MIN((run + 1) * ROW, surface->triangle_count); face++) {
+        const uint32_t *points = surface->triangles[face];
+        const float *a = surface->positions[points[0]], *b = surface->positions[points[1]],
+                    *c = surface->positions[points[2]];
+        vec3 lower, upper;
+        for (int axis = 0; axis < 3; axis++) {
+            float least = VB_MIN(a[axis], b[axis]), most = VB_MAX(a[axis], b[axis]);
+            lower[axis] = VB_MIN(least, c[axis]);
+            upper[axis] = VB_MAX(most, c[axis]);
+            run_lower[axis] = VB_MIN(run_lower[axis], lower[axis]);
+            run_upper[axis] = VB_MAX(run_upper[axis], upper[axis]);
+        }
+        set_box(surface->face_boxes, face, lower, upper);
+    }
+    set_box(surface->run_boxes, run, run_lower, run_upper);
 }
 
 bool vb_surface_prepare(vb_surface *surface, vb_error *error) {
     surface->faces = vb_alloc(surface->triangle_count, sizeof *surface->faces, error);
     surface->point_faces = vb_alloc(surface->point_count, sizeof *surface->point_faces, error);
-    surface->boxes = vb_alloc(VB_DIVIDE_UP(surface->triangle_count, RUN * ROW), sizeof *surface->boxes, error);
-    if (!surface->faces || !surface->point_faces || !surface->boxes)
+    surface->face_boxes = vb_alloc(VB_DIVIDE_UP(surface->triangle_count, ROW), sizeof *surface->face_boxes, error);
+    surface->run_boxes = vb_alloc(VB_DIVIDE_UP(surface->triangle_count, ROW * ROW), sizeof *surface->run_boxes, error);
+    if (!surface->faces || !surface->point_faces || !surface->face_boxes || !surface->run_boxes)
         return false;
     memset(surface->point_faces, 0xFF, surface->point_count * sizeof *surface->point_faces);
     for (uint32_t face = 0; face < surface->triangle_count; face++) {
@@ -99,15 +109,16 @@ bool vb_surface_prepare(vb_surface *surface, vb_error *error) {
         for (int corner = 0; corner < 3; corner++)
             surface->point_faces[surface->triangles[face][corner]] = face;
     }
-    for (size_t run = 0; run * RUN < surface->triangle_count; run++)
-        make_box(surface, run);
+    for (size_t run = 0; run * ROW < surface->triangle_count; run++)
+        make_boxes(surface, run);
     return link_faces(surface, error);
 }
 
 void vb_surface_free(vb_surface *surface) {
     free(surface->faces);
     free(surface->point_faces);
-    free(surface->boxes);
+    free(surface->face_boxes);
+    free(surface->run_boxes);
 }
 
 static inline void to_local(const vb_face *face, const vec3 point, vec4 local) {
@@ -183,41 +194,52 @@ void vb_surface_walk(const vb_surface *surface, vb_query *queries, size_t count)
     }
 }
 
-static void search_run(const vb_surface *surface, uint32_t run, vb_query *query) {
-    for (uint32_t face = run * RUN; face < VB_MIN((run + 1) * RUN, surface->triangle_count); face++) {
-        vec4 local;
-        to_local(&surface->faces[face], query->point, local);
-        float least = least_of(local), outside = (least - fabsf(least)) / 2;
-        if (outside * outside + local[3] * local[3] >= query->spot.distance * query->spot.distance)
-            continue;
-        if (least >= -touching)
-            query->spot = spot_inside(surface, face, local);
-        else
-            try_edges(surface, face, local, query);
+static void search_face(const vb_surface *surface, uint32_t face, vb_query *query) {
+    vec4 local;
+    to_local(&surface->faces[face], query->point, local);
+    float least = least_of(local), outside = (least - fabsf(least)) / 2;
+    if (outside * outside + local[3] * local[3] >= query->spot.distance * query->spot.distance)
+        return;
+    if (least >= -touching)
+        query->spot = spot_inside(surface, face, local);
+    else
+        try_edges(surface, face, local, query);
+}
+
+// A bit for each box of a row that is nearer than the query's spot. `count` boxes are left, from the row's first.
+static inline uint32_t nearer_boxes(const struct vb_box_row *row, uint32_t count, const vb_query *query) {
+    static const uint32_t bits[ROW] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const float reach = query->spot.distance * query->spot.distance;
+    uint32_t nearer = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < ROW; i++) {
+        float squared = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            float gap = fabsf(query->point[axis] - row->centers[axis][i]) - row->extents[axis][i];
+            squared += (gap + fabsf(gap)) * gap; // twice its square, if it is positive
+        }
+        nearer |= bits[i] & -(uint32_t)(squared < 2 * reach);
     }
+    return count < ROW ? nearer & (bits[count] - 1) : nearer;
+}
+
+static void search_run(const vb_surface *surface, uint32_t run, vb_query *query) {
+    uint32_t faces = nearer_boxes(&surface->face_boxes[run], surface->triangle_count - run * ROW, query);
+    for (; faces; faces &= faces - 1)
+        search_face(surface, run * ROW + (uint32_t)__builtin_ctz(faces), query);
 }
 
 static void search_row(const vb_surface *surface, uint32_t row, vb_query *query, float enough) {
-    float squared[ROW] = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < ROW; i++) {
-            float gap =
-                fabsf(query->point[axis] - surface->boxes[row].centers[axis][i]) - surface->boxes[row].extents[axis][i];
-            squared[i] += (gap + fabsf(gap)) * gap / 2; // its square, if it is positive
-        }
-    }
-    uint32_t reached[ROW] = {0}, count = 0;
-    for (uint32_t i = 0; i < ROW; i++) {
-        reached[count] = i;
-        count += squared[i] < query->spot.distance * query->spot.distance;
-    }
-    for (uint32_t i = 0; i < count && query->spot.distance > enough; i++)
-        search_run(surface, row * ROW + reached[i], query);
+    uint32_t runs =
+        nearer_boxes(&surface->run_boxes[row], VB_DIVIDE_UP(surface->triangle_count, ROW) - row * ROW, query);
+    for (; runs && query->spot.distance > enough; runs &= runs - 1)
+        search_run(surface, row * ROW + (uint32_t)__builtin_ctz(runs), query);
 }
 
-// Starts where the walk ended, since neighbouring triangles are stored together.
-void vb_surface_search(const vb_surface *surface, vb_query *query, float enough) {
-    uint32_t row_count = VB_DIVIDE_UP(surface->triangle_count, RUN * ROW), first = query->spot.face / (RUN * ROW);
+// Starts around the likely face, and then where the walk ended, since neighbouring triangles are stored together.
+void vb_surface_search(const vb_surface *surface, vb_query *query, uint32_t likely, float enough) {
+    search_run(surface, likely / ROW, query);
+    uint32_t row_count = VB_DIVIDE_UP(surface->triangle_count, ROW * ROW), first = query->spot.face / (ROW * ROW);
     for (uint32_t i = 0; i < row_count && query->spot.distance > enough; i++)
         search_row(surface, (first + i) % row_count, query, enough);
 }

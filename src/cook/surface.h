@@ -19,8 +19,8 @@ typedef struct vb_surface {
     uint32_t point_count, triangle_count;
 
     vb_face *faces;
-    uint32_t *point_faces;    // for each position, a triangle that has it, or VB_NONE
-    struct vb_box_row *boxes; // around runs of triangles
+    uint32_t *point_faces;                     // for each position, a triangle that has it, or VB_NONE
+    struct vb_box_row *face_boxes, *run_boxes; // a run is the triangles of one row of `face_boxes`
 } vb_surface;
 
 typedef struct vb_spot {
@@ -42,7 +42,7 @@ enum { VB_QUERY_BATCH = 64 };
 
 // Walks each spot from its face towards its point. Quick, but it can stop short of the nearest spot.
 void vb_surface_walk(const vb_surface *surface, vb_query *queries, size_t count);
-// Improves a walked query's spot until it is the nearest, or no further than `enough`.
-void vb_surface_search(const vb_surface *surface, vb_query *query, float enough);
+// Improves a walked query's spot until it is the nearest, or no further than `enough`. `likely` is any face.
+void vb_surface_search(const vb_surface *surface, vb_query *query, uint32_t likely, float enough);
 
 #endif
