@@ -49,10 +49,13 @@ def main() -> None:
     scene, size = visbuf.Scene.load(options.scene), (options.side, options.side)
     renderer = visbuf.Renderer(scene, size, samples=1, views=options.views, shadows=False, ambient_occlusion=False)
     cameras = looking_around(options.eye, options.frames, options.views, options.fov)
+    copied = cameras[:COPIED_FRAMES]
+    arrays = renderer.render(copied)
     report = {
         "device": renderer.device.name,
         "batches": views_a_second(lambda some: sum(len(batch["color"]) for batch in renderer.batches(some)), cameras),
-        "render": views_a_second(renderer.render, cameras[:COPIED_FRAMES]),
+        "render": views_a_second(renderer.render, copied),
+        "render_out": views_a_second(lambda some: renderer.render(some, out=arrays), copied),
     }
     print(json.dumps(report, indent=2))
 

@@ -118,7 +118,8 @@ def views(run: Run) -> None:
         package()
         script = [sys.executable, Path(__file__).parents[1] / "views.py", run.models.path("RING")]
         report = json.loads(output_of([*script, "--views", count, "--frames", frames]))
-        return [", ".join(f"{report[way]['median']:,.0f} from `{way}()`" for way in ("batches", "render"))]
+        calls = {"batches": "batches()", "render": "render()", "render_out": "render(out=)"}
+        return [", ".join(f"{report[key]['median']:,.0f} from `{call}`" for key, call in calls.items())]
 
     def to_files() -> list[Cell]:
         total = count * frames // 2

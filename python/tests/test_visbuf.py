@@ -64,6 +64,22 @@ def test_each_view_of_a_batch_equals_its_single_render(scene, device):
     assert np.array_equal(joined["depth"][1], together["depth"][2, 3])
 
 
+def test_large_frames_are_copied_whole_into_new_or_given_arrays(scene, device):
+    renderer = visbuf.Renderer(scene, (509, 503), ["depth", "ids"], device=device, views=3, **PLAIN)
+    cameras = visbuf.look_at([(x, 1, 5) for x in range(4)], (0, 0, 0))
+    given = np.zeros((4, 503, 509), np.float32)
+    results = renderer.render(cameras, out={"depth": given})
+    assert results["depth"] is given
+    for batch in renderer.batches(cameras):
+        for name, pixels in results.items():
+            assert np.array_equal(pixels[batch.views], batch[name])
+    for wrong in given[:3], given[::-1], given.view(np.uint32), None:
+        with pytest.raises(ValueError, match=r"float32 with the shape \(4, 503, 509\)"):
+            renderer.render(cameras, out={"depth": wrong})
+    with pytest.raises(ValueError, match="no output 'color'"):
+        renderer.render(cameras, out={"color": given})
+
+
 def test_batches_are_not_copies_and_keep_their_renderer(scene, device):
     renderer = renderer_of(scene, device, views=2)
     run = renderer.batches(scene.turntable(8))

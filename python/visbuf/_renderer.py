@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._cameras import Cameras, as_cameras
+from ._copying import Copier, checked_target
 from ._images import CHANNEL_TYPES, image
 from ._native import CONSTANTS, Path, choice, fill, path, struct
 from ._scene import Scene
@@ -138,20 +139,30 @@ class Renderer:
     def device(self) -> Device:
         return self._device
 
-    def render(self, cameras: Cameras | None = None, times: ArrayLike | None = None) -> dict[Output, NDArray[Any]]:
-        """New arrays of the shape `cameras.shape + (H, W, C)`. By default, the scene's default camera."""
+    def render(
+        self,
+        cameras: Cameras | None = None,
+        times: ArrayLike | None = None,
+        *,
+        out: Mapping[Output, NDArray[Any]] | None = None,
+    ) -> dict[Output, NDArray[Any]]:
+        """Arrays of the shape `cameras.shape + (H, W, C)`, new unless `out` has them. By default, the scene's view."""
         rows, columns = self._rows_and_columns
         cameras = self._scene.camera(aspect=columns / rows) if cameras is None else as_cameras(cameras)
         if not cameras.size:
             raise ValueError("there is no camera to draw")
+        out = out or {}
+        if unknown := out.keys() - self._outputs.keys():
+            raise ValueError(f"this renderer has no output {min(unknown)!r}")
         results: dict[Output, NDArray[Any]] = {}
-        with self._scene._lock:
+        with self._scene._lock, Copier() as copier:
             for batch in self.batches(cameras, times):
                 for name, pixels in batch.outputs.items():
                     if name not in results:
-                        results[name] = np.empty((cameras.size, *pixels.shape[1:]), pixels.dtype)
-                    results[name][batch.views] = pixels
-        return {name: pixels.reshape(cameras.shape + pixels.shape[1:]) for name, pixels in results.items()}
+                        form = cameras.shape + pixels.shape[1:], pixels.dtype
+                        results[name] = checked_target(name, out[name], *form) if name in out else np.empty(*form)
+                    copier.copy(results[name].reshape(-1, *pixels.shape[1:])[batch.views], pixels)
+        return results
 
     def batches(self, cameras: Cameras, times: ArrayLike | None = None) -> Iterator[Batch]:
         """Yields each frame's views, uncopied and read-only, while the device draws the next. Copy what you keep."""
