@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void *checked(void *block, size_t count, size_t size, vb_error *error) {
@@ -12,8 +13,17 @@ static void *checked(void *block, size_t count, size_t size, vb_error *error) {
     return block;
 }
 
+// Faults on small pages would take about as long as decoding an image into them.
+static void prefer_huge_pages(char *block, size_t size) {
+    const size_t huge_page = 2 << 20, lead = -(uintptr_t)block % huge_page;
+    if (block && size >= lead + huge_page)
+        (void)madvise(block + lead, (size - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 void *vb_alloc(size_t count, size_t size, vb_error *error) {
-    return checked(calloc(count ? count : 1, size), count, size, error);
+    void *block = checked(calloc(count ? count : 1, size), count, size, error);
+    prefer_huge_pages(block, count * size);
+    return block;
 }
 
 void *vb_copy(const void *items, size_t count, size_t size, vb_error *error) {
