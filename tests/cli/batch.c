@@ -1,6 +1,8 @@
 // render --cameras
 #include "cli/runner.h"
 
+#include <sys/resource.h>
+
 #define RENDER "render scene.glb --size 40x24 "
 
 // More than two frames hold, with a last frame that is not full.
@@ -92,6 +94,19 @@ static void no_picture_replaces_a_texture_of_any_scene(void **state) {
     assert_true(same_files("scene.png", "wood.png"));
 }
 
+static void a_limit_on_file_size_is_an_error(void **state) {
+    (void)state;
+    write_text("limited.npy", "old");
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, usual.rlim_max}), 0);
+    const program_output *output = run_visbuf(1, "render scene.glb --size 256x256 -o limited.npy");
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_true(strstr(output->err, "ulimit -f") || strstr(output->err, "File too large"));
+    write_text("old", "old");
+    assert_true(same_files("limited.npy", "old"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_view_equals_its_single_render),
@@ -99,6 +114,7 @@ int main(void) {
         cmocka_unit_test(shards_divide_the_views_and_finished_ones_are_kept),
         cmocka_unit_test(no_picture_replaces_a_texture_of_any_scene),
         cmocka_unit_test(velocity_is_from_the_camera_before_in_any_shard),
+        cmocka_unit_test(a_limit_on_file_size_is_an_error),
     };
     return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
 }
