@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 import visbuf
 
 REPORTS = 5
-MOST_GROWTH = 2.0  # MiB
 
 
 def resident_memory() -> float:
@@ -31,7 +30,7 @@ def resident_memory() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
 
-def soak(name: str, count: int, draw: Callable[[], NDArray[Any]]) -> bool:
+def soak(name: str, count: int, allowance: float, draw: Callable[[], NDArray[Any]]) -> bool:
     first = last = draw()
     start, memory, done = time.monotonic(), [], 0
     for report in range(1, REPORTS + 1):
@@ -42,7 +41,7 @@ def soak(name: str, count: int, draw: Callable[[], NDArray[Any]]) -> bool:
         print(f"{done:>9,} {name}: {memory[-1]:.1f} MiB, {time.monotonic() - start:.0f} s", flush=True)
     growth, same = memory[-1] - memory[0], np.array_equal(first, last)
     print(f"Memory changed by {growth:+.1f} MiB, and the last picture {'is' if same else 'is NOT'} the first.")
-    return same and growth <= MOST_GROWTH
+    return same and growth <= allowance
 
 
 def main() -> int:
@@ -51,6 +50,7 @@ def main() -> int:
     parser.add_argument("--renders", type=int, default=200_000)
     parser.add_argument("--cycles", type=int, default=1_000)
     parser.add_argument("--side", type=int, default=64, help="of the picture, in pixels")
+    parser.add_argument("--allowance", type=float, default=2, help="the MiB by which memory may grow")
     options = parser.parse_args()
     device = visbuf.Device()
     print(device.name)
@@ -60,10 +60,10 @@ def main() -> int:
 
     def renders() -> bool:
         renderer = load()
-        return soak("renders", options.renders, lambda: renderer.render()["color"])
+        return soak("renders", options.renders, options.allowance, lambda: renderer.render()["color"])
 
     steady = not options.renders or renders()
-    steady &= not options.cycles or soak("cycles", options.cycles, lambda: load().render()["color"])
+    steady &= not options.cycles or soak("cycles", options.cycles, options.allowance, lambda: load().render()["color"])
     return not steady
 
 

@@ -13,7 +13,9 @@ function(visbuf_fuzzer name)
   endif()
   add_executable(fuzz_${name} ${name}.c fuzz.c ${ARG_SOURCES})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARG_LIBRARIES})
-  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--wrap=sched_getaffinity)
+  # The sanitizer's own operator new would abort where Draco's and Assimp's callers catch an exception.
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -fno-sanitize-link-c++-runtime
+    LINKER:--wrap=sched_getaffinity)
   list(TRANSFORM ARG_SEEDED_BY REPLACE "(.+)" "$<TARGET_FILE:test_\\1>")
   add_custom_target(run_fuzz_${name}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR}/${name} $<TARGET_FILE:fuzz_${name}> ${ARG_SEEDED_BY}

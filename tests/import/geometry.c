@@ -226,6 +226,56 @@ static void meshopt_views_are_decoded(void **state) {
     assert_refused(doc, VB_ERROR_FORMAT, "bufferViews[3]: its meshopt data is damaged");
 }
 
+static void draco_data_is_decoded(void **state) {
+    // Two triangles with UVs, from (0, 0, 0) to (2, 1, 3), as draco_encoder writes them.
+    static const char encoded[] =
+        "\x44\x52\x41\x43\x4F\x02\x02\x01\x01\x00\x00\x00\x04\x02\x01\x02\x00\x00\x01\x1F\xFF\x01\x11\xFF"
+        "\x01\x11\x02\xFF\x00\x00\x00\x00\x00\x01\x00\x09\x03\x00\x00\x02\x01\x03\x09\x02\x00\x01\x02\x01"
+        "\x01\x01\x00\x0C\x03\x01\x20\x23\x01\x20\x03\x00\xF0\x83\xA8\x2A\x55\x01\x60\x55\x00\x04\x00\x00"
+        "\x00\x00\x00\xFF\x07\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x40\x40\x0B"
+        "\x05\x01\x01\x00\x0B\x03\x01\x30\x1F\x01\x10\x03\x00\x34\x82\x9C\x00\x31\x03\x02\x00\x00\x00\x80"
+        "\x02\x80\x70\x00\x00\x00\x00\xFF\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x3F\x0A";
+    document *doc = *state;
+    set(doc, "accessors",
+        "[{'count': 4, 'type': 'VEC3', 'componentType': 5126}, {'count': 4, 'type': 'VEC2', 'componentType': 5126},"
+        " {'count': 6, 'type': 'SCALAR', 'componentType': 5123}]");
+    set(doc, "materials", "[{'normalTexture': {'index': %d}}]", add_texture(doc, 0));
+    set(doc, "meshes/0/primitives/0",
+        "{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'indices': 2, 'material': 0, 'extensions':"
+        " {'KHR_draco_mesh_compression': {'bufferView': %d, 'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}}}}",
+        add_view(doc, encoded, sizeof encoded - 1));
+    const vb_primitive *primitive = load_primitive(doc);
+    assert_true(primitive->triangle_count == 2 && primitive->uvs[0]);
+    assert_float_equal(vb_scene_get_info(doc->scene).upper[2], 3, 1e-3);
+    set(doc, "bufferViews/2/byteLength", "60");
+    assert_refused(doc, VB_ERROR_FORMAT, "its Draco data is damaged");
+}
+
+// Large enough for several clusters and levels, so that the fuzzer, which starts from it, gets to those.
+static void one_view_can_serve_many_attributes(void **state) {
+    enum { SIDE = 11, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
+    float positions[VERTICES][3];
+    uint8_t indices[TRIANGLES * 3], *next = indices;
+    for (int i = 0; i < VERTICES; i++) {
+        int x = i % SIDE, y = i / SIDE;
+        memcpy(positions[i], (float[]){(float)x, (float)y, 1 + (float)(x * y % 3) / 8}, sizeof *positions);
+        for (int corner = 0; x && y && corner < 6; corner++)
+            *next++ = (uint8_t)(i - (const int[]){0, 1, SIDE, 1, SIDE + 1, SIDE}[corner]);
+    }
+    document *doc = *state;
+    add_floats(doc, *positions, VERTICES, "VEC3");
+    add_accessor(doc, indices, sizeof indices, "SCALAR", VB_COMPONENT_UINT8);
+    set(doc, "bufferViews/1/byteStride", "12");
+    set(doc, "accessors/3", "{'bufferView': 1, 'count': %d, 'type': 'VEC2', 'componentType': 5126}", VERTICES);
+    set(doc, "materials", "[{'normalTexture': {'index': %d}}]", add_texture(doc, 0));
+    set(doc, "meshes/0/primitives/0",
+        "{'attributes': {'POSITION': 1, 'NORMAL': 1, 'TEXCOORD_0': 3}, 'indices': 2, 'material': 0}");
+    const vb_primitive *primitive = load_primitive(doc);
+    assert_int_equal(primitive->triangle_count, TRIANGLES);
+    assert_values(primitive->normals, 0, 0, 1);
+    assert_values(primitive->uvs[0] + 2 * (size_t)(VERTICES - 1), SIDE - 1, SIDE - 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         document_test(every_component_type_is_read),
@@ -239,6 +289,8 @@ int main(void) {
         document_test(bad_normals_are_repaired_or_dropped),
         document_test(bad_tangents_and_uvs_are_repaired_or_dropped),
         document_test(meshopt_views_are_decoded),
+        document_test(draco_data_is_decoded),
+        document_test(one_view_can_serve_many_attributes),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
