@@ -1,5 +1,6 @@
 // Times each call that a C program makes from a scene file to pictures. It takes the options of `visbuf bench`, and
 // -o and --aov, and prints milliseconds as JSON.
+#include "cli/paths.h"
 #include "cli/series.h"
 #include "cli/session.h"
 #include "cli/workload.h"
@@ -41,10 +42,14 @@ static bool create_device(trial *run, vb_error *error) {
     return run->session.device;
 }
 
+static vb_output picture_of(const vb_options *options) {
+    return options->output && vb_cli_has_extension(options->output, ".exr") ? VB_OUTPUT_LINEAR : VB_OUTPUT_COLOR;
+}
+
 static bool create_renderer(trial *run, vb_error *error) {
     vb_settings settings = run->options->settings;
     settings.views = run->options->views;
-    settings.outputs = VB_OUTPUT_BIT(VB_OUTPUT_COLOR);
+    settings.outputs = VB_OUTPUT_BIT(picture_of(run->options));
     for (size_t i = 0; i < run->options->aovs.count; i++)
         settings.outputs |= VB_OUTPUT_BIT(run->options->aovs.items[i].output);
     run->session.renderer = vb_renderer_create(run->session.device, run->session.scene, &settings, error);
@@ -75,8 +80,9 @@ static bool time_frames(trial *run, vb_error *error) {
 
 static bool save(const trial *run, vb_error *error) {
     vb_image image;
-    return !run->options->output || (vb_renderer_output(run->session.renderer, VB_OUTPUT_COLOR, 0, &image, error) &&
-                                     vb_image_save(run->options->output, &image, error));
+    return !run->options->output ||
+           (vb_renderer_output(run->session.renderer, picture_of(run->options), 0, &image, error) &&
+            vb_image_save(run->options->output, &image, error));
 }
 
 static bool time_calls(const vb_options *options, vb_error *error) {

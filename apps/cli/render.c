@@ -94,11 +94,12 @@ static bool draw_scene(render_run *run, size_t index, vb_error *error) {
 
 static bool draw_scenes(render_run *run, vb_error *error) {
     const vb_options *options = run->inputs.options;
-    if (!vb_cli_load_environment(options, &run->inputs.environment, error) || !start_loading(run, 0, error))
+    vb_device_start start;
+    if (!vb_cli_start_device(options, &start, error))
         return false;
-    run->device = vb_device_create(&options->device, error);
-    run->writer = run->device ? vb_cli_create_writer(error) : NULL;
-    bool ok = run->writer != NULL;
+    bool ok = vb_cli_load_environment(options, &run->inputs.environment, error) && start_loading(run, 0, error);
+    run->writer = vb_cli_await_device(&start, ok, &run->device, error) ? vb_cli_create_writer(error) : NULL;
+    ok = run->writer != NULL;
     for (size_t i = 0; ok && i < run->count; i++)
         ok = draw_scene(run, i, error);
     for (size_t i = 0; i < VB_CLI_COUNT(run->loads); i++) {

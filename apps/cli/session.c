@@ -1,15 +1,23 @@
 #include "session.h"
 
-#include <pthread.h>
-
-typedef struct {
-    const vb_device_desc *desc;
-    vb_error error;
-} device_start;
-
-static void *start_device(void *argument) {
-    device_start *start = argument;
+static void *create_device(void *argument) {
+    vb_device_start *start = argument;
     return vb_device_create(start->desc, &start->error);
+}
+
+bool vb_cli_start_device(const vb_options *options, vb_device_start *start, vb_error *error) {
+    start->desc = &options->device;
+    return pthread_create(&start->thread, NULL, create_device, start) == 0 ||
+           vb_cli_fail(error, "cannot start a thread");
+}
+
+bool vb_cli_await_device(vb_device_start *start, bool ok, vb_device **device, vb_error *error) {
+    void *created;
+    pthread_join(start->thread, &created);
+    *device = created;
+    if (ok && !*device)
+        *error = start->error;
+    return ok && *device;
 }
 
 bool vb_cli_load_environment(const vb_options *options, vb_image *map, vb_error *error) {
@@ -29,21 +37,15 @@ bool vb_cli_set_up_scene(const vb_options *options, const vb_image *map, vb_scen
 
 bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_error *error) {
     *session = (vb_session){0};
-    device_start start = {.desc = &options->device};
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, start_device, &start) != 0)
-        return vb_cli_fail(error, "cannot start a thread");
+    vb_device_start start;
+    if (!vb_cli_start_device(options, &start, error))
+        return false;
     session->scene = vb_scene_load(options->arguments[0], &options->load, error);
     vb_image map = {0};
     bool loaded = session->scene && vb_cli_load_environment(options, &map, error) &&
                   vb_cli_set_up_scene(options, &map, session->scene, error);
     vb_image_free(&map);
-    void *device;
-    pthread_join(thread, &device);
-    session->device = device;
-    if (loaded && !session->device)
-        *error = start.error;
-    return loaded && session->device;
+    return vb_cli_await_device(&start, loaded, &session->device, error);
 }
 
 void vb_cli_close_session(vb_session *session) {

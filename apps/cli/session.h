@@ -4,11 +4,24 @@
 
 #include "options.h"
 
+#include <pthread.h>
+
 typedef struct vb_session {
     vb_scene *scene;
     vb_device *device;
     vb_renderer *renderer; // the command makes this, once it knows its settings
 } vb_session;
+
+typedef struct vb_device_start {
+    const vb_device_desc *desc;
+    pthread_t thread;
+    vb_error error;
+} vb_device_start;
+
+// Creates the device on another thread. Once that has begun, await it: `ok` says whether the work done meanwhile went
+// well, and so which error is reported.
+bool vb_cli_start_device(const vb_options *options, vb_device_start *start, vb_error *error);
+bool vb_cli_await_device(vb_device_start *start, bool ok, vb_device **device, vb_error *error);
 
 // The map has no pixels without --env. Release it with vb_image_free.
 bool vb_cli_load_environment(const vb_options *options, vb_image *map, vb_error *error);

@@ -150,6 +150,20 @@ def test_threads_may_share_a_renderer(scene, device):
     assert np.array_equal(apart, renderer.render(cameras)["depth"])
 
 
+def test_a_cached_shader_is_used_and_a_damaged_one_replaced(scene, tmp_path):
+    def draw():
+        return renderer_of(scene, visbuf.Device(cache=tmp_path), "depth").render(FRONT)["depth"]
+
+    first = draw()
+    files = {file: file.stat().st_ino for file in sorted(tmp_path.glob("shader-*.bin"))}
+    if not files:
+        pytest.skip("only a CPU driver has a file for each shader")
+    damaged = next(iter(files))
+    damaged.write_bytes(damaged.read_bytes()[:-8] + b"damaged!")
+    assert np.array_equal(draw(), first)
+    assert [file for file, inode in files.items() if file.stat().st_ino != inode] == [damaged]
+
+
 def test_files_load_and_save_and_warnings_are_logged(tmp_path, device, caplog):
     (tmp_path / "é.mtl").write_text("newmtl m\nmap_Kd missing.png\n")
     (tmp_path / "é.obj").write_text("mtllib é.mtl\nv 0 0 0\nv 2 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n", "utf-8")
