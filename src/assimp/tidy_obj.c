@@ -118,9 +118,10 @@ static void keep_numbers(vb_lines *lines, vb_bytes line) {
 
 static const char library_keyword[] = "mtllib ", library_extension[] = ".mtl";
 
+// The last letter is tried first, since this is asked of every byte.
 static bool follows_library(const uint8_t *start, const uint8_t *c) {
     size_t length = strlen(library_extension);
-    return *c <= ' ' && (size_t)(c - start) > length &&
+    return *c <= ' ' && (size_t)(c - start) > length && (c[-1] | 0x20) == 'l' &&
            !strncasecmp((const char *)c - length, library_extension, length);
 }
 
@@ -137,6 +138,8 @@ static void keep_libraries(vb_lines *lines, vb_bytes line) {
         if (follows_library(line.data, line.data + i)) {
             vb_lines_keep(lines, (vb_bytes){line.data, i});
             line = (vb_bytes){line.data + i + 1, line.size - i - 1};
+            if (vb_bytes_start_with(vb_take_word(&(vb_bytes){line.data, line.size}), "#"))
+                return;
             memcpy(lines->kept_end, library_keyword, strlen(library_keyword));
             lines->kept_end += strlen(library_keyword);
             i = 0;

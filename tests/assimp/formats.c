@@ -281,7 +281,7 @@ static void libraries_are_found_in_a_list_and_in_any_case(void **state) {
     save_texel("Wood/Oak [1].PNG", 1, 2, 3);
     write_text("Wood/first one.mtl", "newmtl oak\nmap_Kd oak [1].png\n");
     write_text("Second.mtl", "newmtl red\nKd 1 0 0\n");
-    vb_scene *scene = load_text("two.obj", "mtllib wood\\first one.MTL \t second.mtl\n" CORNERS
+    vb_scene *scene = load_text("two.obj", "mtllib wood\\first one.MTL \t second.mtl # two\n" CORNERS
                                            "usemtl oak\nf 1 2 3\nusemtl red\nf 1 3 4\n");
     assert_string_equal(warnings, "");
     assert_texel(scene, &material_of(scene, 0)->textures[VB_TEXTURE_BASE_COLOR], "\1\2\3\377");
