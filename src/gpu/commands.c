@@ -23,9 +23,37 @@ void vb_time_pass(vb_commands *commands, const char *name) {
         timestamp(commands, (vb_timestamp){name, .since = commands->last_timestamps[vb_current_lane(commands)]});
 }
 
+// Returns its name, or NULL if none is left.
+static const char *record_step(vb_commands *commands) {
+    vb_steps *steps = &commands->beside;
+    if (steps->next == steps->count)
+        return NULL;
+    uint32_t block = commands->uniform_block;
+    const char *name = NULL;
+    vb_use_uniforms(commands, steps->uniform_block);
+    while (!name && steps->next < steps->count)
+        name = steps->record(commands, steps->context, steps->next++);
+    vb_use_uniforms(commands, block);
+    return name;
+}
+
 void vb_end_pass(vb_commands *commands, const char *name) {
+    if (!commands->time_passes)
+        record_step(commands);
     vb_barrier(commands);
     vb_time_pass(commands, commands->pass_name ? commands->pass_name : name);
+}
+
+void vb_start_beside(vb_commands *commands, vb_steps steps) {
+    commands->beside = steps;
+    commands->beside.uniform_block = commands->uniform_block;
+}
+
+void vb_finish_beside(vb_commands *commands) {
+    for (const char *name; (name = record_step(commands));) {
+        vb_barrier(commands);
+        vb_time_pass(commands, name);
+    }
 }
 
 uint32_t vb_start_span(vb_commands *commands) {

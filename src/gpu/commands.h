@@ -25,6 +25,17 @@ typedef struct vb_timestamp {
     bool is_span;
 } vb_timestamp;
 
+struct vb_commands;
+
+// Dispatches with barriers between, which take no push constants. `record` returns its pass's name, or NULL if that
+// step had nothing to record.
+typedef struct vb_steps {
+    const char *(*record)(struct vb_commands *commands, const void *context, uint32_t step);
+    const void *context;
+    uint32_t count, next;
+    uint32_t uniform_block;
+} vb_steps;
+
 typedef struct vb_commands {
     vb_gpu *gpu;
     VkCommandBuffer handle; // null in the rehearsal
@@ -50,6 +61,7 @@ typedef struct vb_commands {
     vb_timestamp timestamps[VB_MAX_TIMESTAMPS];
     uint32_t timestamp_count, last_timestamps[VB_LANES];
     uint32_t uniform_block;
+    vb_steps beside;
     bool only_dispatches; // since the last full barrier
     bool owes_barrier;    // to the next command of any other kind
 
@@ -101,6 +113,11 @@ bool vb_leave_dispatches(vb_commands *commands);
 
 // A barrier, and the end of a pass whose time is reported under that name.
 void vb_end_pass(vb_commands *commands, const char *name);
+// Each pass that follows takes one of the steps along, unless passes are timed, so that small passes do not leave the
+// device idle. The steps use the uniforms that are in use now, and must need nothing of those passes.
+void vb_start_beside(vb_commands *commands, vb_steps steps);
+// Records the steps that are left, as passes of their own.
+void vb_finish_beside(vb_commands *commands);
 // With time_passes, reports the time since this lane's last pass under that name.
 void vb_time_pass(vb_commands *commands, const char *name);
 // Several spans can share a start.

@@ -44,8 +44,6 @@ void subgroup_sync() {
 // Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body of
 // a `for` once more, with no lane active but with its uniform loads made, whatever lies past the end of the list.
 
-// Where all lanes are active, use lane 0: on NVIDIA, subgroupBroadcastFirst is a subroutine.
-
 // The lanes of a ballot, one at a time.
 uvec2 ballot(bool vote) {
     uvec2 lanes = subgroupBallot(vote).xy;

@@ -90,9 +90,12 @@ static void join(vb_commands *commands, uint32_t side_work) {
 static void light(vb_commands *commands, const vb_frame *frame) {
     const vb_target *target = &frame->camera.target;
     const vb_geometry *geometry = &frame->scene.geometry;
+    if (frame->plan.async != 2) {
+        vb_light_record(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
+        return;
+    }
     vb_light_record_kept_maps(commands, &frame->light, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);
-    if (frame->plan.async == 2)
-        move_aside(commands);
+    move_aside(commands);
     vb_light_record_ambient_and_local(commands, &frame->light, target);
     uint32_t ambient = leave_running(commands);
     vb_light_record_sun(commands, &frame->light, target, geometry, CAMERA_UNIFORMS, FIRST_LIGHT_UNIFORMS);

@@ -21,6 +21,11 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
 }
 
+void vb_visibility_release_lists(vb_visibility *v, vb_gpu *gpu) {
+    vb_cull_release(&v->cull, gpu);
+    vb_raster_release(&v->raster, gpu);
+}
+
 // The second phase costs about what drawing some thousands of clusters does, and a share of the first besides. Where it
 // saves less, it rests for a while. This follows counts, not timings, and in any case cannot change the picture.
 static void review_occlusion(vb_target *target, const Counters *counters) {

@@ -20,6 +20,8 @@ typedef struct vb_visibility {
 // With no views, it holds no memory and must not be recorded. Aim its target before each frame.
 bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
                            vb_error *error);
+// Keeps what it has drawn, but cannot be recorded until it is next prepared.
+void vb_visibility_release_lists(vb_visibility *v, vb_gpu *gpu);
 // Sizes its lists for what a finished frame wanted. Sets `incomplete` if that frame lost geometry.
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error);
 void vb_visibility_free(vb_visibility *v);

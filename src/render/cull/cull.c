@@ -7,6 +7,9 @@ VB_SHADER(cull_thaw_comp);
 // Lists start large enough for the whole scene, if that is at most this many entries.
 enum { FIRST_SLOTS = 1 << 19, FIRST_PLACEMENTS = 1 << 17, MAX_PLACEMENTS = 1 << PLACEMENT_BITS };
 
+// Each subgroup adds to the same counters, so more would only wait for each other.
+enum { MOST_SUBGROUPS = 4096 };
+
 static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, uint64_t most) {
     if (target->desc.max_views == 0)
         return 0;
@@ -15,12 +18,13 @@ static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, ui
 
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error) {
     uint64_t views = target->desc.max_views, draws = scene->data.draw_count;
+    uint64_t full_views = VB_MIN(views, vb_has(target, OPTION_RECEIVERS) && !vb_has(target, OPTION_CPU) ? 2 : 4);
     size_t placements =
         vb_capacity_for(cull->data.placement_capacity,
-                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS * VB_MIN(views, 4)), MAX_PLACEMENTS);
+                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS * full_views), MAX_PLACEMENTS);
     size_t slots = vb_capacity_for(cull->data.slot_capacity,
                                    first_capacity(target, views * scene->clusters + 1,
-                                                  FIRST_SLOTS * (vb_has(target, OPTION_CPU) ? 8 : VB_MIN(views, 4))),
+                                                  FIRST_SLOTS * (vb_has(target, OPTION_CPU) ? 8 : full_views)),
                                    MAX_SLOTS);
     cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
     if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
@@ -54,6 +58,12 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
     return true;
 }
 
+void vb_cull_release(vb_cull *cull, vb_gpu *gpu) {
+    vb_buffer *lists[] = {&cull->placements, &cull->slots, &cull->candidates, &cull->compact, &cull->wide};
+    for (size_t i = 0; i < VB_COUNT_OF(lists); i++)
+        vb_buffer_release(gpu, lists[i]);
+}
+
 // The two counts are exact even when a list fills, and every other list is bounded by the slots. So one step is enough.
 bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_error *error) {
     uint32_t placements = counters->queues[QUEUE_PLACEMENTS].count;
@@ -85,12 +95,12 @@ void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t p
     if (!commands->handle)
         vb_dispatch_subgroups(commands, target, at_rest, 0);
     vb_dispatch_subgroups(commands, target, target->two_phases ? kernel : at_rest,
-                          target->expected[QUEUE_CANDIDATES(phase)]);
+                          VB_MIN(target->expected[QUEUE_CANDIDATES(phase)], MOST_SUBGROUPS));
     vb_end_pass(commands, phase ? "cull_clusters_2" : "cull_clusters");
 }
 
 void vb_cull_thaw(vb_commands *commands, const vb_target *target) {
-    vb_write(commands, &target->views, 0, target->view_data, target->view_count * sizeof(View));
+    vb_target_thaw(commands, target);
     vb_barrier(commands);
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_cull_thaw_comp});
     vb_dispatch(commands, &pipeline, target->group_limit / 4, 1, 1);

@@ -87,7 +87,8 @@ void vb_debug_record(vb_commands *commands, const vb_frame *frame, uint32_t came
 void vb_debug_read_back(vb_commands *commands, const vb_debug_stage *debug, const vb_buffer *report, size_t offset) {
     const vb_buffer *counters = &debug->reference.visibility.target.counters;
     vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, tallies), &debug->tallies, debug->tallies.size);
-    vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, reference), counters, counters->size);
+    vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, reference), counters,
+                   counters->size ? sizeof(Counters) : 0);
 }
 
 bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_stats *stats, vb_error *error) {

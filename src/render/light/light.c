@@ -140,18 +140,45 @@ void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, con
     step(commands, vb_sun_mask(commands, cascades, camera), "shadow_mask");
 }
 
+typedef struct {
+    const vb_light_stage *light;
+    const vb_target *camera;
+} lit_target;
+
+enum { FROXELS, AMBIENT_SURFACES, AMBIENT_TRACE, AMBIENT_BLUR, AMBIENT_AND_LOCAL_STEPS };
+
+static const char *record_ambient_or_local(vb_commands *commands, const void *context, uint32_t index) {
+    const lit_target *lit = context;
+    const vb_ambient *ambient = &lit->light->ambient;
+    switch (index) {
+    case FROXELS:
+        return vb_local_cull(commands, &lit->light->local, lit->camera) ? "light_froxels" : NULL;
+    case AMBIENT_SURFACES:
+        return vb_ambient_surfaces(commands, ambient, lit->camera) ? "ambient_surfaces" : NULL;
+    case AMBIENT_TRACE:
+        return vb_ambient_trace(commands, ambient, lit->camera) ? "ambient_trace" : NULL;
+    default:
+        return vb_ambient_blur(commands, ambient, lit->camera) ? "ambient_blur" : NULL;
+    }
+}
+
+static void start_ambient_and_local(vb_commands *commands, const lit_target *lit) {
+    vb_start_beside(commands, (vb_steps){record_ambient_or_local, lit, .count = AMBIENT_AND_LOCAL_STEPS});
+}
+
 void vb_light_record_ambient_and_local(vb_commands *commands, const vb_light_stage *light, const vb_target *camera) {
-    step(commands, vb_local_cull(commands, &light->local, camera), "light_froxels");
-    step(commands, vb_ambient_surfaces(commands, &light->ambient, camera), "ambient_surfaces");
-    step(commands, vb_ambient_trace(commands, &light->ambient, camera), "ambient_trace");
-    step(commands, vb_ambient_blur(commands, &light->ambient, camera), "ambient_blur");
+    lit_target lit = {light, camera};
+    start_ambient_and_local(commands, &lit);
+    vb_finish_beside(commands);
 }
 
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                      const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block) {
+    lit_target lit = {light, camera};
     vb_light_record_kept_maps(commands, light, geometry, camera_block, first_block);
-    vb_light_record_ambient_and_local(commands, light, camera);
+    start_ambient_and_local(commands, &lit);
     vb_light_record_sun(commands, light, camera, geometry, camera_block, first_block);
+    vb_finish_beside(commands);
 }
 
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset) {

@@ -53,7 +53,7 @@ void vb_light_record_kept_maps(vb_commands *commands, const vb_light_stage *ligh
 void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                          const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
 void vb_light_record_ambient_and_local(vb_commands *commands, const vb_light_stage *light, const vb_target *camera);
-// All three in turn.
+// All three, with the last two side by side.
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
                      const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset);

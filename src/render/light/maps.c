@@ -2,6 +2,9 @@
 
 _Static_assert(MAP_SIDE_STEP % TILE_WIDTH == 0 && MAP_SIDE_STEP % TILE_HEIGHT == 0, "maps would be padded");
 
+// The lists that drew them take more memory than the maps do, and are let go once the scene has been still this long.
+enum { IDLE_FRAMES = 32 };
+
 bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_desc desc, vb_error *error) {
     uint32_t inherited = context->camera->desc.options & (OPTION_CPU | OPTION_LOD);
     uint32_t options = inherited | OPTION_COMPUTE_RASTER | OPTION_NO_FACE_CULLING | desc.culling;
@@ -17,10 +20,15 @@ bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_des
     if (!vb_target_matches(&maps->visibility.target, &target))
         maps->drawn_version = 0;
     maps->desc = desc;
+    maps->idle_frames = desc.capacity == 0 || vb_maps_are_stale(maps) ? 0 : VB_MIN(maps->idle_frames + 1, IDLE_FRAMES);
+    if (maps->idle_frames == IDLE_FRAMES) {
+        vb_visibility_release_lists(&maps->visibility, context->gpu);
+        return true;
+    }
     if (!vb_visibility_prepare(&maps->visibility, context->gpu, &target, context->resident, error))
         return vb_fail_in(error, "%s", desc.name);
     maps->data = (DepthMaps){.depths = maps->visibility.raster.samples.address,
-                             .views = maps->visibility.target.views.address,
+                             .views = maps->visibility.target.data.views,
                              .side = target.width,
                              .capacity = desc.capacity};
     return true;

@@ -33,6 +33,7 @@ typedef struct vb_maps {
     vb_maps_desc desc;
     vb_visibility visibility;
     uint64_t drawn_version; // the last that is known to be in the maps, whole
+    uint32_t idle_frames;   // since they were stale
     DepthMaps data;
 } vb_maps;
 

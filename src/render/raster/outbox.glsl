@@ -7,44 +7,38 @@
 
 const uint OUTBOX_DEPTH = 4;
 
-// A tag is a triangle's rank among the outbox's of its size, above that size.
-const uint NO_TAG = 7;
-uvec4 outbox_ids = uvec4(0), outbox_tags = uvec4(NO_TAG);
+// A tag is 16 bits: a triangle's rank among the outbox's of its size, above that size plus one.
+uvec4 outbox_ids = uvec4(0);
+uvec2 outbox_tags = uvec2(0);
 
+// For each size, how many triangles the outbox has; or, while it is sent, the first of their places in the queue.
 shared uint outbox_counts[GROUP_SUBGROUPS][SIZE_CLASSES];
 #define OUTBOX_COUNT(size) outbox_counts[subgroup_in_group()][size]
 
-// These four are for all lanes together.
+// These three are for all lanes together.
 void empty_outbox() {
-    outbox_tags = uvec4(NO_TAG);
-    if (LANE < SIZE_CLASSES)
-        OUTBOX_COUNT(LANE) = 0;
-    if (FEW_LANES && SUBGROUP_SIZE + LANE < SIZE_CLASSES)
-        OUTBOX_COUNT(SUBGROUP_SIZE + LANE) = 0;
+    outbox_tags = uvec2(0);
     subgroup_sync();
-}
-
-// Lane s looks after size `least` + s.
-void send_sizes(uint least) {
-    uint own_size = min(least + LANE, LARGE), count = least + LANE < SIZE_CLASSES ? OUTBOX_COUNT(own_size) : 0, first = 0;
-    if (count != 0)
-        first = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, own_size)].count, count);
-    TriangleQueue queue = SIZE_QUEUE(own_size);
-    uvec2 start_and_room = uvec2(queue.first + first, count != 0 ? queue.capacity - min(first, queue.capacity) : 0);
-
-    [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
-        uint size = outbox_tags[i] % 8, rank = outbox_tags[i] / 8;
-        uvec2 run = subgroupShuffle(start_and_room, size % SUBGROUP_SIZE);
-        if (rank < run.y && (!FEW_LANES || size - least < SUBGROUP_SIZE))
-            WRITABLE(uint, frame.raster.triangles).at[run.x + rank] = outbox_ids[i];
-    }
+    [[unroll]] for (uint first = 0; first < SIZE_CLASSES; first += SUBGROUP_SIZE)
+        if (first + LANE < SIZE_CLASSES)
+            OUTBOX_COUNT(first + LANE) = 0;
+    subgroup_sync();
 }
 
 void send_outbox() {
     subgroup_sync();
-    send_sizes(0);
-    if (FEW_LANES)
-        send_sizes(SUBGROUP_SIZE);
+    [[unroll]] for (uint first = 0; first < SIZE_CLASSES; first += SUBGROUP_SIZE) {
+        uint size = first + LANE;
+        if (size < SIZE_CLASSES && OUTBOX_COUNT(size) != 0)
+            OUTBOX_COUNT(size) = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count, OUTBOX_COUNT(size));
+    }
+    subgroup_sync();
+    [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
+        uint tag = unpack_halves(outbox_tags[i / 2])[i % 2], size = max(tag % 8, 1) - 1, place = OUTBOX_COUNT(size) + tag / 8;
+        TriangleQueue queue = SIZE_QUEUE(size);
+        if (all(bvec2(tag != 0, place < queue.capacity)))
+            WRITABLE(uint, frame.raster.triangles).at[queue.first + place] = outbox_ids[i];
+    }
     empty_outbox();
 }
 
@@ -52,9 +46,9 @@ void send_outbox() {
 void queue_triangle(uint size, uint id) {
     if (size <= LARGE) {
         outbox_ids = uvec4(id, outbox_ids.xyz);
-        outbox_tags = uvec4(8 * atomicAdd(OUTBOX_COUNT(size), 1) + size, outbox_tags.xyz);
+        outbox_tags = outbox_tags << 16 | uvec2(8 * atomicAdd(OUTBOX_COUNT(size), 1) + size + 1, outbox_tags.x >> 16);
     }
-    if (subgroupAny(outbox_tags[OUTBOX_DEPTH - 1] != NO_TAG))
+    if (subgroupAny(outbox_tags.y >> 16 != 0))
         send_outbox();
 }
 

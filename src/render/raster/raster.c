@@ -10,6 +10,9 @@ VB_SHADER(raster_tiles_comp);
 
 enum { MAX_TRIANGLES = 1 << 25, MAX_HUGE = 1 << 24 };
 
+// A subgroup sets up several large triangles in the time of one. Past the most, each has too little to do.
+enum { LARGE_TOGETHER = 4, MOST_SUBGROUPS = 13000 };
+
 static size_t sample_bytes(const vb_target *target) {
     return vb_has(target, OPTION_FORWARD) ? 0 : vb_has(target, OPTION_IDS) ? sizeof(uint64_t) : sizeof(float);
 }
@@ -66,6 +69,12 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
     return true;
 }
 
+void vb_raster_release(vb_raster_stage *raster, vb_gpu *gpu) {
+    vb_buffer_release(gpu, &raster->triangles);
+    vb_buffer_release(gpu, &raster->huge);
+    vb_buffer_release(gpu, &raster->huge_boxes);
+}
+
 bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
                       vb_error *error) {
     RasterData *data = &raster->data;
@@ -114,10 +123,10 @@ static void dispatch_tiles(vb_commands *commands, const vb_target *target, vb_ke
 static void filter(vb_commands *commands, const vb_target *target, uint32_t phase, uint32_t list) {
     uint64_t wide_parts = vb_has(target, OPTION_CPU) ? 1 : CLUSTER_TRIANGLES / target->subgroup_size;
     vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = list},
-                          wide_parts * target->expected[QUEUE_WIDE(phase, list)]);
+                          VB_MIN(wide_parts * target->expected[QUEUE_WIDE(phase, list)], MOST_SUBGROUPS));
     if (list != LIST_TRANSPARENT)
         vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_filter_compact_comp, .variant = list},
-                              target->expected[QUEUE_COMPACT(phase, list)]);
+                              VB_MIN(target->expected[QUEUE_COMPACT(phase, list)], MOST_SUBGROUPS));
 }
 
 static void draw(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase,
@@ -129,9 +138,9 @@ static void draw(vb_commands *commands, const vb_target *target, const vb_geomet
     for (int size = 0; size < SIZE_CLASSES - 1; size++)
         small += expected[size];
     vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, list),
-                          expected[SIZE_CLASSES - 1]);
+                          expected[SIZE_CLASSES - 1] / LARGE_TOGETHER);
     vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, list),
-                          small / target->subgroup_size);
+                          VB_MIN(small / target->subgroup_size, MOST_SUBGROUPS));
 }
 
 // Masked triangles go first: their threads wait for textures, and the others fill the gaps.

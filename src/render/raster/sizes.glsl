@@ -5,9 +5,8 @@
 #include "render/raster/triangle.glsl"
 
 const uint LARGE = SIZE_CLASSES - 1, HUGE = LARGE + 1, COVERS_NOTHING = HUGE + 1;
-const int TINY_PIXELS = 4; // in the box of a triangle of size 0
-// The most pixels in the box of a triangle that one thread draws. A mask test waits for a texture in each.
-const int SMALL_PIXELS = MSAA || MASKED ? 32 : 64;
+// The most pixels in the box of a triangle of size 0, and of any that one thread draws.
+const int TINY_PIXELS = 4, SMALL_PIXELS = MSAA ? 32 : 64;
 
 // Of a triangle no wider than a compact cluster.
 uint size_class(PixelBox box) {

@@ -8,7 +8,7 @@
 #define RESOLVE_TILES 2
 
 #define RESOLVE_TILE_WIDTH 16u
-#define RESOLVE_TILE_HEIGHT 16u
+#define RESOLVE_TILE_HEIGHT 8u
 
 // The G-buffer's record of one triangle in one pixel, at the pixel's centre.
 SHARED_STRUCT(GBufferTexel) {

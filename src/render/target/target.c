@@ -22,7 +22,7 @@ bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
 
 bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *desc, vb_error *error) {
     vb_target before = *target;
-    *target = (vb_target){.desc = *desc, .views = before.views, .counters = before.counters};
+    *target = (vb_target){.desc = *desc, .counters = before.counters};
     target->two_phases = vb_has(target, OPTION_OCCLUSION); // so that a rehearsal meets every pass
     target->samples = vb_has(target, OPTION_MSAA) ? 4 : 1;
 
@@ -53,16 +53,16 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     }
     vb_target_free(&before);
     if (!target->cameras || !target->previous_cameras || !target->view_data || !target->frozen_views ||
-        !vb_buffer_fit(gpu, &target->views, "uniforms", desc->max_views * sizeof(View), error) ||
-        !vb_buffer_fit(gpu, &target->counters, "uniforms", desc->max_views ? sizeof(Counters) : 0, error))
+        !vb_buffer_fit(gpu, &target->counters, "uniforms",
+                       desc->max_views ? sizeof(Counters) + desc->max_views * sizeof(View) : 0, error))
         return false;
     TargetData *data = &target->data;
-    *data = (TargetData){.views = target->views.address,
+    *data = (TargetData){.views = target->counters.address + sizeof(Counters),
                          .counters = target->counters.address,
                          .size = {desc->width, desc->height},
                          .row_pixels = row_pixels,
                          .view_pixels = view_pixels};
-    target->group_limit = cpu ? 256 : 4096;
+    target->group_limit = cpu ? 256 : 8192;
     for (int axis = 0; axis < 2; axis++) {
         uint32_t half_subpixels = data->size[axis] << (SUBPIXEL_BITS - 1);
         data->half_size[axis] = (float)data->size[axis] / 2;
@@ -135,9 +135,16 @@ void vb_target_review(vb_target *target, const Counters *counters) {
 
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
-    vb_write(commands, &target->counters, 0, &counters, sizeof counters);
-    vb_write(commands, &target->views, 0, target->frozen_count ? target->frozen_views : target->view_data,
-             target->view_count * sizeof(View));
+    size_t view_bytes = target->view_count * sizeof(View);
+    char *staged = vb_stage(commands, &target->counters, 0, sizeof counters + view_bytes);
+    if (!staged)
+        return;
+    memcpy(staged, &counters, sizeof counters);
+    memcpy(staged + sizeof counters, target->frozen_count ? target->frozen_views : target->view_data, view_bytes);
+}
+
+void vb_target_thaw(vb_commands *commands, const vb_target *target) {
+    vb_write(commands, &target->counters, sizeof(Counters), target->view_data, target->view_count * sizeof(View));
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {
@@ -163,7 +170,7 @@ void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kern
 
 void vb_dispatch_subgroups(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint64_t expected) {
     // However wrong the guess, the least is enough to keep most of a device busy.
-    uint64_t groups = VB_MAX((expected + expected / 4) / vb_group_subgroups(target), target->group_limit / 16);
+    uint64_t groups = VB_MAX((expected + expected / 4) / vb_group_subgroups(target), target->group_limit / 32);
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
     vb_dispatch(commands, &pipeline, (uint32_t)VB_MIN(groups, target->group_limit), 1, 1);
 }
@@ -180,7 +187,7 @@ void vb_dispatch_fill(vb_commands *commands, const vb_target *target, const vb_b
     } arguments = {buffer->address + offset, (uint32_t)(size / sizeof(uvec4)), word};
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_target_fill_comp});
     vb_push_constants(commands, &arguments, sizeof arguments);
-    vb_dispatch(commands, &pipeline, VB_MIN(VB_DIVIDE_UP(arguments.count, target->group_size), target->group_limit / 4),
+    vb_dispatch(commands, &pipeline, VB_MIN(VB_DIVIDE_UP(arguments.count, target->group_size), target->group_limit / 8),
                 1, 1);
 }
 

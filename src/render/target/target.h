@@ -54,7 +54,7 @@ typedef struct vb_target {
     vb_camera_frame *cameras, *previous_cameras; // of the whole picture
     View *view_data, *frozen_views;
     uint32_t frozen_count;
-    vb_buffer views, counters;
+    vb_buffer counters; // and after them the views, so that one copy writes both
     TargetData data;
 } vb_target;
 
@@ -64,6 +64,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
+// Writes the views over those that were frozen.
+void vb_target_thaw(vb_commands *commands, const vb_target *target);
 void vb_target_review(vb_target *target, const Counters *counters);
 // Shows another part of the same frame. A target starts with the whole picture.
 void vb_target_set_window(vb_target *target, vb_window window);

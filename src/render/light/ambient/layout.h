@@ -17,8 +17,8 @@ SHARED_STRUCT(AmbientRay) {
 // Sums over a texel's rays, each weighted by its cosine.
 SHARED_STRUCT(AmbientTrace) {
     float distance;
-    uint normal;    // in signed bytes
-    uint direction; // of the open rays, over TEXEL_RAYS, in signed bytes
+    uint normal;    // from pack_bytes
+    uint direction; // of the open rays, over TEXEL_RAYS, likewise
     uint weights;   // of the open rays and of all, in halves
 };
 

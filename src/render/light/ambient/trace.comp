@@ -75,6 +75,11 @@ float far_visibility(vec3 point, vec3 normal, uint map) {
     return mix(frame.light.ambient.fill, 1, mix(rows.x, rows.y, f.y));
 }
 
+void store_trace(ivec2 texel, AmbientTrace trace) {
+    WRITABLE(uvec4, frame.light.ambient.traces).at[trace_index(SCREEN_VIEW, texel)] =
+        uvec4(floatBitsToUint(trace.distance), trace.normal, trace.direction, trace.weights);
+}
+
 void main() {
     uvec2 phase = gl_WorkGroupID.xy % PATTERN_SIDE, group = gl_WorkGroupID.xy / PATTERN_SIDE;
     ivec2 texel = ivec2((group * 8 + screen_pixel() % 8) * PATTERN_SIDE + phase);
@@ -83,7 +88,7 @@ void main() {
     uint at = texel_index(SCREEN_VIEW, texel);
     float distance = frame.light.ambient.distances.at[at];
     if (distance == NO_SURFACE) {
-        WRITABLE(AmbientTrace, frame.light.ambient.traces).at[at] = AmbientTrace(NO_SURFACE, 0, 0, 0);
+        store_trace(texel, AmbientTrace(NO_SURFACE, pack_bytes(vec3(0)), pack_bytes(vec3(0)), 0));
         return;
     }
 
@@ -116,7 +121,5 @@ void main() {
         open += ray.direction * (cosine * visibility);
         weights += abs(cosine) * vec2(visibility, 1);
     } while (++i % TEXEL_RAYS != 0);
-    WRITABLE(AmbientTrace, frame.light.ambient.traces).at[at] =
-        AmbientTrace(distance, packSnorm4x8(vec4(normal, 0)), packSnorm4x8(vec4(open / TEXEL_RAYS, 0)),
-                     packHalf2x16(weights));
+    store_trace(texel, AmbientTrace(distance, pack_bytes(normal), pack_bytes(open / TEXEL_RAYS), packHalf2x16(weights)));
 }
