@@ -33,6 +33,7 @@ ON_REQUEST: dict[str, Callable[[Run], None]] = {
     "resolve": choices.resolve,
     "techniques": choices.techniques,
     "forward": choices.forward,
+    "rate": choices.rate,
     "scale": scenes.scale,
     "peers": peers.file_to_png,
 }

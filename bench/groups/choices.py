@@ -1,14 +1,17 @@
 """The default technique against the others."""
 
 import statistics
+import sys
+from pathlib import Path
 
-from .programs import report_of
+from .programs import output_of, report_of
 from .run import NO_SHADE, Cell, Run
 
 RESOLVES = ["screen", "tiles", "lists"]
 TECHNIQUES = ["--raster compute", "--raster hybrid", "--raster hardware", "--path forward", "--async 2"]
 AGAINST_FORWARD = ["BOX --frames 30", "SPONZA --frames 6", "demo:town --shadows off", "demo:jungle --samples 1"]
 ROUNDS = 3
+RATE_DETAILS = "2,6,12"
 
 
 def resolve(run: Run) -> None:
@@ -38,3 +41,14 @@ def forward(run: Run) -> None:
         return [statistics.median(ratios), min(ratios), max(ratios)]
 
     run.table("Times as fast as forward, at 960x540", ["Scene", "Median", "Least", "Most"], AGAINST_FORWARD, cells)
+
+
+def rate(run: Run) -> None:
+    def cells(scene: str) -> list[Cell]:
+        script = [sys.executable, Path(__file__).parents[1] / "rate.py", *run.models.words(scene), "--samples=1"]
+        size = ["--size=320x180", "--pictures=1", "--no-time"] if run.quick else ["--size=3840x2160"]
+        _, *lines = output_of([*script, *size, "--details", RATE_DETAILS]).splitlines()
+        return [f"{ms} ms, {psnr} dB" for _, ms, psnr, _ in map(str.split, lines)]
+
+    header = ["`--rate-detail`", "Full rate", *RATE_DETAILS.split(",")]
+    run.table("Shading rate at 4K and one sample", header, ["SPONZA", "demo:town"], cells)

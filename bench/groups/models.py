@@ -27,7 +27,7 @@ def commas(point: Point) -> str:
     return ",".join(f"{coordinate:.6g}" for coordinate in point)
 
 
-# From Khronos's sample assets, Stanford's scans, Benedikt Bitterli's rendering resources and Poly Haven.
+# From Khronos's sample assets, Stanford's scans and other public collections.
 FILES = {
     "SPONZA": "Sponza.glb",
     "RING": "Sponza.glb",

@@ -57,7 +57,9 @@ def race(run: Run, scene: str) -> dict[str, dict[str, list[Seconds]]]:
         for name, words in commands.items():
             if state == "cold":
                 caches[name] = run.empty_caches()
-            times[state][name].append(seconds_of([*words, f"--output={run.folder / scene} {name}.png"], caches[name]))
+            picture = run.folder / f"{scene} {name}.png"
+            picture.unlink(missing_ok=True)  # visbuf alone would wait for the disk before replacing it
+            times[state][name].append(seconds_of([*words, f"--output={picture}"], caches[name]))
     return times
 
 
