@@ -1,5 +1,6 @@
 // Shadows against rays cast on the CPU, and occlusion of the environment against form factors.
 #include "lights/floor.h"
+#include "support/clutter.h"
 
 static const vb_light sun = {VB_LIGHT_DIRECTIONAL, .direction = {1, -1.5f, 0.4f}, .color = {1, 1, 1}, .intensity = 2};
 static const vb_camera slanted = {.eye = {1, 6, 6}, .fov = 50};
@@ -379,6 +380,59 @@ static void kept_maps_follow_the_scene_and_full_lists_grow(void **state) {
     }
 }
 
+static void a_still_scene_lets_go_of_the_lists_that_drew_its_maps(void **state) {
+    (void)state;
+    vb_instance ball;
+    vb_scene *scene = furnished_floor(&ball);
+    vb_settings settings = everything();
+    settings.width = settings.height = 32;
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    picture first = render(renderer, &slanted), later;
+    double at_first = memory_of(renderer, "raster_queues");
+    for (int frame = 0; frame < 40; frame++)
+        later = render(renderer, &slanted);
+    assert_same_picture(&later, &first, "without the lists");
+    assert_true(memory_of(renderer, "raster_queues") < at_first / 2);
+
+    move_instance(scene, ball, placed((vb_vec3){1, 1.5, 1}, 0.7));
+    picture fresh = render_once(scene, &settings, &slanted), moved = render(renderer, &slanted);
+    assert_same_picture(&moved, &fresh, "after a move");
+}
+
+// Small roofs at all heights, up to those whose penumbrae are as wide as any can be, and some under the floor.
+static vb_scene *floor_among_roofs(void) {
+    vb_scene *scene = new_floor(metres, 6, 1);
+    uint64_t seed = 7;
+    for (int i = 0; i < 1500; i++) {
+        vb_vec3 at = random_point(&seed, 6);
+        double height = i % 4 ? at.y : 12 * at.y + 72;
+        add_roof(scene, metres,
+                 (roof){vb_add((vb_vec3){at.x, 0, at.z}, vb_scale(VB_VEC3(sun.direction), -height / 1.5)), 0.06}, 0);
+    }
+    add_light(scene, &sun);
+    return scene;
+}
+
+static void casters_that_shade_no_sample_are_not_drawn(void **state) {
+    (void)state;
+    const vb_camera cameras[] = {
+        {.eye = {1, 1, 2}, .target = {1, 0, 1}, .fov = 40}, slanted, flat, {.eye = {3, 0.2, 4}}};
+    vb_scene *scene = floor_among_roofs();
+    vb_settings culled = shadowed(1);
+    culled.width = 480;
+    culled.height = 360;
+    vb_settings whole = culled;
+    culled.occlusion = VB_ON;
+    whole.occlusion = VB_OFF;
+    vb_renderer *culling = new_renderer(scene, &culled), *plain = new_renderer(scene, &whole);
+    for (size_t i = 0; i < VB_COUNT_OF(cameras); i++) {
+        picture a = render(culling, &cameras[i]), b = render(plain, &cameras[i]);
+        assert_same_picture(&a, &b, "with casters culled");
+        if (i == 0)
+            assert_true(counted(culling, "triangles_sun_maps") < counted(plain, "triangles_sun_maps") / 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gpu_test(shadows_fall_where_rays_say_in_every_path),
@@ -396,6 +450,8 @@ int main(void) {
         gpu_test(a_roof_that_is_out_of_the_picture_occludes),
         gpu_test(each_view_of_a_batch_is_its_single_render),
         gpu_test(kept_maps_follow_the_scene_and_full_lists_grow),
+        gpu_test(a_still_scene_lets_go_of_the_lists_that_drew_its_maps),
+        gpu_test(casters_that_shade_no_sample_are_not_drawn),
     };
     return run_gpu_tests(tests);
 }

@@ -4,10 +4,12 @@
 
 #include "render/shading/lighting.glsl"
 
+// Precise, so that it is exactly 0 for what has not moved.
 vec2 velocity_of(Vertex point, uint view) {
     vec4 now = VIEW(view).clip_from_world * vec4(point.position, 1);
     vec4 before = VIEW(view).previous_clip_from_world * vec4(point.previous_position, 1);
-    return now.w > 0 && before.w > 0 ? 0.5 * (now.xy / now.w - before.xy / before.w) : vec2(0);
+    precise vec2 change = now.xy / now.w - before.xy / before.w;
+    return now.w > 0 && before.w > 0 ? 0.5 * change : vec2(0);
 }
 
 // The last byte of a texel's material says how it gets its light.

@@ -90,7 +90,10 @@ Fragment interpolate(Triangle triangle, uvec2 pixel) {
     Vertex a = load_vertex(placed, triangle.corners[0]);
     Vertex b = load_vertex(placed, triangle.corners[1]);
     Vertex c = load_vertex(placed, triangle.corners[2]);
-    Fragment fragment = Fragment(Vertex(BLEND(position, weights), BLEND(previous_position, weights),
+    // What has not moved is exactly where it was.
+    vec3 position = BLEND(position, weights);
+    precise mat3 motions = mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
+    Fragment fragment = Fragment(Vertex(position, position + motions * weights,
                                         BLEND(normal, weights), BLEND(tangent, weights), BLEND(uvs, weights),
                                         BLEND(color, weights)),
                                  CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy),

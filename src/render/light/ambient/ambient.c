@@ -20,12 +20,10 @@ bool vb_ambient_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_conte
     data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, 1u << data->texel_shift) : 0;
     data->size[1] = VB_DIVIDE_UP(picture->height, 1u << data->texel_shift);
     size_t texels = (size_t)data->size[0] * data->size[1] * picture->max_views;
-    size_t traces = (size_t)VB_ROUND_UP(data->size[0], PATTERN_SIDE) * VB_ROUND_UP(data->size[1], PATTERN_SIDE) *
-                    picture->max_views;
     const char *name = "ambient_occlusion";
     if (!vb_buffer_fit(context->gpu, &ambient->distances, name, texels * sizeof(float), error) ||
         !vb_buffer_fit(context->gpu, &ambient->normals, name, texels * sizeof(uint32_t), error) ||
-        !vb_buffer_fit(context->gpu, &ambient->traces, name, traces * sizeof(AmbientTrace), error) ||
+        !vb_buffer_fit(context->gpu, &ambient->traces, name, texels * sizeof(AmbientTrace), error) ||
         !vb_buffer_fit(context->gpu, &ambient->results, name, texels * sizeof(uvec2), error))
         return false;
     data->distances = ambient->distances.address;

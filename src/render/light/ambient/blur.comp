@@ -17,7 +17,7 @@ vec3 biased_bytes(uint word) {
 }
 
 AmbientTrace load_trace(ivec2 texel) {
-    uvec4 words = POINTER(uvec4)(frame.light.ambient.traces).at[trace_index(SCREEN_VIEW, texel)];
+    uvec4 words = POINTER(uvec4)(frame.light.ambient.traces).at[WITHIN_BUFFER(texel_index(SCREEN_VIEW, texel), 16)];
     return AmbientTrace(uintBitsToFloat(words.x), words.y, words.z, words.w);
 }
 

@@ -21,14 +21,6 @@ uint texel_index(uint view, ivec2 texel) {
     return (view * size.y + inside.y) * size.x + inside.x;
 }
 
-// Traces are stored by their place in the pattern, which is how they are made. A texel outside the picture reads its edge.
-uint trace_index(uint view, ivec2 texel) {
-    uvec2 patterns = (frame.light.ambient.size + PATTERN_SIDE - 1) / PATTERN_SIDE;
-    uvec2 inside = clamp(texel, ivec2(0), ivec2(frame.light.ambient.size) - 1);
-    uvec2 at = inside % PATTERN_SIDE * patterns + inside / PATTERN_SIDE;
-    return WITHIN_BUFFER((view * PATTERN_SIDE * patterns.y + at.y) * PATTERN_SIDE * patterns.x + at.x, 16);
-}
-
 // A byte for each part of a vector: 127 times it, plus 128.
 uint pack_bytes(vec3 v) {
     return packSnorm4x8(vec4(v, 0)) ^ 0x808080u;

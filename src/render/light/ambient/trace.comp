@@ -76,7 +76,7 @@ float far_visibility(vec3 point, vec3 normal, uint map) {
 }
 
 void store_trace(ivec2 texel, AmbientTrace trace) {
-    WRITABLE(uvec4, frame.light.ambient.traces).at[trace_index(SCREEN_VIEW, texel)] =
+    WRITABLE(uvec4, frame.light.ambient.traces).at[texel_index(SCREEN_VIEW, texel)] =
         uvec4(floatBitsToUint(trace.distance), trace.normal, trace.direction, trace.weights);
 }
 
