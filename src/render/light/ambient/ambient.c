@@ -33,26 +33,31 @@ bool vb_ambient_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_conte
     return true;
 }
 
-// A thread a texel, in workgroups of 8 x 8 that come in squares of `cluster` a side.
+// A thread a texel.
 static bool dispatch_texels(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera,
-                            const vb_shader *shader, uint32_t cluster) {
-    const uint32_t *size = ambient->data.size;
-    if (size[0] == 0)
-        return false;
-    vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, (vb_kernel){shader, .group_size = 8 * 8});
-    vb_dispatch(commands, &pipeline, VB_ROUND_UP(VB_DIVIDE_UP(size[0], 8), cluster),
-                VB_ROUND_UP(VB_DIVIDE_UP(size[1], 8), cluster), camera->view_count);
-    return true;
+                            const vb_shader *shader) {
+    if (ambient->data.size[0] > 0)
+        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = shader}, 1u << ambient->data.texel_shift);
+    return ambient->data.size[0] > 0;
 }
 
 bool vb_ambient_surfaces(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
-    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_surfaces_comp, 1);
+    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_surfaces_comp);
 }
 
 bool vb_ambient_trace(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
-    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_trace_comp, PATTERN_SIDE);
+    enum { SQUARE_SIDE = 8 * PATTERN_SIDE };
+    const uint32_t *size = ambient->data.size;
+    if (size[0] == 0)
+        return false;
+    vb_kernel kernel = {&vb_shader_light_ambient_trace_comp, .group_size = vb_has(camera, OPTION_CPU) ? 64 : 128};
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, kernel);
+    vb_dispatch(commands, &pipeline,
+                VB_DIVIDE_UP(size[0], SQUARE_SIDE) * (SQUARE_SIDE * SQUARE_SIDE / kernel.group_size),
+                VB_DIVIDE_UP(size[1], SQUARE_SIDE), camera->view_count);
+    return true;
 }
 
 bool vb_ambient_blur(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera) {
-    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_blur_comp, 1);
+    return dispatch_texels(commands, ambient, camera, &vb_shader_light_ambient_blur_comp);
 }

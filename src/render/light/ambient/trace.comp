@@ -1,5 +1,6 @@
 // Tests each texel's rays: nearby against the horizon in the picture, and further on against the sky's maps.
-// A workgroup takes texels at the same place in the pattern, so its rays are parallel and its loads are near each other.
+// Every 64 threads take texels at the same place in the pattern, so their rays are parallel and their loads are near each
+// other. A workgroup takes several such places in the same square of the picture.
 #version 460
 #include "render/target/screen.glsl"
 
@@ -81,8 +82,10 @@ void store_trace(ivec2 texel, AmbientTrace trace) {
 }
 
 void main() {
-    uvec2 phase = gl_WorkGroupID.xy % PATTERN_SIDE, group = gl_WorkGroupID.xy / PATTERN_SIDE;
-    ivec2 texel = ivec2((group * 8 + screen_pixel() % 8) * PATTERN_SIDE + phase);
+    uint place = thread_in_dispatch() / 64 % (PATTERN_SIDE * PATTERN_SIDE);
+    uvec2 square = uvec2(thread_in_dispatch() / 64 / (PATTERN_SIDE * PATTERN_SIDE), gl_WorkGroupID.y);
+    uvec2 pattern = square * 8 + morton_pixel(thread_in_group() % 64);
+    ivec2 texel = ivec2(pattern * PATTERN_SIDE + uvec2(place % PATTERN_SIDE, place / PATTERN_SIDE));
     if (!is_texel(texel))
         return;
     uint at = texel_index(SCREEN_VIEW, texel);
@@ -111,7 +114,7 @@ void main() {
 
     vec3 open = vec3(0);
     vec2 weights = vec2(0);
-    uint i = (phase.y * PATTERN_SIDE + phase.x) * TEXEL_RAYS;
+    uint i = place * TEXEL_RAYS;
     [[dont_unroll]] do {
         AmbientRay ray = frame.light.ambient.rays.at[i];
         float cosine = dot(ray.direction, normal);
