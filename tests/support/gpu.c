@@ -1,6 +1,7 @@
 #include "support/gpu.h"
 
 #include "base/memory.h"
+#include "gpu/device.h"
 
 #include <stdatomic.h>
 
@@ -12,7 +13,8 @@ typedef struct possession {
     vb_renderer *renderer;
 } possession;
 
-static vb_device *device;
+static vb_device *opened;
+static bool gpu_assisted;
 static atomic_uint logged_errors;
 static VB_ARRAY(possession) possessions;
 
@@ -38,16 +40,31 @@ static void ask_for_gpu_validation(void) {
     assert_int_equal(setenv("VISBUF_CACHE", "", true), 0); // a shader from the cache has no checks in it
 }
 
+// Stands in for the loader's. With GPU-assisted checks, the layer can still hold a finished submission after this, and
+// crashes if its command buffer has been freed. It lets go of that before it finishes another.
+VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pFences, VkBool32 waitAll,
+                         uint64_t timeout) {
+    PFN_vkWaitForFences wait = (PFN_vkWaitForFences)vkGetDeviceProcAddr(device, "vkWaitForFences");
+    VkResult result = wait(device, fenceCount, pFences, waitAll, timeout);
+    if (gpu_assisted && opened && device == opened->handle) {
+        for (int i = 0; i < VB_QUEUE_KINDS; i++)
+            vkQueueSubmit(opened->queues[i].handle, 1, &(VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO}, NULL);
+        vb_wait_for_queues(opened);
+    }
+    return result;
+}
+
 int open_test_device(void **state) {
     (void)state;
     // Lavapipe's memory would often start as zeros, which hides a read of what was never written.
     assert_int_equal(setenv("LVP_POISON_MEMORY", "1", false), 0);
     const char *validate = getenv("VISBUF_TEST_VALIDATE");
     vb_device_desc desc = {.validate = !validate || strcmp(validate, "0") != 0, .callbacks.log = log_message};
-    if (validate && strcmp(validate, "gpu") == 0)
+    gpu_assisted = validate && strcmp(validate, "gpu") == 0;
+    if (gpu_assisted)
         ask_for_gpu_validation();
     vb_error error;
-    assert_succeeds(device = vb_device_create(&desc, &error), error);
+    assert_succeeds(opened = vb_device_create(&desc, &error), error);
     return 0;
 }
 
@@ -66,13 +83,13 @@ int end_gpu_test(void **state) {
 }
 
 int close_test_device(int failures) {
-    vb_device_destroy(device);
+    vb_device_destroy(opened);
     free(possessions.items);
     return failures || logged_errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 vb_device *test_device(void) {
-    return device;
+    return opened;
 }
 
 static void own(possession thing) {
@@ -118,14 +135,14 @@ vb_settings plain_settings(uint32_t width, uint32_t height, uint32_t outputs) {
 static void skip_if_unsupported(const vb_settings *settings) {
     bool needs_graphics = settings && (settings->path == VB_PATH_FORWARD || settings->raster == VB_RASTER_HARDWARE ||
                                        settings->raster == VB_RASTER_HYBRID);
-    if (needs_graphics && !vb_device_get_info(device)->graphics)
+    if (needs_graphics && !vb_device_get_info(opened)->graphics)
         skip();
 }
 
 static vb_renderer *create_renderer(const vb_scene *scene, const vb_settings *settings) {
     skip_if_unsupported(settings);
     vb_error error;
-    vb_renderer *renderer = vb_renderer_create(device, scene, settings, &error);
+    vb_renderer *renderer = vb_renderer_create(opened, scene, settings, &error);
     assert_succeeds(renderer, error);
     return renderer;
 }
