@@ -23,22 +23,18 @@ void vb_time_pass(vb_commands *commands, const char *name) {
         timestamp(commands, (vb_timestamp){name, .since = commands->last_timestamps[vb_current_lane(commands)]});
 }
 
-// Returns its name, or NULL if none is left.
+// Returns the name of its pass, or NULL if it recorded nothing.
 static const char *record_step(vb_commands *commands) {
     vb_steps *steps = &commands->beside;
-    if (steps->next == steps->count)
-        return NULL;
     uint32_t block = commands->uniform_block;
-    const char *name = NULL;
     vb_use_uniforms(commands, steps->uniform_block);
-    while (!name && steps->next < steps->count)
-        name = steps->record(commands, steps->context, steps->next++);
+    const char *name = steps->record(commands, steps->context, steps->next++);
     vb_use_uniforms(commands, block);
     return name;
 }
 
 void vb_end_pass(vb_commands *commands, const char *name) {
-    if (!commands->time_passes)
+    if (!commands->time_passes && commands->beside.next < commands->beside.count)
         record_step(commands);
     vb_barrier(commands);
     vb_time_pass(commands, commands->pass_name ? commands->pass_name : name);
@@ -50,9 +46,12 @@ void vb_start_beside(vb_commands *commands, vb_steps steps) {
 }
 
 void vb_finish_beside(vb_commands *commands) {
-    for (const char *name; (name = record_step(commands));) {
-        vb_barrier(commands);
-        vb_time_pass(commands, name);
+    while (commands->beside.next < commands->beside.count) {
+        const char *name = record_step(commands);
+        if (name) {
+            vb_barrier(commands);
+            vb_time_pass(commands, name);
+        }
     }
 }
 
@@ -65,6 +64,9 @@ void vb_end_span(vb_commands *commands, uint32_t start, const char *name) {
 }
 
 // ---- Transfers
+
+// Up to this, data goes in the command buffer itself, which is quicker than a copy from the host's memory.
+enum { INLINE_BYTES = 16384 };
 
 static size_t take_staging(vb_commands *commands, size_t size) {
     size_t offset = commands->staged;
@@ -81,6 +83,11 @@ void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, si
 }
 
 void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, const void *data, size_t size) {
+    if (size > 0 && size <= INLINE_BYTES && (offset | size) % 4 == 0) {
+        if (vb_leave_dispatches(commands))
+            vkCmdUpdateBuffer(commands->handle, buffer->handle, offset, size, data);
+        return;
+    }
     void *staged = vb_stage(commands, buffer, offset, size);
     if (staged)
         memcpy(staged, data, size);
@@ -130,7 +137,10 @@ void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t te
 }
 
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {
-    if (buffer->handle && size && vb_leave_dispatches(commands))
+    static const uint32_t zeros[64];
+    if (word == 0 && size == VK_WHOLE_SIZE && buffer->size <= sizeof zeros) // quicker among other small writes
+        vb_write(commands, buffer, offset, zeros, buffer->size - offset);
+    else if (buffer->handle && size && vb_leave_dispatches(commands))
         vkCmdFillBuffer(commands->handle, buffer->handle, offset, size, word);
 }
 

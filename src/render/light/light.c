@@ -145,7 +145,8 @@ typedef struct {
     const vb_target *camera;
 } lit_target;
 
-enum { FROXELS, AMBIENT_SURFACES, AMBIENT_TRACE, AMBIENT_BLUR, AMBIENT_AND_LOCAL_STEPS };
+// The sun's first two passes are light, and get the light steps.
+enum { AMBIENT_SURFACES, FROXELS, AMBIENT_TRACE, AMBIENT_BLUR, AMBIENT_AND_LOCAL_STEPS };
 
 static const char *record_ambient_or_local(vb_commands *commands, const void *context, uint32_t index) {
     const lit_target *lit = context;

@@ -21,7 +21,7 @@ vec3 map_position(DepthMaps maps, uint map, vec3 point) {
 
 // The width that a pixel of the camera covers at that distance.
 float pixel_size_at(uint view, float distance) {
-    return length(VIEW(view).down) / frame.target.half_size.y * (VIEW(view).orthographic != 0 ? 1 : distance);
+    return VIEW(view).pixel_size * (VIEW(view).orthographic != 0 ? 1 : distance);
 }
 
 #endif

@@ -34,7 +34,10 @@ Average opaque_average(uint view, uvec2 pixel, bool with_environment) {
     if (shared_radiance(view, pixel, one_radiance))
         return Average(one_radiance * SAMPLES / (1 + luminance(one_radiance)), SAMPLES / (1 + luminance(one_radiance)), SAMPLES);
     uint leaders = load_leaders(view, pixel);
-    [[unroll]] for (uint i = 0; i < SAMPLES; i++) {
+    vec4 first = load_radiance(view, pixel, 0); // nearly always wanted, so it does not wait for the leaders
+    first = mix(vec4(0), first, bvec4((leaders & 1) != 0));
+    include(average, first.rgb, first.w);
+    [[unroll]] for (uint i = 1; i < SAMPLES; i++) {
         if ((leaders & 1u << i) != 0) {
             vec4 radiance_and_count = load_radiance(view, pixel, i);
             include(average, radiance_and_count.rgb, radiance_and_count.w);

@@ -70,9 +70,9 @@ SHARED_STRUCT(View) {
     float depth_scale; // clip z = depth_scale * distance + depth_offset
     vec3 forward;
     float depth_offset;
-    vec2 shift;     // where the view axis is, in normalised device coordinates
-    uint continues; // from a last frame, with no cut
-    uint padding;
+    vec2 shift;       // where the view axis is, in normalised device coordinates
+    uint continues;   // from a last frame, with no cut
+    float pixel_size; // at a w of 1
 };
 
 // A list's length.
@@ -134,8 +134,8 @@ SHARED_STRUCT(TargetData) {
     vec2 guard_band;              // in normalised device coordinates
     uvec2 snap_offset;            // half_subpixels - ROUNDER_BITS
     uint row_pixels, view_pixels; // strides in per-pixel buffers
-    uvec2 origin; // in the whole picture, of which this may be a tile
-    float reach;  // how many pixels away a screen-space effect may search
+    uvec2 origin;                 // in the whole picture, of which this may be a tile
+    float reach;                  // how many pixels away a screen-space effect may search
     uint padding;
 };
 

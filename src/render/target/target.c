@@ -133,18 +133,18 @@ void vb_target_review(vb_target *target, const Counters *counters) {
         target->expected[i] = counters->queues[i].count;
 }
 
+static void write_views(vb_commands *commands, const vb_target *target, const View *views) {
+    vb_write(commands, &target->counters, sizeof(Counters), views, target->view_count * sizeof(View));
+}
+
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
-    size_t view_bytes = target->view_count * sizeof(View);
-    char *staged = vb_stage(commands, &target->counters, 0, sizeof counters + view_bytes);
-    if (!staged)
-        return;
-    memcpy(staged, &counters, sizeof counters);
-    memcpy(staged + sizeof counters, target->frozen_count ? target->frozen_views : target->view_data, view_bytes);
+    vb_write(commands, &target->counters, 0, &counters, sizeof counters);
+    write_views(commands, target, target->frozen_count ? target->frozen_views : target->view_data);
 }
 
 void vb_target_thaw(vb_commands *commands, const vb_target *target) {
-    vb_write(commands, &target->counters, sizeof(Counters), target->view_data, target->view_count * sizeof(View));
+    write_views(commands, target, target->view_data);
 }
 
 vb_pipeline_desc vb_kernel_pipeline(const vb_target *target, vb_kernel kernel) {

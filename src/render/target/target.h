@@ -54,7 +54,7 @@ typedef struct vb_target {
     vb_camera_frame *cameras, *previous_cameras; // of the whole picture
     View *view_data, *frozen_views;
     uint32_t frozen_count;
-    vb_buffer counters; // and after them the views, so that one copy writes both
+    vb_buffer counters; // and after them the views
     TargetData data;
 } vb_target;
 

@@ -107,6 +107,7 @@ View vb_make_view(const vb_target_desc *desc, const vb_window *window, const vb_
     vb_store3(view.right, now.right);
     vb_store3(view.down, now.down);
     vb_store3(view.forward, now.forward);
+    view.pixel_size = (float)(2 * vb_length(now.down) / desc->height);
 
     matrix into_previous = clip_from_world(&before, vb_sub(previous->eye, camera->eye));
     matrix out_of_clip = world_from_clip(&now);

@@ -8,14 +8,6 @@
 // In texels' widths from the plane.
 const float TOLERANCE = 3;
 
-// 127 times the vector of pack_bytes, plus BYTE_BIAS. Each byte goes into a float in one operation, and the bias is taken
-// from sums, not from their terms.
-const float BYTE_BIAS = 32768 + 128;
-
-vec3 biased_bytes(uint word) {
-    return uintBitsToFloat(bitfieldInsert(uvec3(floatBitsToUint(32768.0)), uvec3(word, word >> 8, word >> 16), 8, 8));
-}
-
 AmbientTrace load_trace(ivec2 texel) {
     uvec4 words = POINTER(uvec4)(frame.light.ambient.traces).at[WITHIN_BUFFER(texel_index(SCREEN_VIEW, texel), 16)];
     return AmbientTrace(uintBitsToFloat(words.x), words.y, words.z, words.w);
@@ -23,7 +15,7 @@ AmbientTrace load_trace(ivec2 texel) {
 
 uint gather(ivec2 texel, AmbientTrace own) {
     TexelGrid grid = texel_grid(SCREEN_VIEW);
-    vec3 normal = (biased_bytes(own.normal) - BYTE_BIAS) / 127, steeper = normal * (2.0 / 127);
+    vec3 normal = (biased_bytes(own.normal).xyz - BYTE_BIAS) / 127, steeper = normal * (2.0 / 127);
     // A point's height over the plane, in tolerances, is linear in its texel and its distance.
     vec3 scaled = normal / (TOLERANCE * TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, own.distance));
     vec4 plane = scaled * mat4x3(grid.right, grid.down, grid.origin, grid.forward);
@@ -31,16 +23,16 @@ uint gather(ivec2 texel, AmbientTrace own) {
 
     ivec2 first = max(min(texel - 1, ivec2(frame.light.ambient.size) - PATTERN_SIDE), 0);
     float flat_share = float(grid.orthographic), facing_bias = -BYTE_BIAS * sum3(steeper);
-    vec4 open = vec4(0);
+    vec4 open = vec4(0); // the bias is taken from the sums, not from their terms
     vec2 weights = vec2(0);
     [[unroll]] for (int i = 0; i < PATTERN_SIDE * PATTERN_SIDE; i++) {
         ivec2 at = first + ivec2(i % PATTERN_SIDE, i / PATTERN_SIDE);
         AmbientTrace other = load_trace(at);
         float w = other.distance * (1 - flat_share) + flat_share, across = plane.x * at.x + (plane.y * at.y + plane.z);
         float height = across * w + (plane.w * other.distance - own_height);
-        float facing = clamp(dot(steeper, biased_bytes(other.normal)) + facing_bias, 0.125, 1);
+        float facing = clamp(dot(steeper, biased_bytes(other.normal).xyz) + facing_bias, 0.125, 1);
         float weight = clamp(2 - abs(height), 0, 1) * facing;
-        open += vec4(biased_bytes(other.direction), 1) * weight;
+        open += vec4(biased_bytes(other.direction).xyz, 1) * weight;
         weights += unpackHalf2x16(other.weights) * weight;
     }
     float visibility = weights.y > 0 ? min(weights.x / weights.y, 1) : 1;

@@ -22,8 +22,19 @@ uint texel_index(uint view, ivec2 texel) {
 }
 
 // A byte for each part of a vector: 127 times it, plus 128.
+uint pack_bytes(vec4 v) {
+    return packSnorm4x8(v) ^ 0x80808080u;
+}
+
 uint pack_bytes(vec3 v) {
-    return packSnorm4x8(vec4(v, 0)) ^ 0x808080u;
+    return pack_bytes(vec4(v, 0));
+}
+
+const float BYTE_BIAS = 32768 + 128;
+
+// 127 times that vector, plus BYTE_BIAS. Each byte goes into a float in one operation, where a conversion takes four.
+vec4 biased_bytes(uint word) {
+    return uintBitsToFloat(bitfieldInsert(uvec4(floatBitsToUint(32768.0)), word.xxxx >> uvec4(0, 8, 16, 24), 8, 8));
 }
 
 // A view's surface points, from texels and their distances.
@@ -46,13 +57,15 @@ vec3 point_of(TexelGrid grid, vec2 texel, float distance) {
 
 // The root keeps dark interiors from banding. Nothing in the way is exactly (0, 0, 0, 1).
 uint pack_openness(vec3 bend, float visibility) {
-    return packSnorm4x8(vec4(bend, 2 * sqrt(visibility) - 1));
+    return pack_bytes(vec4(bend, 2 * sqrt(visibility) - 1));
 }
 
+const vec4 OPENNESS_SCALE = vec4(127, 127, 127, 254 * 254);
+
+// Times OPENNESS_SCALE.
 vec4 unpack_openness(uint word) {
-    vec4 open = unpackSnorm4x8(word);
-    float root = 0.5 * open.w + 0.5;
-    return vec4(open.xyz, root * root);
+    vec4 open = biased_bytes(word) - (BYTE_BIAS - vec4(0, 0, 0, 127));
+    return vec4(open.xyz, open.w * open.w);
 }
 
 #endif

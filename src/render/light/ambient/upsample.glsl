@@ -19,7 +19,7 @@ vec4 upsample_openness(uint view, uvec2 pixel, float distance) {
         sum += unpack_openness(result.y) * weight;
         total += weight;
     }
-    return sum / total;
+    return sum / total / OPENNESS_SCALE;
 }
 
 #endif
