@@ -1,12 +1,14 @@
 // Each level is the area average of the one before, so every texel of an odd-sized level has the same say.
 #include "image/image.h"
 
+#include "base/jobs.h"
 #include "base/maths.h"
 
 #include <string.h>
 
 // 14 bits of linear light put five table entries in the smallest sRGB step.
 enum { LINEAR_ONE = 0xFFFF, ENCODE_SHIFT = 2, ENCODE_ENTRIES = (LINEAR_ONE >> ENCODE_SHIFT) + 1 };
+enum { BAND_BYTES = 1 << 20 }; // what one job reads: enough to be worth a thread
 
 typedef struct {
     uint16_t decode[256];
@@ -83,14 +85,12 @@ static void halve_row_colors(const uint8_t *upper, const uint8_t *lower, size_t 
     }
 }
 
-static void halve_even(level from, level to, const srgb_tables *srgb) {
-    for (size_t y = 0; y < to.height; y++) {
-        const uint8_t *upper = from.texels + 2 * y * from.width * 4, *lower = upper + from.width * 4;
-        uint8_t *out = to.texels + y * to.width * 4;
-        halve_row(upper, lower, to.width, out);
-        if (srgb)
-            halve_row_colors(upper, lower, to.width, srgb, out);
-    }
+static void halve_even(level from, level to, size_t y, const srgb_tables *srgb) {
+    const uint8_t *upper = from.texels + 2 * y * from.width * 4, *lower = upper + from.width * 4;
+    uint8_t *out = to.texels + y * to.width * 4;
+    halve_row(upper, lower, to.width, out);
+    if (srgb)
+        halve_row_colors(upper, lower, to.width, srgb, out);
 }
 
 // ---- Any size: up to 3 x 3 texels, each weighted by the area that it covers
@@ -126,13 +126,11 @@ static void average(const uint8_t *corner, size_t stride, footprint columns, foo
         out[c] = srgb && c < 3 ? srgb->encode[(int)sums[c] >> ENCODE_SHIFT] : (uint8_t)lrintf(sums[c]);
 }
 
-static void halve_any(level from, level to, const srgb_tables *srgb) {
-    for (size_t y = 0; y < to.height; y++) {
-        footprint rows = footprint_of(from.height, y);
-        for (size_t x = 0; x < to.width; x++)
-            average(from.texels + (y * from.width + x) * 8, from.width * 4, footprint_of(from.width, x), rows, srgb,
-                    to.texels + (y * to.width + x) * 4);
-    }
+static void halve_any(level from, level to, size_t y, const srgb_tables *srgb) {
+    footprint rows = footprint_of(from.height, y);
+    for (size_t x = 0; x < to.width; x++)
+        average(from.texels + (y * from.width + x) * 8, from.width * 4, footprint_of(from.width, x), rows, srgb,
+                to.texels + (y * to.width + x) * 4);
 }
 
 // ---- Coverage (Castaño, "Computing Alpha Mipmaps", 2010)
@@ -178,16 +176,46 @@ static void preserve_coverage(level top, uint32_t count, float alpha_cutoff) {
     }
 }
 
+// ---- The chain: a level at a time, in bands on all cores
+
+typedef struct {
+    const vb_image *image;
+    const srgb_tables *srgb;
+    level from;
+} chain_work;
+
+static size_t band_count(level of) {
+    return VB_DIVIDE_UP(level_bytes(of), BAND_BYTES);
+}
+
+static bool copy_band(void *context, size_t band, vb_error *error) {
+    (void)error;
+    const chain_work *work = context;
+    size_t start = band * BAND_BYTES;
+    memcpy(work->from.texels + start, (const uint8_t *)work->image->pixels + start,
+           VB_MIN(level_bytes(work->from) - start, (size_t)BAND_BYTES));
+    return true;
+}
+
+static bool halve_band(void *context, size_t band, vb_error *error) {
+    (void)error;
+    const chain_work *work = context;
+    const level from = work->from, to = next_level(from);
+    bool even = from.width % 2 == 0 && from.height % 2 == 0;
+    for (size_t y = band * to.height / band_count(from); y < (band + 1) * to.height / band_count(from); y++)
+        (even ? halve_even : halve_any)(from, to, y, work->srgb);
+    return true;
+}
+
 void vb_mip_chain_build(const vb_image *image, vb_mip_options options, uint8_t *chain) {
     srgb_tables tables;
     if (options.srgb)
         fill_tables(&tables);
     const level top = {image->width, image->height, chain};
-    memcpy(chain, image->pixels, level_bytes(top));
-    for (level from = top; from.width > 1 || from.height > 1; from = next_level(from)) {
-        bool even = from.width % 2 == 0 && from.height % 2 == 0;
-        (even ? halve_even : halve_any)(from, next_level(from), options.srgb ? &tables : NULL);
-    }
+    chain_work work = {image, options.srgb ? &tables : NULL, top};
+    vb_parallel_for(band_count(top), copy_band, &work, NULL);
+    for (; work.from.width > 1 || work.from.height > 1; work.from = next_level(work.from))
+        vb_parallel_for(band_count(work.from), halve_band, &work, NULL);
     // After filtering, so that one level's scaling does not feed the next.
     if (options.alpha_cutoff > 0 && options.alpha_cutoff <= 1)
         preserve_coverage(top, vb_mip_count(image->width, image->height), options.alpha_cutoff);

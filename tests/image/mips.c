@@ -61,6 +61,19 @@ static void each_level_is_the_area_average_of_the_last(void **state) {
     }
 }
 
+static void bands_leave_no_row_out(void **state) {
+    (void)state;
+    for (uint32_t height = 1500; height <= 1501; height++) {
+        vb_image image = blank_image(600, height, 4, VB_UINT8);
+        for (size_t y = 0; y < height; y++)
+            memset(bytes_at(&image, 0, y), 4 + (int)y / 6, (size_t)image.width * 4);
+        mip_chain chain = build(image, (vb_mip_options){0});
+        for (size_t y = 0; y < chain.levels[1].height; y++)
+            assert_near(bytes_at(&chain.levels[1], 299, y)[3], 4 + (int)y / 3, 1);
+        vb_image_free(chain.levels);
+    }
+}
+
 static void black_and_white_average_in_linear_light(void **state) {
     (void)state;
     vb_image image = blank_image(2, 2, 4, VB_UINT8);
@@ -123,11 +136,9 @@ static void masks_keep_their_coverage(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_level_is_the_area_average_of_the_last),
-        cmocka_unit_test(black_and_white_average_in_linear_light),
-        cmocka_unit_test(a_flat_colour_stays_exact),
-        cmocka_unit_test(rounding_does_not_brighten_the_levels),
-        cmocka_unit_test(masks_keep_their_coverage),
+        cmocka_unit_test(each_level_is_the_area_average_of_the_last), cmocka_unit_test(bands_leave_no_row_out),
+        cmocka_unit_test(black_and_white_average_in_linear_light),    cmocka_unit_test(a_flat_colour_stays_exact),
+        cmocka_unit_test(rounding_does_not_brighten_the_levels),      cmocka_unit_test(masks_keep_their_coverage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-// On a CPU, fresh staging memory costs more than another batch does.
-enum { BATCH_BYTES = 256 << 20, CPU_BATCH_BYTES = 16 << 20, BATCH_IMAGES = 256 };
+// Batches take turns in one small staging buffer: fresh pages, which a GPU's driver must pin, cost more than a
+// submission does.
+enum { BATCH_BYTES = 12 << 20, BATCH_IMAGES = 256 };
 
 // The texture alpha at which a masked material's texels start to show, or 0 if its mips need no such care.
 static float coverage_cutoff(const vb_material *material, vb_texture_slot slot) {
@@ -91,19 +92,31 @@ static void record_batch(vb_commands *commands, const void *context) {
         vb_parallel_for(batch.count, build_chain, &batch, NULL);
 }
 
-bool vb_textures_upload(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, vb_error *error) {
-    size_t most_bytes = gpu->device->info.kind == VB_DEVICE_CPU ? CPU_BATCH_BYTES : BATCH_BYTES;
-    while (textures->uploaded < textures->images.count) {
-        upload_batch batch = {.scene = scene, .images = &textures->images.items[textures->uploaded]};
-        size_t most = VB_MIN(textures->images.count - textures->uploaded, (size_t)BATCH_IMAGES);
-        for (size_t bytes = 0; batch.count < most && bytes < most_bytes; batch.count++)
-            bytes += vb_mip_chain_bytes(batch.images[batch.count].image.desc.width,
-                                        batch.images[batch.count].image.desc.height);
-        if (!vb_gpu_run(gpu, record_batch, &batch, error))
-            return false;
-        textures->uploaded += batch.count;
+// As many of the images that wait as fit, and at least one.
+static upload_batch next_batch(const vb_textures *textures, const vb_scene *scene) {
+    upload_batch batch = {.scene = scene, .images = &textures->images.items[textures->uploaded]};
+    size_t most = VB_MIN(textures->images.count - textures->uploaded, (size_t)BATCH_IMAGES);
+    for (size_t bytes = 0; batch.count < most; batch.count++) {
+        const vb_gpu_image_desc *desc = &batch.images[batch.count].image.desc;
+        bytes += vb_mip_chain_bytes(desc->width, desc->height);
+        if (batch.count && bytes > BATCH_BYTES)
+            break;
     }
-    return true;
+    return batch;
+}
+
+bool vb_textures_upload(vb_textures *textures, vb_gpu *gpu, const vb_scene *scene, vb_error *error) {
+    if (textures->uploaded == textures->images.count)
+        return true;
+    vb_commands commands;
+    bool ok = vb_commands_create(&commands, gpu, error);
+    while (ok && textures->uploaded < textures->images.count) {
+        upload_batch batch = next_batch(textures, scene);
+        ok = vb_commands_submit(&commands, record_batch, &batch, error) && vb_commands_wait(&commands, error);
+        textures->uploaded += ok ? batch.count : 0;
+    }
+    vb_commands_destroy(&commands);
+    return ok;
 }
 
 void vb_textures_free(vb_textures *textures) {
