@@ -1,6 +1,7 @@
 // Keeps compiled pipelines on disk: one file a device and driver, holding a checksum and then the driver's data.
 #include "gpu/device.h"
 
+#include "base/cache.h"
 #include "base/memory.h"
 
 #include <stdio.h>
@@ -14,14 +15,13 @@ enum { SIZE_LIMIT = 256 << 20, NAME_SIZE = 48 };
 typedef XXH128_hash_t checksum;
 
 bool vb_driver_file_read(const vb_device *device, const char *name, vb_bytes *file, vb_bytes *data) {
-    char *path = device->cache_folder ? vb_format(NULL, "%s/%s", device->cache_folder, name) : NULL;
     *file = *data = (vb_bytes){0};
-    if (path && vb_file_read(path, SIZE_LIMIT, file, NULL) && file->size > sizeof(checksum)) {
+    if (device->cache_folder && vb_cache_read(device->cache_folder, name, SIZE_LIMIT, file) &&
+        file->size > sizeof(checksum)) {
         vb_bytes rest = {file->data + sizeof(checksum), file->size - sizeof(checksum)};
         checksum sum = XXH3_128bits(rest.data, rest.size);
         *data = memcmp(&sum, file->data, sizeof sum) == 0 ? rest : *data;
     }
-    free(path);
     if (!data->size)
         vb_bytes_free(file);
     return data->size > 0;
@@ -36,11 +36,8 @@ void vb_driver_file_write(vb_device *device, const char *name, vb_bytes data) {
     checksum sum = XXH3_128bits(data.data, data.size);
     vb_bytes parts[] = {{(const uint8_t *)&sum, sizeof sum}, data};
     vb_error error;
-    char *path = vb_format(&error, "%s/%s", device->cache_folder, name);
-    if (!path || !vb_folder_create(device->cache_folder, &error) ||
-        !vb_file_write_disposable(path, parts, VB_COUNT_OF(parts), &error))
+    if (!vb_cache_write(device->cache_folder, name, parts, VB_COUNT_OF(parts), &error))
         warn_once(device, &error);
-    free(path);
 }
 
 static void name_file(const vb_device *device, char name[NAME_SIZE]) {

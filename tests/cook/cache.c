@@ -190,9 +190,17 @@ static path cook_variant(fixture *test, int variant) {
 static void the_least_recently_used_goes_first_and_nothing_else(void **state) {
     fixture *test = *state;
     path first = cook_variant(test, 1), second = cook_variant(test, 2);
-    const char *kept[] = {"cache/meshes/notes.txt", "cache/meshes/model.vbmesh", "cache/meshes/download.part",
+    const char *kept[] = {"cache/meshes/notes.txt",
+                          "cache/meshes/model.vbmesh",
+                          "cache/meshes/download.part",
                           "cache/meshes/0123456789abcdef0123456789abcdef.vbmesh.backup",
-                          "cache/0123456789abcdef0123456789abcdef.vbmesh"};
+                          "cache/0123456789abcdef0123456789abcdef.vbmesh",
+                          "cache/shader-mine.bin",
+                          "cache/pipelines.bin",
+                          "cache/my-shader-0123456789abcdef.bin",
+                          "cache/meshes/shader-0123456789abcdef.bin"};
+    const char *old_shader = "cache/shader-0123456789abcdef.bin", *new_shader = "cache/shader-fedcba9876543210.bin";
+    const char *old_pipelines = "cache/pipelines-10de-2330.bin";
     const char *abandoned = "cache/meshes/0123456789abcdef0123456789abcdef.vbmesh.1-0x1.part";
     const char *unfinished = "cache/meshes/0123456789abcdef0123456789abcdef.vbmesh.2-0x1.part";
     for (size_t i = 0; i < VB_COUNT_OF(kept); i++) {
@@ -201,15 +209,20 @@ static void the_least_recently_used_goes_first_and_nothing_else(void **state) {
     }
     write_text(abandoned, "");
     write_text(unfinished, "");
+    write_text(old_shader, "code");
+    write_text(new_shader, "code");
+    write_text(old_pipelines, "code");
     set_time(abandoned, 1);
+    set_time(old_shader, 1500);
+    set_time(old_pipelines, 1500);
     set_time(first.text, 1000);
     set_time(second.text, 2000);
 
     test->options.cache_limit = (uint64_t)status_of(first.text).st_size * 5 / 2;
     cook_variant(test, 1);
     path third = cook_variant(test, 3);
-    assert_true(exists(first.text) && exists(third.text) && exists(unfinished));
-    assert_false(exists(second.text) || exists(abandoned));
+    assert_true(exists(first.text) && exists(third.text) && exists(unfinished) && exists(new_shader));
+    assert_false(exists(second.text) || exists(abandoned) || exists(old_shader) || exists(old_pipelines));
     for (size_t i = 0; i < VB_COUNT_OF(kept); i++)
         assert_true(exists(kept[i]));
 
