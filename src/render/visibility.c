@@ -51,7 +51,7 @@ void vb_visibility_free(vb_visibility *v) {
 void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t block, const Frame *others) {
     Frame uniforms = *others;
     uniforms.target = v->target.data;
-    uniforms.pyramid = v->pyramid.data;
+    uniforms.pyramid = vb_pyramid_data(&v->pyramid, &v->target);
     uniforms.cull = v->cull.data;
     uniforms.deform = v->deform.data;
     uniforms.raster = v->raster.data;
@@ -91,6 +91,7 @@ void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const v
         vb_host_import_depth(commands, v->host, &v->target);
     if (v->target.two_phases) {
         vb_pyramid_build(commands, &v->target);
+        vb_raster_deferred(commands, &v->target);
         vb_cull_clusters(commands, &v->target, 1);
         draw_phase(commands, v, geometry, 1);
     }

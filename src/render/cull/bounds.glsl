@@ -2,9 +2,9 @@
 #ifndef CULL_BOUNDS_GLSL
 #define CULL_BOUNDS_GLSL
 
+#include "render/cull/footprint.glsl"
 #include "render/deform/culling.glsl"
 #include "render/light/sun/receivers.glsl"
-#include "render/target/pixels.glsl"
 
 // A box in clip space: its centre, and half of each edge.
 struct ClipBox {
@@ -33,13 +33,6 @@ bool outside_frustum(ClipBox box) {
            is_behind(box, vec4(0, -1, 0, 1)) || is_behind(box, NEAR_PLANE);
 }
 
-// The cells of samples that a box can cover, and its nearest depth.
-struct Footprint {
-    ivec2 begin, end;
-    float depth;
-    bool compact;
-};
-
 Footprint project(ClipBox box) {
     vec3 lower = vec3(2), upper = vec3(-2);
     [[unroll]] for (int i = 0; i < 8; i++) {
@@ -55,18 +48,7 @@ Footprint project(ClipBox box) {
         lower = vec3(-2);
         upper = vec3(2);
     }
-    vec2 most_pixels = (upper.xy - lower.xy) * frame.target.half_size + 2.1;
-    bool compact = max(most_pixels.x, most_pixels.y) < COMPACT_SIDE && most_pixels.x * most_pixels.y < LARGE_PIXELS &&
-                   lower.z > 1e-5 * upper.z && upper.z < 0.999 && (OPTIONS & OPTION_FROZEN_CULLING) == 0;
-    // The margins cover snapping, and rounding here and in the rasterisers.
-    vec2 scale = frame.target.half_subpixels, margin = 2 + scale * 1e-6;
-    return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),
-                     next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5),
-                     compact);
-}
-
-bool covers_samples(Footprint footprint) {
-    return all(lessThan(footprint.begin, footprint.end)) && footprint.depth >= 0;
+    return footprint_of(lower, upper);
 }
 
 vec2 pixels_across(Footprint footprint) {
@@ -91,31 +73,12 @@ bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footpr
     return covers_samples(footprint);
 }
 
-// Reads the finest level in which the footprint spans at most 4 x 4 texels. A tie is not occluded: it may win.
-bool is_occluded(uint view, Footprint footprint) {
-    uvec2 first = uvec2(footprint.begin >> CELLS_PER_PIXEL_BITS) / BLOCK_SIDE;
-    uvec2 last = uvec2(footprint.end - 1 >> CELLS_PER_PIXEL_BITS) / BLOCK_SIDE;
-    uint span = max(last.x - first.x, last.y - first.y);
-    uint index = findMSB(max(divide_up(span, 3), 1) - 1) + 1;
-    first >>= index;
-    last >>= index;
-    PyramidLevel level = frame.pyramid.levels[index];
-    uint farthest = ~0u, start = level.offset + view * level.view_stride;
-    [[unroll]] for (uint y = 0; y < 4; y++) {
-        [[unroll]] for (uint x = 0; x < 4; x++) {
-            uvec2 texel = min(first + uvec2(x, y), last);
-            farthest = min(farthest, frame.pyramid.depths.at[start + texel.y * level.width + texel.x]);
-        }
-    }
-    return footprint.depth < uintBitsToFloat(farthest);
-}
-
 // Only a guess: the second phase tests again whatever this hides.
 bool was_occluded(uint view, ClipBox box) {
     mat4 reproject = VIEW(view).previous_from_clip;
     Footprint before =
         project(ClipBox(reproject * box.center, reproject * box.x, reproject * box.y, reproject * box.z));
-    return !covers_samples(before) || is_occluded(view, before);
+    return !covers_samples(before) || is_occluded(view, before, true);
 }
 
 // The least and greatest w of a sphere, which are the errors that its nearest and farthest points can afford.

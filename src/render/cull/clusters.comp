@@ -20,7 +20,7 @@ uint judge(Bounds bounds, Placement placement, out Footprint footprint) {
     if (!can_be_seen(bounds, placement, box, footprint))
         return CULLED;
     if (PHASE == 1)
-        return is_occluded(placement.view, footprint) ? OCCLUDED : VISIBLE;
+        return is_occluded(placement.view, footprint, false) ? OCCLUDED : VISIBLE;
     bool guess = OCCLUSION && VIEW(placement.view).first_phase == FIRST_PHASE_HISTORY;
     return guess && was_occluded(placement.view, box) ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
 }

@@ -26,11 +26,14 @@ void vb_cull_thaw(vb_commands *commands, const vb_target *target);
 
 typedef struct vb_pyramid {
     vb_buffer depths;
+    uint32_t coarse_texels; // of the levels that have two places
     PyramidData data;
 } vb_pyramid;
 
 bool vb_pyramid_prepare(vb_pyramid *pyramid, vb_gpu *gpu, const vb_target *target, vb_error *error);
-// Goes after the last read of the old pyramid, and a barrier before the build.
+// For the frame at which the target is aimed.
+PyramidData vb_pyramid_data(const vb_pyramid *pyramid, const vb_target *target);
+// Goes a barrier before the build.
 void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid, const vb_target *target);
 void vb_pyramid_build(vb_commands *commands, const vb_target *target);
 

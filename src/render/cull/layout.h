@@ -83,8 +83,9 @@ SHARED_STRUCT(CullData) {
 #define PYRAMID_LEVELS 12
 #define PYRAMID_GROUP_LEVELS 4 // those that one workgroup makes alone
 
+// The coarser levels are built by atomics, so they are cleared while last frame's are still read, and have two places.
 SHARED_STRUCT(PyramidLevel) {
-    uint offset, width, view_stride, padding;
+    uint offset, previous_offset, width, view_stride;
 };
 
 SHARED_STRUCT(PyramidData) {

@@ -1,6 +1,10 @@
 // Triangles too large for a thread. Each lane sets one up, and the subgroup draws them one after another. It works in
 // steps of two patches: the lanes first test a step each, and then draw together those that the triangle may touch.
+//
+// Opaque ones with IDs are worth an occlusion test each. The first phase takes out of the queue all but those that last
+// frame's depth hides, and goes through it again, `only_deferred`, once there is a pyramid of this frame's.
 #version 460
+#include "render/cull/footprint.glsl"
 #include "render/raster/pieces.glsl"
 #include "render/raster/sizes.glsl"
 
@@ -53,10 +57,44 @@ void draw(Piece piece, Mask mask) {
     } while ((first += int(SUBGROUP_SIZE)) < count);
 }
 
-// False if it covers nothing after all; see small.comp.
-bool set_up_piece(uint id) {
+bool seems_occluded(Triangle triangle, uint view) {
+    mat4 reproject = VIEW(view).previous_from_clip;
+    vec3 lower = vec3(2), upper = vec3(-2);
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        vec4 corner = reproject * triangle.clip[i];
+        vec3 ndc = corner.w > 0 ? corner.xyz / corner.w : vec3(2);
+        lower = min(lower, ndc);
+        upper = max(upper, ndc);
+    }
+    Footprint before = footprint_of(lower, upper);
+    return covers_samples(before) && is_occluded(view, before, true);
+}
+
+// False if it is not to be drawn now. `number` is its place in the queue.
+bool passes_occlusion(Triangle triangle, ScreenTriangle t, Work work, uint number) {
+    uint view = PLACEMENT(triangle.placement).view;
+    if (!OCCLUSION || MASKED || !IDS || VIEW(view).first_phase == FIRST_PHASE_ALL)
+        return true;
+    Footprint now = Footprint(next_cell(lower_corner(t)), next_cell(upper_corner(t)), max3(t.depths), false);
+    if (phase == 1 || only_deferred)
+        return covers_samples(now) && !is_occluded(view, now, false);
+    if (work.filled)
+        return true;
+    if (VIEW(view).first_phase == FIRST_PHASE_HISTORY && seems_occluded(triangle, view))
+        return false;
+    WRITABLE(uint, frame.raster.triangles).at[SIZE_QUEUE(LARGE).first + number] = 0;
+    return true;
+}
+
+// False if there is nothing to draw. It may cover nothing after all; see small.comp.
+bool set_up_piece(Work work, uint number) {
+    uint id = id_in(work, number);
+    if (id == 0)
+        return false;
     Triangle triangle = load_triangle(id);
     ScreenTriangle t = snap_and_orient(triangle);
+    if (!passes_occlusion(triangle, t, work, number))
+        return false;
     // Whole steps: rows and views are padded to hold them.
     PixelBox box = pixel_box(t);
     PIECE(LANE) = piece_of(t, box.begin & -STEP, box.end + STEP - 1 & -STEP, PLACEMENT(triangle.placement).view, id);
@@ -67,11 +105,12 @@ bool set_up_piece(uint id) {
 
 void main() {
     Work work = work_of_size(LARGE);
+    if (only_deferred && work.filled)
+        return;
     // Neighbours in the queue are alike in size, so they go to different subgroups.
     uint stride = subgroups_in_dispatch();
     for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * BATCH) {
-        uint id = LANE < BATCH ? id_in(work, first + LANE * stride) : 0;
-        uvec2 lanes = ballot(id != 0 && set_up_piece(id));
+        uvec2 lanes = ballot(LANE < BATCH && set_up_piece(work, first + LANE * stride));
         subgroup_sync();
         if (any_left(lanes)) do {
             uint lane = take_lane(lanes);

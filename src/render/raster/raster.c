@@ -8,7 +8,7 @@ VB_SHADER(raster_small_comp);
 VB_SHADER(raster_large_comp);
 VB_SHADER(raster_tiles_comp);
 
-enum { MAX_TRIANGLES = 1 << 25, MAX_HUGE = 1 << 24 };
+enum { LARGE = SIZE_CLASSES - 1, MAX_TRIANGLES = 1 << 25, MAX_HUGE = 1 << 24 };
 
 // A subgroup sets up several large triangles in the time of one. Past the most, each has too little to do.
 enum { LARGE_TOGETHER = 4, MOST_SUBGROUPS = 13000 };
@@ -129,23 +129,28 @@ static void filter(vb_commands *commands, const vb_target *target, uint32_t phas
                               VB_MIN(target->expected[QUEUE_COMPACT(phase, list)], MOST_SUBGROUPS));
 }
 
+static void push_phase(vb_commands *commands, uint32_t phase, bool only_deferred) {
+    const uint32_t arguments[] = {phase, only_deferred};
+    vb_push_constants(commands, arguments, sizeof arguments);
+}
+
 static void draw(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase,
                  uint32_t list) {
     if (list != LIST_OPAQUE || phase == 1 || !tiles_clear(target))
         dispatch_tiles(commands, target, kernel_for(&vb_shader_raster_tiles_comp, geometry, list));
     const uint32_t *expected = &target->expected[QUEUE_TRIANGLES(phase, list, 0)];
     uint64_t small = 0;
-    for (int size = 0; size < SIZE_CLASSES - 1; size++)
+    for (int size = 0; size < LARGE; size++)
         small += expected[size];
     vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_large_comp, geometry, list),
-                          expected[SIZE_CLASSES - 1] / LARGE_TOGETHER);
+                          expected[LARGE] / LARGE_TOGETHER);
     vb_dispatch_subgroups(commands, target, kernel_for(&vb_shader_raster_small_comp, geometry, list),
                           VB_MIN(small / target->subgroup_size, MOST_SUBGROUPS));
 }
 
 // Masked triangles go first: their threads wait for textures, and the others fill the gaps.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase) {
-    vb_push_constants(commands, &phase, sizeof phase);
+    push_phase(commands, phase, false);
     if (geometry->any_masked)
         filter(commands, target, phase, LIST_MASKED);
     filter(commands, target, phase, LIST_OPAQUE);
@@ -163,9 +168,18 @@ void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_
     vb_end_pass(commands, phase ? "raster_triangles_2" : "raster_triangles");
 }
 
+void vb_raster_deferred(vb_commands *commands, const vb_target *target) {
+    if (!vb_has(target, OPTION_COMPUTE_RASTER) || !vb_has(target, OPTION_IDS))
+        return;
+    push_phase(commands, 0, true);
+    // Few of them are drawn.
+    vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_large_comp, .variant = LIST_OPAQUE},
+                          target->expected[QUEUE_TRIANGLES(0, LIST_OPAQUE, LARGE)] / (4 * LARGE_TOGETHER));
+}
+
 void vb_raster_transparent(vb_commands *commands, const vb_target *target, const vb_geometry *geometry) {
     const uint32_t phase = 0;
-    vb_push_constants(commands, &phase, sizeof phase);
+    push_phase(commands, phase, false);
     filter(commands, target, phase, LIST_TRANSPARENT);
     vb_end_pass(commands, "raster_transparent");
     draw(commands, target, geometry, phase, LIST_TRANSPARENT);

@@ -22,6 +22,9 @@ void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const
 // The first phase may be what clears the visibility buffer, so it goes before the hardware's.
 void vb_raster_compute(vb_commands *commands, const vb_target *target, const vb_geometry *geometry, uint32_t phase);
 
+// The large triangles that the first phase left, once the pyramid is built. A barrier must precede the second phase.
+void vb_raster_deferred(vb_commands *commands, const vb_target *target);
+
 // After both phases, against their depth.
 void vb_raster_transparent(vb_commands *commands, const vb_target *target, const vb_geometry *geometry);
 

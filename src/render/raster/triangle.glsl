@@ -17,6 +17,7 @@ const bool ONE_MATERIAL_AT_A_TIME = false;
 
 layout(push_constant) uniform Arguments {
     uint phase;
+    bool only_deferred; // see large.comp
 };
 
 const uint LIST = VARIANT & 3;

@@ -42,7 +42,7 @@ bool find_on_screen(inout Tasks tasks) {
 }
 
 Task take_on_screen(inout Tasks tasks, out bool more) {
-    uint own = IN_QUADS && tasks.leaders == 0 ? 0 : pick(tasks.ids, findLSB(tasks.leaders));
+    uint own = IN_QUADS && tasks.leaders == 0 ? 0 : pick(tasks.ids, MSAA ? findLSB(tasks.leaders) : 0);
     uint id = is_resolved(own) ? own : 0, request = quad_request(id);
     uint samples = samples_showing(tasks.ids, request != 0 ? request : own);
     tasks.leaders &= ~samples;

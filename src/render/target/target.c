@@ -121,6 +121,7 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
     target->two_phases = vb_has(target, OPTION_OCCLUSION) && target->resting_frames == 0;
     target->has_pyramid = target->two_phases;
     target->has_drawn = true;
+    target->is_odd_frame = !target->is_odd_frame;
     target->resting_frames -= target->resting_frames > 0;
     target->cut_distance = cut_distance;
     make_views(target, has_pyramid);

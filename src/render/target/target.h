@@ -47,7 +47,7 @@ typedef struct vb_target {
     bool has_drawn;          // since it was configured
     double jitter[2];        // in pixels, for the next aim
     double cut_distance;
-    bool has_pyramid;
+    bool has_pyramid, is_odd_frame;
     bool two_phases; // in this frame
 
     uint32_t view_count, previous_count;
