@@ -168,7 +168,7 @@ static void too_many_clusters_fail_and_name_the_limit(void **state) {
     vb_renderer *renderer = new_renderer(scene, &settings);
     vb_error error;
     assert_false(vb_render(renderer, &(vb_camera){.eye = {0, 0, 10}}, 1, &error));
-    assert_error(&error, VB_ERROR_LIMIT, "limit of 33554431 clusters");
+    assert_error(&error, VB_ERROR_LIMIT, "limit of 33500000 clusters");
 
     picture p = render(renderer, &(vb_camera){.eye = {0, 0, 10}, .target = {0, 0, 20}});
     assert_int_equal(ids_at(&p, p.width / 2, p.height / 2)[0], 1 << 15);

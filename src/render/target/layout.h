@@ -34,7 +34,7 @@
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
-#define MAX_SLOTS (1u << 25)
+#define MAX_SLOTS 33500001u // a little under 2^25, so that a loop over all their triangles cannot wrap
 // A placement is one draw in one view.
 #define PLACEMENT_BITS 24
 
