@@ -4,6 +4,8 @@
 #include "base/jobs.h"
 #include "base/maths.h"
 
+#include <string.h>
+
 typedef struct {
     exr_context_t exr;
     vb_image *image;
@@ -29,6 +31,13 @@ static int64_t file_size(exr_const_context_t exr, void *user) {
     return (int64_t)((const vb_bytes *)user)->size;
 }
 
+// Where the EXR channel of that name lies in a pixel, or VB_NONE.
+static uint32_t channel_index(const char *name) {
+    static const char names[] = "RGBA";
+    const char *found = strlen(name) == 1 ? strchr(names, *name) : NULL;
+    return found ? (uint32_t)(found - names) : VB_NONE;
+}
+
 static bool choose_channels(reader *in, vb_error *error) {
     const exr_attr_chlist_t *list;
     if (!vb_exr_check(exr_get_channels(in->exr, 0, &list), error))
@@ -38,7 +47,7 @@ static bool choose_channels(reader *in, vb_error *error) {
         const exr_attr_chlist_entry_t *channel = &list->entries[i];
         if (channel->x_sampling != 1 || channel->y_sampling != 1)
             return vb_fail(error, VB_ERROR_UNSUPPORTED, "the EXR has subsampled channels; save it as RGB");
-        uint32_t index = vb_exr_channel_index(channel->name.str);
+        uint32_t index = channel_index(channel->name.str);
         has_color |= index < 3;
         in->has_alpha |= index == 3;
         if (strcmp(channel->name.str, "Y") == 0 || (list->num_channels == 1 && index == VB_NONE))
@@ -68,12 +77,20 @@ static bool read_layout(reader *in, vb_error *error) {
                         error);
 }
 
+// Points the chunk's channels at the image, with the chunk's corner at (x, y).
 static void bind_channels(const reader *in, size_t x, size_t y, exr_decode_pipeline_t *pipeline) {
+    float *corner = (float *)in->image->pixels + 4 * (y * in->image->width + x);
     for (int i = 0; i < pipeline->channel_count; i++) {
-        const char *name = pipeline->channels[i].channel_name;
-        uint32_t index = in->gray && strcmp(name, in->gray) == 0 ? 0 : vb_exr_channel_index(name);
-        if (index != VB_NONE)
-            vb_exr_bind_channel(&pipeline->channels[i], in->image, x, y, index);
+        exr_coding_channel_info_t *channel = &pipeline->channels[i];
+        uint32_t index =
+            in->gray && strcmp(channel->channel_name, in->gray) == 0 ? 0 : channel_index(channel->channel_name);
+        if (index == VB_NONE)
+            continue;
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = 4 * sizeof(float);
+        channel->user_line_stride = (int32_t)in->image->width * channel->user_pixel_stride;
+        channel->decode_to_ptr = (uint8_t *)&corner[index];
     }
 }
 

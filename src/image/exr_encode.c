@@ -4,13 +4,17 @@
 #include "base/jobs.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "image/deflate.h"
 
-enum { ZIP_LEVEL = 1, ZIP_CHUNK_ROWS = 16 };
+#include <string.h>
+
+enum { ZIP_CHUNK_ROWS = 16, CHUNK_OVERHEAD = 16, HEADER_ROOM = 1024 };
 
 typedef struct {
     exr_context_t exr;
     const vb_image *image;
     vb_bytes *chunks; // compressed on all cores, then written in order
+    size_t chunk_count;
     VB_ARRAY(uint8_t) file;
 } writer;
 
@@ -43,64 +47,83 @@ static bool write_header(const writer *out, vb_error *error) {
     return ok && vb_exr_check(exr_write_header(out->exr), error);
 }
 
-static exr_result_t keep_chunk(exr_encode_pipeline_t *pipeline) {
-    vb_bytes *chunk = pipeline->encoding_user_data;
-    *chunk = (vb_bytes){vb_copy(pipeline->compressed_buffer, pipeline->compressed_bytes, 1, NULL),
-                        pipeline->compressed_bytes};
-    return chunk->data ? EXR_ERR_SUCCESS : EXR_ERR_OUT_OF_MEMORY;
+// A chunk holds each row's channels one after another, in the order of their names: A, B, G, R.
+static void pack_rows(const vb_image *image, size_t first, size_t count, uint8_t *restrict out) {
+    const size_t width = image->width, channels = image->channels;
+    const uint8_t *row = (const uint8_t *)image->pixels + 4 * first * width * channels;
+    for (; count--; row += 4 * width * channels)
+        for (size_t channel = channels; channel--;)
+            for (size_t x = 0; x < width; x++, out += 4)
+                memcpy(out, row + 4 * (x * channels + channel), 4);
 }
 
+// ZIP's filter: the even bytes and then the odd ones, each as its difference from the one before, plus 128.
+static void predict(const uint8_t *packed, size_t size, uint8_t *restrict out) {
+    const size_t half = size / 2;
+    out[0] = packed[0];
+    out[half] = (uint8_t)(packed[1] - packed[size - 2] + 128);
+    for (size_t i = 1; i < half; i++) {
+        out[i] = (uint8_t)(packed[2 * i] - packed[2 * i - 2] + 128);
+        out[half + i] = (uint8_t)(packed[2 * i + 1] - packed[2 * i - 1] + 128);
+    }
+}
+
+// A chunk that does not shrink must be stored as it is.
 static bool compress_chunk(void *context, size_t index, vb_error *error) {
     const writer *out = context;
-    size_t y = index * ZIP_CHUNK_ROWS;
-    exr_chunk_info_t chunk;
-    exr_encode_pipeline_t pipeline = {.pipe_size = sizeof pipeline};
-    if (!vb_exr_check(exr_write_scanline_chunk_info(out->exr, 0, (int)y, &chunk), error) ||
-        !vb_exr_check(exr_encoding_initialize(out->exr, 0, &chunk, &pipeline), error))
-        return false;
-    for (int i = 0; i < pipeline.channel_count; i++) {
-        uint32_t channel = out->image->channels == 1 ? 0 : vb_exr_channel_index(pipeline.channels[i].channel_name);
-        vb_exr_bind_channel(&pipeline.channels[i], out->image, 0, y, channel);
+    const vb_image *image = out->image;
+    size_t first = index * ZIP_CHUNK_ROWS, rows = VB_MIN((size_t)ZIP_CHUNK_ROWS, image->height - first);
+    size_t size = 4 * rows * image->width * image->channels;
+    uint8_t *packed = vb_alloc(size, 1, error);
+    vb_deflater *deflater = packed ? vb_deflater_create(size, error) : NULL;
+    vb_bytes deflated, *chunk = &out->chunks[index];
+    if (deflater) {
+        pack_rows(image, first, rows, packed);
+        predict(packed, size, deflater->input);
     }
-    bool ok = vb_exr_check(exr_encoding_choose_default_routines(out->exr, 0, &pipeline), error);
-    pipeline.yield_until_ready_fn = NULL;
-    pipeline.write_fn = keep_chunk;
-    pipeline.encoding_user_data = &out->chunks[index];
-    ok = ok && vb_exr_check(exr_encoding_run(out->exr, 0, &pipeline), error);
-    exr_encoding_destroy(out->exr, &pipeline);
-    return ok;
+    if (deflater && vb_deflate(deflater, VB_DEFLATE_ZLIB, &deflated, error)) {
+        vb_bytes kept = deflated.size < size ? deflated : (vb_bytes){packed, size};
+        *chunk = (vb_bytes){vb_copy(kept.data, kept.size, 1, error), kept.size};
+    }
+    free(deflater);
+    free(packed);
+    return chunk->data != NULL;
 }
 
-static bool write_chunks(writer *out, vb_error *error) {
-    size_t count = VB_DIVIDE_UP(out->image->height, ZIP_CHUNK_ROWS);
-    out->chunks = vb_alloc(count, sizeof *out->chunks, error);
-    if (!out->chunks)
+static bool write_file(writer *out, vb_error *error) {
+    out->file.capacity = HEADER_ROOM;
+    for (size_t i = 0; i < out->chunk_count; i++)
+        out->file.capacity += CHUNK_OVERHEAD + out->chunks[i].size;
+    out->file.items = vb_alloc(out->file.capacity, 1, error);
+    if (!out->file.items)
         return false;
-    bool ok = vb_parallel_for(count, compress_chunk, out, error);
-    for (size_t i = 0; i < count; i++) {
-        vb_bytes *chunk = &out->chunks[i];
-        int y = (int)i * ZIP_CHUNK_ROWS;
-        ok = ok && vb_exr_check(exr_write_scanline_chunk(out->exr, 0, y, chunk->data, chunk->size), error);
-        vb_bytes_free(chunk);
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.error_handler_fn = vb_exr_keep_quiet;
+    setup.user_data = out;
+    setup.write_fn = write_bytes;
+    bool ok = vb_exr_check(exr_start_write(&out->exr, "memory", EXR_WRITE_FILE_DIRECTLY, &setup), error) &&
+              write_header(out, error);
+    for (size_t i = 0; ok && i < out->chunk_count; i++) {
+        vb_bytes chunk = out->chunks[i];
+        ok =
+            vb_exr_check(exr_write_scanline_chunk(out->exr, 0, (int)i * ZIP_CHUNK_ROWS, chunk.data, chunk.size), error);
     }
-    free(out->chunks);
-    return ok;
+    exr_result_t finished = exr_finish(&out->exr);
+    return ok && vb_exr_check(finished, error);
 }
 
 bool vb_exr_encode(const vb_image *image, vb_bytes *file, vb_error *error) {
-    writer out = {.image = image};
-    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    setup.error_handler_fn = vb_exr_keep_quiet;
-    setup.user_data = &out;
-    setup.write_fn = write_bytes;
-    setup.zip_level = ZIP_LEVEL;
-    bool ok = vb_exr_check(exr_start_write(&out.exr, "memory", EXR_WRITE_FILE_DIRECTLY, &setup), error) &&
-              write_header(&out, error) && write_chunks(&out, error);
-    exr_result_t finished = exr_finish(&out.exr);
-    if (ok && vb_exr_check(finished, error)) {
+    writer out = {.image = image, .chunk_count = VB_DIVIDE_UP(image->height, ZIP_CHUNK_ROWS)};
+    out.chunks = vb_alloc(out.chunk_count, sizeof *out.chunks, error);
+    if (!out.chunks)
+        return false;
+    bool ok = vb_parallel_for(out.chunk_count, compress_chunk, &out, error) && write_file(&out, error);
+    for (size_t i = 0; i < out.chunk_count; i++)
+        vb_bytes_free(&out.chunks[i]);
+    free(out.chunks);
+    if (ok)
         *file = (vb_bytes){out.file.items, out.file.count};
-        return true;
-    }
-    free(out.file.items);
-    return false;
+    else
+        free(out.file.items);
+    return ok;
 }

@@ -1,6 +1,8 @@
 // Chooses a codec: by content to load, by extension to save.
 #include "image/codecs.h"
 
+#include "base/jobs.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -70,25 +72,37 @@ bool vb_image_load(const char *path, vb_image *image, vb_error *error) {
     return ok;
 }
 
+enum { VALUES_A_JOB = 1 << 18 };
+
+typedef struct {
+    const vb_image *from, *to;
+    size_t count; // of values
+} conversion;
+
+static bool convert_part(void *context, size_t part, vb_error *error) {
+    (void)error;
+    const conversion *work = context;
+    const vb_image *from = work->from, *to = work->to;
+    for (size_t i = part * VALUES_A_JOB, end = VB_MIN(i + VALUES_A_JOB, work->count); i < end; i++) {
+        bool color = i % from->channels < vb_color_channels(from);
+        if (from->type == VB_UINT8) {
+            float value = (float)((const uint8_t *)from->pixels)[i] / 255;
+            ((float *)to->pixels)[i] = color ? vb_srgb_to_linear(value) : value;
+        } else {
+            float value = fminf(fmaxf(((const float *)from->pixels)[i], 0), 1);
+            ((uint8_t *)to->pixels)[i] = (uint8_t)lrintf(255 * (color ? vb_linear_to_srgb(value) : value));
+        }
+    }
+    return true;
+}
+
 // From 8-bit sRGB to linear floats, or back. Alpha is linear in both.
 static bool convert(const vb_image *image, vb_image *converted, vb_error *error) {
     *converted = *image;
     converted->type = image->type == VB_UINT8 ? VB_FLOAT32 : VB_UINT8;
     converted->pixels = vb_alloc(vb_image_bytes(converted), 1, error);
-    if (!converted->pixels)
-        return false;
-    size_t count = (size_t)image->width * image->height * image->channels;
-    for (size_t i = 0; i < count; i++) {
-        bool color = i % image->channels < vb_color_channels(image);
-        if (image->type == VB_UINT8) {
-            float value = (float)((const uint8_t *)image->pixels)[i] / 255;
-            ((float *)converted->pixels)[i] = color ? vb_srgb_to_linear(value) : value;
-        } else {
-            float value = fminf(fmaxf(((const float *)image->pixels)[i], 0), 1);
-            ((uint8_t *)converted->pixels)[i] = (uint8_t)lrintf(255 * (color ? vb_linear_to_srgb(value) : value));
-        }
-    }
-    return true;
+    conversion work = {image, converted, (size_t)image->width * image->height * image->channels};
+    return converted->pixels && vb_parallel_for(VB_DIVIDE_UP(work.count, VALUES_A_JOB), convert_part, &work, error);
 }
 
 static const struct {

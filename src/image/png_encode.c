@@ -1,53 +1,51 @@
-// Every render to a file ends here, so this uses one fixed filter and libdeflate, several times faster than libpng.
+// Every render to a file ends here. Strips of rows are filtered and deflated on all cores and joined into one stream,
+// as pigz does. They depend on the image alone, so the file is the same on any number of cores.
 #include "image/image.h"
 
+#include "base/jobs.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "image/deflate.h"
 
 #include <libdeflate.h>
 #include <string.h>
+#include <zlib.h>
 
-enum { COMPRESSION_LEVEL = 1, FILTER_UP = 2, HEADER_BYTES = 13, CHUNK_START = 8, CHUNK_OVERHEAD = 12 };
-enum { LONGEST_CHUNK = 1 << 30 }; // the format allows under 2^31 bytes
+enum { STRIP_BYTES = 512 << 10, FILTER_UP = 2, HEADER_BYTES = 13, CHUNK_OVERHEAD = 12 };
 
-static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+typedef struct {
+    vb_bytes chunk; // a whole IDAT
+    size_t filtered_size;
+    uint32_t adler; // of the filtered rows
+} strip;
 
-static void store_big_endian(uint8_t *out, uint32_t value) {
-    for (int i = 0; i < 4; i++)
-        out[i] = (uint8_t)(value >> (24 - 8 * i));
+typedef struct {
+    const vb_image *image;
+    size_t stride, strip_rows, strip_count;
+    strip *strips;
+} encoder;
+
+static uint8_t *put_bytes(uint8_t *out, const void *data, size_t size) {
+    memcpy(out, data, size);
+    return out + size;
 }
 
-// Frames the data that already lies at chunk + CHUNK_START, and returns where the next chunk goes.
-static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t size) {
-    store_big_endian(chunk, (uint32_t)size);
-    memcpy(chunk + 4, type, 4);
-    store_big_endian(chunk + CHUNK_START + size, libdeflate_crc32(0, chunk + 4, size + 4));
-    return chunk + CHUNK_OVERHEAD + size;
+static uint8_t *put_big_endian(uint8_t *out, uint32_t value) {
+    for (int shift = 24; shift >= 0; shift -= 8)
+        *out++ = (uint8_t)(value >> shift);
+    return out;
 }
 
-static uint8_t *write_header(const vb_image *image, uint8_t *chunk) {
-    static const uint8_t color_types[] = {0, 4, 2, 6};
-    uint8_t header[HEADER_BYTES] = {[8] = 8, [9] = color_types[image->channels - 1]};
-    store_big_endian(header, image->width);
-    store_big_endian(header + 4, image->height);
-    memcpy(chunk + CHUNK_START, header, sizeof header);
-    return close_chunk(chunk, "IHDR", sizeof header);
+static uint8_t *put_chunk(uint8_t *out, const char type[4], const void *data, size_t size) {
+    uint8_t *checked = put_big_endian(out, (uint32_t)size);
+    out = put_bytes(put_bytes(checked, type, 4), data, size);
+    return put_big_endian(out, libdeflate_crc32(0, checked, 4 + size));
 }
 
-// `stream` lies far enough ahead of `chunk` to leave room for the frames between its pieces.
-static uint8_t *write_data(const uint8_t *stream, size_t size, uint8_t *chunk) {
-    for (size_t done = 0, piece; done < size; done += piece) {
-        piece = VB_MIN(size - done, (size_t)LONGEST_CHUNK);
-        memmove(chunk + CHUNK_START, stream + done, piece);
-        chunk = close_chunk(chunk, "IDAT", piece);
-    }
-    return chunk;
-}
-
-static void filter_rows(const vb_image *image, uint8_t *restrict out) {
-    size_t stride = (size_t)image->width * image->channels;
-    const uint8_t *row = image->pixels;
-    for (uint32_t y = 0; y < image->height; y++, row += stride, out += stride) {
+static void filter_rows(const encoder *png, size_t first, size_t count, uint8_t *restrict out) {
+    const size_t stride = png->stride;
+    const uint8_t *row = (const uint8_t *)png->image->pixels + first * stride;
+    for (size_t y = first; y < first + count; y++, row += stride, out += stride) {
         *out++ = FILTER_UP;
         if (y == 0)
             memcpy(out, row, stride);
@@ -57,26 +55,68 @@ static void filter_rows(const vb_image *image, uint8_t *restrict out) {
     }
 }
 
-bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    if (!compressor)
-        return vb_fail(error, VB_ERROR_MEMORY, "libdeflate could not start");
-    size_t filtered_size = vb_image_bytes(image) + image->height;
-    size_t bound = libdeflate_zlib_compress_bound(compressor, filtered_size);
-    size_t splits = bound / LONGEST_CHUNK * CHUNK_OVERHEAD;
-    uint8_t *filtered = vb_alloc(filtered_size, 1, error);
-    uint8_t *png =
-        filtered ? vb_alloc(sizeof signature + HEADER_BYTES + splits + bound + 3 * (size_t)CHUNK_OVERHEAD, 1, error)
-                 : NULL;
-    if (png) {
-        filter_rows(image, filtered);
-        memcpy(png, signature, sizeof signature);
-        uint8_t *chunk = write_header(image, png + sizeof signature);
-        uint8_t *stream = chunk + CHUNK_START + splits;
-        chunk = write_data(stream, libdeflate_zlib_compress(compressor, filtered, filtered_size, stream, bound), chunk);
-        *file = (vb_bytes){png, (size_t)(close_chunk(chunk, "IEND", 0) - png)};
+static bool encode_strip(void *context, size_t index, vb_error *error) {
+    const encoder *png = context;
+    size_t first = index * png->strip_rows, rows = VB_MIN(png->strip_rows, png->image->height - first);
+    size_t size = rows * (1 + png->stride);
+    vb_deflater *deflater = vb_deflater_create(size, error);
+    if (!deflater)
+        return false;
+    filter_rows(png, first, rows, deflater->input);
+    vb_bytes piece;
+    bool ok = vb_deflate(deflater, VB_DEFLATE_PIECE, &piece, error);
+    uint8_t *chunk = ok ? vb_alloc(CHUNK_OVERHEAD + piece.size, 1, error) : NULL;
+    if (chunk) {
+        put_chunk(chunk, "IDAT", piece.data, piece.size);
+        png->strips[index] =
+            (strip){{chunk, CHUNK_OVERHEAD + piece.size}, size, libdeflate_adler32(1, deflater->input, size)};
     }
-    free(filtered);
-    libdeflate_free_compressor(compressor);
-    return png != NULL;
+    free(deflater);
+    return chunk != NULL;
+}
+
+static uint8_t *put_header(uint8_t *out, const vb_image *image) {
+    static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'}, color_types[] = {0, 4, 2, 6};
+    uint8_t header[HEADER_BYTES] = {[8] = 8, [9] = color_types[image->channels - 1]};
+    put_big_endian(put_big_endian(header, image->width), image->height);
+    return put_chunk(put_bytes(out, signature, sizeof signature), "IHDR", header, sizeof header);
+}
+
+// The zlib stream: its header, the strips, and then an empty last block and the checksum.
+static uint8_t *put_stream(uint8_t *out, const encoder *png) {
+    uint8_t start[] = {0x78, 0x01}, end[6] = {0x03, 0x00};
+    uLong adler = 1;
+    out = put_chunk(out, "IDAT", start, sizeof start);
+    for (const strip *each = png->strips; each < png->strips + png->strip_count; each++) {
+        out = put_bytes(out, each->chunk.data, each->chunk.size);
+        adler = adler32_combine(adler, each->adler, (z_off_t)each->filtered_size);
+    }
+    put_big_endian(end + 2, (uint32_t)adler);
+    return put_chunk(out, "IDAT", end, sizeof end);
+}
+
+static bool join_strips(const encoder *png, vb_bytes *file, vb_error *error) {
+    size_t room = 128; // for all but the strips
+    for (size_t i = 0; i < png->strip_count; i++)
+        room += png->strips[i].chunk.size;
+    uint8_t *start = vb_alloc(room, 1, error);
+    if (!start)
+        return false;
+    const uint8_t *end = put_chunk(put_stream(put_header(start, png->image), png), "IEND", "", 0);
+    *file = (vb_bytes){start, (size_t)(end - start)};
+    return true;
+}
+
+bool vb_png_encode(const vb_image *image, vb_bytes *file, vb_error *error) {
+    encoder png = {.image = image, .stride = (size_t)image->width * image->channels};
+    png.strip_rows = VB_DIVIDE_UP(STRIP_BYTES, png.stride);
+    png.strip_count = VB_DIVIDE_UP(image->height, png.strip_rows);
+    png.strips = vb_alloc(png.strip_count, sizeof *png.strips, error);
+    if (!png.strips)
+        return false;
+    bool ok = vb_parallel_for(png.strip_count, encode_strip, &png, error) && join_strips(&png, file, error);
+    for (size_t i = 0; i < png.strip_count; i++)
+        vb_bytes_free(&png.strips[i].chunk);
+    free(png.strips);
+    return ok;
 }

@@ -2,6 +2,7 @@
 #include "image/images.h"
 
 #include <openexr.h>
+#include <sched.h>
 
 static vb_image saved_and_loaded(const char *path, const vb_image *image) {
     vb_error error;
@@ -15,7 +16,7 @@ static vb_image saved_and_loaded(const char *path, const vb_image *image) {
 
 static void png_keeps_every_byte(void **state) {
     (void)state;
-    const uint32_t sizes[][2] = {{1, 1}, {1, 9}, {67, 33}};
+    const uint32_t sizes[][2] = {{1, 1}, {1, 9}, {67, 33}, {1001, 600}};
     for (uint32_t channels = 1; channels <= 4; channels++) {
         for (size_t s = 0; s < VB_COUNT_OF(sizes); s++) {
             vb_image image = noise_image(sizes[s][0], sizes[s][1], channels, VB_UINT8);
@@ -61,6 +62,38 @@ static void exr_keeps_every_float(void **state) {
     }
 }
 
+static vb_bytes saved_on(const cpu_set_t *cores, const char *path, const vb_image *image) {
+    vb_error error;
+    vb_bytes file;
+    assert_int_equal(sched_setaffinity(0, sizeof *cores, cores), 0);
+    assert_succeeds(vb_image_save(path, image, &error) && vb_file_read(path, SIZE_MAX, &file, &error), error);
+    assert_int_equal(remove(path), 0);
+    return file;
+}
+
+static void a_file_is_the_same_on_any_number_of_cores(void **state) {
+    (void)state;
+    cpu_set_t all, one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    vb_image image = noise_image(700, 500, 4, VB_UINT8);
+    for (size_t i = 0; i < vb_image_bytes(&image); i++)
+        bytes_at(&image, 0, 0)[i] &= 0xC0;
+    const char *paths[] = {"strips.png", "strips.exr"};
+    for (size_t i = 0; i < VB_COUNT_OF(paths); i++) {
+        vb_bytes alone = saved_on(&one, paths[i], &image), together = saved_on(&all, paths[i], &image);
+        assert_int_equal(alone.size, together.size);
+        assert_memory_equal(alone.data, together.data, alone.size);
+        vb_bytes_free(&alone);
+        vb_bytes_free(&together);
+    }
+    vb_image loaded = saved_and_loaded(paths[0], &image);
+    assert_memory_equal(loaded.pixels, image.pixels, vb_image_bytes(&image));
+    vb_image_free(&loaded);
+    vb_image_free(&image);
+}
+
 static void exr_keeps_all_32_bits_of_an_id(void **state) {
     (void)state;
     uint32_t ids[] = {VB_NONE, 0x80000001u, 0x01000001u, 7}, stored[4] = {0};
@@ -89,7 +122,7 @@ static void exr_keeps_all_32_bits_of_an_id(void **state) {
 
 static void colour_converts_between_srgb_and_linear(void **state) {
     (void)state;
-    vb_image bytes = noise_image(64, 16, 4, VB_UINT8);
+    vb_image bytes = noise_image(300, 250, 4, VB_UINT8);
     memcpy(bytes.pixels, (uint8_t[]){188, 0, 255, 51}, 4);
     vb_image linear = saved_and_loaded("linear.exr", &bytes), again = saved_and_loaded("again.png", &linear);
     assert_near(floats_at(&linear, 0, 0)[0], 0.5029, 1e-4);
@@ -150,13 +183,10 @@ static void a_refusal_writes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(png_keeps_every_byte),
-        cmocka_unit_test(jpeg_lays_alpha_on_white),
-        cmocka_unit_test(exr_keeps_every_float),
-        cmocka_unit_test(exr_keeps_all_32_bits_of_an_id),
-        cmocka_unit_test(colour_converts_between_srgb_and_linear),
-        cmocka_unit_test(npy_states_its_type_and_shape),
-        cmocka_unit_test(a_refusal_writes_nothing),
+        cmocka_unit_test(png_keeps_every_byte),           cmocka_unit_test(jpeg_lays_alpha_on_white),
+        cmocka_unit_test(exr_keeps_every_float),          cmocka_unit_test(a_file_is_the_same_on_any_number_of_cores),
+        cmocka_unit_test(exr_keeps_all_32_bits_of_an_id), cmocka_unit_test(colour_converts_between_srgb_and_linear),
+        cmocka_unit_test(npy_states_its_type_and_shape),  cmocka_unit_test(a_refusal_writes_nothing),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
