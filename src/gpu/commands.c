@@ -93,29 +93,37 @@ void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, con
         memcpy(staged, data, size);
 }
 
-void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayout from, VkImageLayout to) {
-    VkImageMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                     .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                     .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                     .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                     .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                     .oldLayout = from,
-                                     .newLayout = to,
-                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .image = image->handle,
-                                     .subresourceRange = vb_gpu_image_range(image)};
+static void transition_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count,
+                              VkImageLayout from, VkImageLayout to) {
+    VkImageMemoryBarrier2 barriers[VB_MAX_STAGED_IMAGES];
+    for (size_t i = 0; i < count; i++)
+        barriers[i] =
+            (VkImageMemoryBarrier2){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                    .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                    .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                    .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                    .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = images[i]->handle,
+                                    .subresourceRange = vb_gpu_image_range(images[i])};
     if (vb_leave_dispatches(commands))
         vkCmdPipelineBarrier2(commands->handle, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                                                    .imageMemoryBarrierCount = 1,
-                                                                    .pImageMemoryBarriers = &barrier});
+                                                                    .imageMemoryBarrierCount = (uint32_t)count,
+                                                                    .pImageMemoryBarriers = barriers});
+}
+
+void vb_transition(vb_commands *commands, const vb_gpu_image *image, VkImageLayout from, VkImageLayout to) {
+    transition_images(commands, &image, 1, from, to);
 }
 
 void vb_discard_image(vb_commands *commands, const vb_gpu_image *image) {
     vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
 }
 
-void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t texel_size) {
+static void *stage_levels(vb_commands *commands, const vb_gpu_image *image, size_t texel_size) {
     VkImageSubresourceRange range = vb_gpu_image_range(image);
     VkBufferImageCopy levels[32];
     size_t size = 0;
@@ -129,11 +137,17 @@ void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t te
     size_t offset = take_staging(commands, size);
     if (!commands->handle)
         return NULL;
-    vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdCopyBufferToImage(commands->handle, commands->staging.handle, image->handle,
                            VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, range.levelCount, levels);
-    vb_transition(commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     return (char *)commands->staging.mapped + offset;
+}
+
+void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, size_t texel_size,
+                     void **staged) {
+    transition_images(commands, images, count, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    for (size_t i = 0; i < count; i++)
+        staged[i] = stage_levels(commands, images[i], texel_size);
+    transition_images(commands, images, count, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
 }
 
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {

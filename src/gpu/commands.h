@@ -124,10 +124,13 @@ void vb_time_pass(vb_commands *commands, const char *name);
 uint32_t vb_start_span(vb_commands *commands);
 void vb_end_span(vb_commands *commands, uint32_t start, const char *name);
 
-// These return memory to fill before the commands are submitted, or NULL in the rehearsal.
+// Returns memory to fill before the commands are submitted, or NULL in the rehearsal.
 void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size);
-// Every level of an uploaded image, largest first, tightly packed.
-void *vb_stage_image(vb_commands *commands, const vb_gpu_image *image, size_t texel_size);
+
+// Gives each uploaded image memory in `staged` for its levels, largest first and tightly packed: NULL in the rehearsal.
+enum { VB_MAX_STAGED_IMAGES = 256 };
+void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, size_t texel_size,
+                     void **staged);
 
 void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, const void *data, size_t size);
 // A size of VK_WHOLE_SIZE reaches the end. A buffer or size of zero does nothing.

@@ -16,7 +16,7 @@ typedef struct vb_buffer {
 } vb_buffer;
 
 typedef enum vb_image_use {
-    VB_IMAGE_UPLOADED,   // filled by vb_stage_image, then sampled
+    VB_IMAGE_UPLOADED,   // filled by vb_stage_images, then sampled
     VB_IMAGE_COMPUTED,   // a storage image that is also sampled; vb_discard_image comes before its first use
     VB_IMAGE_ATTACHMENT, // drawn to, then sampled
 } vb_image_use;

@@ -97,7 +97,9 @@ static bool plan_steps(filter_plan *plan, vb_error *error) {
 
 static void record_steps(vb_commands *commands, const void *context) {
     const filter_plan *plan = context;
-    uint16_t *halves = vb_stage_image(commands, &plan->map->panorama.image, 4 * sizeof *halves);
+    const vb_gpu_image *panorama = &plan->map->panorama.image;
+    void *halves;
+    vb_stage_images(commands, &panorama, 1, 4 * sizeof(uint16_t), &halves);
     if (halves)
         vb_panorama_pack(plan->panorama, halves);
     vb_discard_image(commands, &plan->map->reflections.image);

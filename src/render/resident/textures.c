@@ -8,7 +8,7 @@
 
 // Batches take turns in one small staging buffer: fresh pages, which a GPU's driver must pin, cost more than a
 // submission does.
-enum { BATCH_BYTES = 12 << 20, BATCH_IMAGES = 256 };
+enum { BATCH_BYTES = 12 << 20 };
 
 // The texture alpha at which a masked material's texels start to show, or 0 if its mips need no such care.
 static float coverage_cutoff(const vb_material *material, vb_texture_slot slot) {
@@ -70,7 +70,7 @@ typedef struct {
     const vb_scene *scene;
     const vb_resident_image *images;
     size_t count;
-    uint8_t **chains;
+    void **chains;
 } upload_batch;
 
 static bool build_chain(void *context, size_t index, vb_error *error) {
@@ -84,10 +84,12 @@ static bool build_chain(void *context, size_t index, vb_error *error) {
 
 static void record_batch(vb_commands *commands, const void *context) {
     upload_batch batch = *(const upload_batch *)context;
-    uint8_t *chains[BATCH_IMAGES];
+    const vb_gpu_image *images[VB_MAX_STAGED_IMAGES];
+    void *chains[VB_MAX_STAGED_IMAGES];
     batch.chains = chains;
     for (size_t i = 0; i < batch.count; i++)
-        chains[i] = vb_stage_image(commands, &batch.images[i].image, 4);
+        images[i] = &batch.images[i].image;
+    vb_stage_images(commands, images, batch.count, 4, chains);
     if (commands->handle)
         vb_parallel_for(batch.count, build_chain, &batch, NULL);
 }
@@ -95,7 +97,7 @@ static void record_batch(vb_commands *commands, const void *context) {
 // As many of the images that wait as fit, and at least one.
 static upload_batch next_batch(const vb_textures *textures, const vb_scene *scene) {
     upload_batch batch = {.scene = scene, .images = &textures->images.items[textures->uploaded]};
-    size_t most = VB_MIN(textures->images.count - textures->uploaded, (size_t)BATCH_IMAGES);
+    size_t most = VB_MIN(textures->images.count - textures->uploaded, (size_t)VB_MAX_STAGED_IMAGES);
     for (size_t bytes = 0; batch.count < most; batch.count++) {
         const vb_gpu_image_desc *desc = &batch.images[batch.count].image.desc;
         bytes += vb_mip_chain_bytes(desc->width, desc->height);
