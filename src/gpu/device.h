@@ -60,7 +60,7 @@ struct vb_device {
     VkPipelineLayout pipeline_layout;
     VkPipelineCache pipeline_cache;
     size_t saved_cache_size;
-    atomic_bool warned_of_cache;
+    atomic_bool cache_has_grown, warned_of_cache;
 };
 
 // True on success. Otherwise the error says what could not be done (`action`), why, and what may help.
@@ -116,6 +116,7 @@ bool vb_driver_file_read(const vb_device *device, const char *name, vb_bytes *fi
 void vb_driver_file_write(vb_device *device, const char *name, vb_bytes data);
 
 bool vb_pipeline_cache_open(vb_device *device, vb_error *error);
+// Saves it, and trims the folder if this device has added to it.
 void vb_pipeline_cache_save(vb_device *device);
 
 #endif

@@ -29,14 +29,16 @@ bool vb_driver_file_read(const vb_device *device, const char *name, vb_bytes *fi
 
 static void warn_once(vb_device *device, const vb_error *error) {
     if (!atomic_exchange(&device->warned_of_cache, true))
-        vb_log(&device->callbacks, VB_LOG_WARNING, "pipelines are not cached: %s", error->message);
+        vb_log(&device->callbacks, VB_LOG_WARNING, "cannot keep pipelines in the cache: %s", error->message);
 }
 
 void vb_driver_file_write(vb_device *device, const char *name, vb_bytes data) {
     checksum sum = XXH3_128bits(data.data, data.size);
     vb_bytes parts[] = {{(const uint8_t *)&sum, sizeof sum}, data};
     vb_error error;
-    if (!vb_cache_write(device->cache_folder, name, parts, VB_COUNT_OF(parts), &error))
+    if (vb_cache_write(device->cache_folder, name, parts, VB_COUNT_OF(parts), &error))
+        device->cache_has_grown = true;
+    else
         warn_once(device, &error);
 }
 
@@ -58,7 +60,7 @@ bool vb_pipeline_cache_open(vb_device *device, vb_error *error) {
     return ok;
 }
 
-void vb_pipeline_cache_save(vb_device *device) {
+static void save_pipelines(vb_device *device) {
     size_t size;
     if (!device->cache_folder || !device->pipeline_cache ||
         vkGetPipelineCacheData(device->handle, device->pipeline_cache, &size, NULL) != VK_SUCCESS ||
@@ -73,4 +75,11 @@ void vb_pipeline_cache_save(vb_device *device) {
     else
         warn_once(device, &error);
     free(data);
+}
+
+void vb_pipeline_cache_save(vb_device *device) {
+    save_pipelines(device);
+    vb_error error;
+    if (device->cache_has_grown && !vb_cache_trim(device->cache_folder, VB_CACHE_LIMIT, &error))
+        warn_once(device, &error);
 }
