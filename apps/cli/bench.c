@@ -19,10 +19,6 @@ typedef struct {
     double seconds; // by the clock, for the run of the spans
 } benchmark;
 
-static bool check(const vb_options *options, vb_error *error) {
-    return vb_cli_check_camera_options(&options->camera, error);
-}
-
 static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_error *error) {
     benchmark *bench = user;
     *views = vb_cli_workload_views(&bench->workload, frame);
@@ -35,8 +31,7 @@ static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_
     return bench->settings.time_passes || vb_cli_series_add(&bench->spans, frame, &moving, 1, error);
 }
 
-static bool record_frame(void *user, uint32_t frame, vb_error *error) {
-    benchmark *bench = user;
+static bool record_frame(benchmark *bench, uint32_t frame, vb_error *error) {
     vb_image image;
     for (uint32_t view = 0; view < bench->workload.options->views; view++)
         if (!vb_renderer_output(bench->session.renderer, VB_OUTPUT_COLOR, view, &image, error))
@@ -62,17 +57,18 @@ static bool warm_up(benchmark *bench, vb_error *error) {
 }
 
 static bool time_run(benchmark *bench, double *seconds, vb_error *error) {
-    vb_frame_run frames = {.renderer = bench->session.renderer,
-                           .frame_count = bench->workload.frame_count,
-                           .prepare = prepare_frame,
-                           .finish = record_frame,
-                           .user = bench};
+    vb_frame_queue queue = {.renderer = bench->session.renderer,
+                            .frame_count = bench->workload.frame_count,
+                            .prepare = prepare_frame,
+                            .user = bench};
     if (!warm_up(bench, error))
         return false;
     double start = vb_cli_seconds();
-    bool ok = vb_cli_draw_frames(&frames, error);
+    for (uint32_t frame = 0; frame < queue.frame_count; frame++)
+        if (!vb_frame_queue_next(&queue, error) || !record_frame(bench, frame, error))
+            return false;
     *seconds = vb_cli_seconds() - start;
-    return ok;
+    return true;
 }
 
 static bool measure(benchmark *bench, vb_error *error) {
@@ -157,6 +153,6 @@ const vb_command vb_bench_command = {
     .bit = VB_CLI_BENCH,
     .least_arguments = 1,
     .most_arguments = 1,
-    .check = check,
+    .check = vb_cli_check_camera_options,
     .run = run,
 };

@@ -16,15 +16,16 @@ bool vb_cli_camera_is_placed(const vb_camera_options *options) {
     return options->eye.given || options->target.given || options->name || options->frame != VB_NONE;
 }
 
-bool vb_cli_check_camera_options(const vb_camera_options *options, vb_error *error) {
-    bool aimed = options->eye.given || options->target.given;
-    if (aimed + (options->name != NULL) + (options->frame != VB_NONE) + (options->file != NULL) > 1)
+bool vb_cli_check_camera_options(const vb_options *options, vb_error *error) {
+    const vb_camera_options *camera = &options->camera;
+    bool aimed = camera->eye.given || camera->target.given;
+    if (aimed + (camera->name != NULL) + (camera->frame != VB_NONE) + (camera->file != NULL) > 1)
         return vb_cli_fail(error, "choose the camera in one way: --eye and --target, --camera, --frame or --cameras");
-    if (options->fov > 0 && options->ortho_height > 0)
+    if (camera->fov > 0 && camera->ortho_height > 0)
         return vb_cli_fail(error, "an orthographic camera has no field of view: give --fov or --ortho");
-    if (options->far_plane > 0 && options->far_plane <= options->near_plane)
+    if (camera->far_plane > 0 && camera->far_plane <= camera->near_plane)
         return vb_cli_fail(error, "--far must be greater than --near");
-    return !options->up.given || length(options->up.xyz) > 0 || vb_cli_fail(error, "--up needs a direction, not 0,0,0");
+    return !camera->up.given || length(camera->up.xyz) > 0 || vb_cli_fail(error, "--up needs a direction, not 0,0,0");
 }
 
 bool vb_cli_check_camera(const vb_camera *camera, vb_error *error) {

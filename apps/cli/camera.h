@@ -5,7 +5,7 @@
 #include "options.h"
 
 // Finds options that contradict each other.
-bool vb_cli_check_camera_options(const vb_camera_options *options, vb_error *error);
+bool vb_cli_check_camera_options(const vb_options *options, vb_error *error);
 // Whether the options say where the camera is or what it looks at.
 bool vb_cli_camera_is_placed(const vb_camera_options *options);
 

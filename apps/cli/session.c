@@ -49,10 +49,7 @@ bool vb_cli_open_session(const vb_options *options, vb_session *session, vb_erro
 }
 
 void vb_cli_close_session(vb_session *session) {
-    if (session->renderer)
-        vb_renderer_destroy(session->renderer);
-    if (session->device)
-        vb_device_destroy(session->device);
-    if (session->scene)
-        vb_scene_destroy(session->scene);
+    vb_renderer_destroy(session->renderer);
+    vb_device_destroy(session->device);
+    vb_scene_destroy(session->scene);
 }

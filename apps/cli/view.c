@@ -1,9 +1,5 @@
 #include "camera.h"
 
-static bool check(const vb_options *options, vb_error *error) {
-    return vb_cli_check_camera_options(&options->camera, error);
-}
-
 const vb_command vb_view_command = {
     .name = "view",
     .usage = "SCENE [options]",
@@ -13,6 +9,6 @@ const vb_command vb_view_command = {
     .bit = VB_CLI_VIEW,
     .least_arguments = 1,
     .most_arguments = 1,
-    .check = check,
+    .check = vb_cli_check_camera_options,
     .run = vb_cli_view,
 };

@@ -23,7 +23,7 @@ bool vb_cli_check_view_options(const vb_options *options, vb_error *error) {
         return vb_cli_fail(error,
                            "--duration needs --fps, and no --cameras or --turntable, which set the count of views");
     return check_frame_count(frames_in(options->duration, options->fps), error) &&
-           vb_cli_check_camera_options(camera, error);
+           vb_cli_check_camera_options(options, error);
 }
 
 void vb_cli_free_views(vb_view_list *views) {

@@ -2,7 +2,6 @@
 #ifndef VB_CLI_WORKLOAD_H
 #define VB_CLI_WORKLOAD_H
 
-#include "frames.h"
 #include "options.h"
 
 typedef struct vb_workload {

@@ -13,7 +13,7 @@ enum { GPU_FRAMES = 120, CPU_FRAMES = 5 };
 bool vb_cli_check_qualify(const vb_options *options, vb_error *error) {
     if (options->settings.path != VB_PATH_VISIBILITY || options->settings.debug != VB_DEBUG_NONE)
         return vb_cli_fail(error, "qualify compares both paths' lit pictures, so it takes no --path or --debug");
-    return vb_cli_check_camera_options(&options->camera, error) &&
+    return vb_cli_check_camera_options(options, error) &&
            (!options->report || vb_cli_check_extension(options->report, ".html .htm", error));
 }
 

@@ -24,8 +24,7 @@ bool vb_trial_draw(vb_trial *trial, vb_renderer *renderer, uint32_t frame, vb_er
            vb_render(renderer, views.cameras, views.count, error);
 }
 
-static bool record_frame(void *user, uint32_t frame, vb_error *error) {
-    turn *t = user;
+static bool record_frame(turn *t, uint32_t frame, vb_error *error) {
     const vb_stats *stats = vb_renderer_stats(t->renderer);
     if (t->round == VB_TRIAL_ROUNDS)
         return vb_cli_series_add(&t->candidate->passes, frame, stats->passes.items, stats->passes.count, error);
@@ -60,8 +59,11 @@ static bool take_turn(vb_trial *trial, uint32_t index, uint32_t round, vb_error 
     uint32_t frames = trial->workload.frame_count;
     turn t = {
         trial, &trial->candidates[index], index ? trial->visibility : trial->forward, round, {.frame_count = frames}};
-    vb_frame_run run = {t.renderer, frames, prepare_frame, record_frame, &t};
-    bool ok = warm_up(&t, error) && vb_cli_draw_frames(&run, error) && keep_medians(&t, error);
+    vb_frame_queue queue = {.renderer = t.renderer, .frame_count = frames, .prepare = prepare_frame, .user = &t};
+    bool ok = warm_up(&t, error);
+    for (uint32_t frame = 0; ok && frame < frames; frame++)
+        ok = vb_frame_queue_next(&queue, error) && record_frame(&t, frame, error);
+    ok = ok && keep_medians(&t, error);
     vb_cli_series_free(&t.spans);
     return ok;
 }
