@@ -11,16 +11,10 @@ FORMATS = ["png", "jpg", "exr", "npy"]
 
 def calls(run: Run) -> None:
     def cells(scene: str) -> list[Cell]:
-        words = [
-            "bench_calls",
-            *run.words(f"{scene} --size 1280x720"),
-            "--frames",
-            1,
-            "-o",
-            run.folder / f"{scene}.png",
-        ]
+        words = ["bench_calls", *run.words(f"{scene} --size 1280x720"), "--frames", 1]
         caches = run.empty_caches()
-        cold, warm = (report_of(words, caches) for _ in range(2))
+        # Each has a file of its own, since replacing one waits for the disk.
+        cold, warm = (report_of([*words, "-o", run.folder / f"{scene} {i}.png"], caches) for i in range(2))
         return [*(warm[call] for call in CALLS), cold["renderer"], cold["first_frame"]]
 
     header = ["Scene", *CALLS, "renderer, cold", "first_frame, cold"]
