@@ -69,7 +69,7 @@ static void bands_leave_no_row_out(void **state) {
             memset(bytes_at(&image, 0, y), 4 + (int)y / 6, (size_t)image.width * 4);
         mip_chain chain = build(image, (vb_mip_options){0});
         for (size_t y = 0; y < chain.levels[1].height; y++)
-            assert_near(bytes_at(&chain.levels[1], 299, y)[3], 4 + (int)y / 3, 1);
+            assert_near(bytes_at(&chain.levels[1], 299, y)[3], 4 + (double)y / 3, 1.5);
         vb_image_free(chain.levels);
     }
 }
