@@ -154,7 +154,9 @@ static void samples_are_weighted_by_one_over_one_plus_luminance(void **state) {
 enum { TEXTURE_SIDE = 512, CODES_PER_LEVEL = 25 };
 
 static void record_levels(vb_commands *commands, const void *image) {
-    uint8_t *texels = vb_stage_image(commands, image, 4);
+    void *staged;
+    vb_stage_images(commands, &(const vb_gpu_image *){image}, 1, 4, &staged);
+    uint8_t *texels = staged;
     for (size_t level = 0, side = TEXTURE_SIDE; texels && side; level++, side /= 2) {
         memset(texels, (int)level * CODES_PER_LEVEL, side * side * 4);
         texels += side * side * 4;

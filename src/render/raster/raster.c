@@ -11,7 +11,7 @@ VB_SHADER(raster_tiles_comp);
 enum { LARGE = SIZE_CLASSES - 1, MAX_TRIANGLES = 1 << 25, MAX_HUGE = 1 << 24 };
 
 // A subgroup sets up several large triangles in the time of one. Past the most, each has too little to do.
-enum { LARGE_TOGETHER = 4, MOST_SUBGROUPS = 13000 };
+enum { LARGE_TOGETHER = 6, MOST_SUBGROUPS = 13000 };
 
 static size_t sample_bytes(const vb_target *target) {
     return vb_has(target, OPTION_FORWARD) ? 0 : vb_has(target, OPTION_IDS) ? sizeof(uint64_t) : sizeof(float);

@@ -51,7 +51,7 @@ float luminance(vec3 color) {
 
 // The zero vector stays zero.
 vec3 unit(vec3 v) {
-    return v * inversesqrt(max(dot(v, v), 1e-36));
+    return v * inversesqrt(fma(v.x, v.x, fma(v.y, v.y, fma(v.z, v.z, 1e-36))));
 }
 
 #endif

@@ -76,33 +76,33 @@ bool faces_front(Triangle triangle, EdgeValues edges) {
 
 Fragment interpolate(Triangle triangle, uvec2 pixel) {
     EdgeValues edges = edge_values(triangle, vec2(pixel) + 0.5);
-    vec3 weights = barycentrics(edges.at), dx, dy;
+    float scale = inverse_sum(edges.at);
+    vec3 weights = edges.at * scale, dx, dy;
     if (QUAD_DERIVATIVES) {
         vec3 corner = edges.at - edges.dx * float(pixel.x & 1) - edges.dy * float(pixel.y & 1);
         dx = barycentrics(corner + edges.dx) - barycentrics(corner);
         dy = barycentrics(corner + edges.dy) - barycentrics(corner);
     } else {
-        dx = (edges.dx - weights * sum3(edges.dx)) * inverse_sum(edges.at);
-        dy = (edges.dy - weights * sum3(edges.dy)) * inverse_sum(edges.at);
+        dx = (edges.dx - weights * sum3(edges.dx)) * scale;
+        dy = (edges.dy - weights * sum3(edges.dy)) * scale;
     }
 
     Placed placed = load_placed(triangle.placement);
     Vertex a = load_vertex(placed, triangle.corners[0]);
     Vertex b = load_vertex(placed, triangle.corners[1]);
     Vertex c = load_vertex(placed, triangle.corners[2]);
+    vec3 first = triangle.corners[0].position;
+    mat2x3 sides = mat2x3(triangle.corners[1].position - first, triangle.corners[2].position - first);
+    vec3 position = a.position + placed.linear * (sides * weights.yz);
     // What has not moved is exactly where it was.
-    vec3 position = BLEND(position, weights);
     precise mat3 motions = mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
     Fragment fragment = Fragment(Vertex(position, position + motions * weights,
                                         BLEND(normal, weights), BLEND(tangent, weights), BLEND(uvs, weights),
                                         BLEND(color, weights)),
                                  CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy),
                                  faces_front(triangle, edges), triangle.placement, pixel);
-    if ((placed.flags & ATTRIBUTE_NORMAL) == 0) {
-        vec3 origin = triangle.corners[0].position;
-        vec3 face = cross(unit(triangle.corners[1].position - origin), unit(triangle.corners[2].position - origin));
-        fragment.at.normal = placed.normal_matrix * face;
-    }
+    if ((placed.flags & ATTRIBUTE_NORMAL) == 0)
+        fragment.at.normal = placed.normal_matrix * cross(unit(sides[0]), unit(sides[1]));
     return fragment;
 }
 
