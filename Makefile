@@ -26,6 +26,7 @@ CTEST := $(IN_ENV) VISBUF_CACHE="$(abspath $(BUILD))/cache" MESA_SHADER_CACHE_DI
   VK_LAYER_PATH="$(PREFIX_DIR)/share/vulkan/explicit_layer.d" \
   ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 SOURCES := find $(wildcard apps bench examples include python src tests)
+FORMATTED := $(SOURCES) -regextype egrep -regex '.*\.(c|h|cpp|glsl|comp|vert|frag)'
 
 # Tests run in their own folders.
 ifdef VISBUF_CORPUS
@@ -51,7 +52,7 @@ test: $(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED)
 
 # The environment's compiler finds the environment's headers by itself; clang-tidy has to be told.
 lint: $(BUILD)/$(CONFIGURED)
-	$(SOURCES) -name '*.[ch]' -o -name '*.cpp' | $(IN_ENV) xargs clang-format --dry-run --Werror
+	$(FORMATTED) | $(IN_ENV) xargs clang-format --dry-run --Werror
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) ruff check
 	$(IN_ENV) mypy
@@ -62,7 +63,7 @@ fuzz: $(BUILD)/fuzz/$(CONFIGURED)
 	$(COMPILE) $(BUILD)/fuzz -j $(JOBS) --target $(FUZZERS:%=run_fuzz_%)
 
 format: $(ENVIRONMENT)
-	$(SOURCES) -name '*.[ch]' -o -name '*.cpp' | $(IN_ENV) xargs clang-format -i
+	$(FORMATTED) | $(IN_ENV) xargs clang-format -i
 	$(IN_ENV) ruff format
 
 dist: all

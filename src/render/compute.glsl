@@ -41,8 +41,8 @@ void subgroup_sync() {
     subgroupBarrier();
 }
 
-// Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body of
-// a `for` once more, with no lane active but with its uniform loads made, whatever lies past the end of the list.
+// Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body
+// of a `for` once more, with no lane active but with its uniform loads made, whatever lies past the end of the list.
 
 // The lanes of a ballot, one at a time.
 uvec2 ballot(bool vote) {
@@ -69,12 +69,17 @@ uint lanes_before(uvec2 lanes) {
     return lane_count(lanes & gl_SubgroupLtMask.xy);
 }
 
+// Returns the first of that many entries.
+uint reserve(uint queue, uint count) {
+    return atomicAdd(WRITABLE_COUNTERS.queues[queue].count, count);
+}
+
 // For all lanes together: an entry of a queue for each that wants one.
 uint append(uint queue, bool wanted) {
     uvec2 lanes = ballot(wanted);
     uint first = 0;
     if (any_left(lanes) && LANE == 0)
-        first = atomicAdd(WRITABLE_COUNTERS.queues[queue].count, lane_count(lanes));
+        first = reserve(queue, lane_count(lanes));
     return subgroupBroadcast(first, 0) + lanes_before(lanes);
 }
 

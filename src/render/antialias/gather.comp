@@ -8,5 +8,6 @@
 void main() {
     uvec2 pixel = screen_pixel();
     if (in_picture(pixel))
-        WRITABLE(uvec2, frame.antialias.current).at[pixel_index(SCREEN_VIEW, pixel)] = compress(finished_pixel(SCREEN_VIEW, pixel));
+        WRITABLE(uvec2, frame.antialias.current).at[pixel_index(SCREEN_VIEW, pixel)] =
+            compress(finished_pixel(SCREEN_VIEW, pixel));
 }

@@ -26,10 +26,12 @@ vec4 expand(vec4 compressed) {
 vec4 history_at(uint view, vec2 place) {
     vec2 t = fract(place - 0.5);
     ivec2 first = ivec2(floor(place - 0.5)) - 1;
-    vec2 weights[4] = {t * (t * (1 - 0.5 * t) - 0.5), 1 + t * t * (1.5 * t - 2.5), t * (0.5 + t * (2 - 1.5 * t)), t * t * (0.5 * t - 0.5)};
+    vec2 weights[4] = {t * (t * (1 - 0.5 * t) - 0.5), 1 + t * t * (1.5 * t - 2.5), t * (0.5 + t * (2 - 1.5 * t)),
+                       t * t * (0.5 * t - 0.5)};
     vec4 sum = vec4(0);
     [[unroll]] for (int i = 0; i < 16; i++)
-        sum += weights[i % 4].x * weights[i / 4].y * load_compressed(frame.antialias.history, view, first + ivec2(i % 4, i / 4));
+        sum += weights[i % 4].x * weights[i / 4].y *
+               load_compressed(frame.antialias.history, view, first + ivec2(i % 4, i / 4));
     return sum;
 }
 
@@ -52,9 +54,11 @@ vec4 accumulate(uint view, uvec2 pixel) {
     vec2 place = previous_place(view, nearest, depth, nearest_id(view, nearest)) + vec2(ivec2(pixel) - nearest);
     if (frame.antialias.has_history != 0 && VIEW(view).continues != 0 && in_picture(place)) {
         vec4 reach = DEVIATIONS * sqrt(max(squares - mean * mean, 0));
-        current = mix(clamp(history_at(view, place), min(mean - reach, current), max(mean + reach, current)), current, NEW_SHARE);
+        current = mix(clamp(history_at(view, place), min(mean - reach, current), max(mean + reach, current)), current,
+                      NEW_SHARE);
     }
-    WRITABLE(uvec2, frame.antialias.next_history).at[pixel_index(view, pixel)] = uvec2(packHalf2x16(current.rg), packHalf2x16(current.ba));
+    WRITABLE(uvec2, frame.antialias.next_history).at[pixel_index(view, pixel)] =
+        uvec2(packHalf2x16(current.rg), packHalf2x16(current.ba));
     return expand(current);
 }
 

@@ -1,4 +1,5 @@
-// Gives each placement its part of its shader's list for each light class. The last subgroup to finish lays the lists end to end.
+// Gives each placement its part of its shader's list for each light class. The last subgroup to finish lays the lists
+// end to end.
 #version 460
 #include "render/compute.glsl"
 
@@ -31,7 +32,8 @@ void lay_out_lists() {
         uint count = index < MAX_LISTS ? PIXEL_LISTS.lists[index].count : 0;
         // A dispatch is sure of only 65535 workgroups in a row.
         uint groups = divide_up(count, RESOLVE_GROUP_SIZE), rows = max(divide_up(groups, 65535), 1);
-        PixelList list = PixelList(uint[](divide_up(groups, rows), rows, 1), count, first + subgroupExclusiveAdd(count));
+        PixelList list =
+            PixelList(uint[](divide_up(groups, rows), rows, 1), count, first + subgroupExclusiveAdd(count));
         if (index < MAX_LISTS)
             PIXEL_LISTS.lists[index] = list;
         first += subgroupAdd(count);

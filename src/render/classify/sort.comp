@@ -78,7 +78,8 @@ void main() {
     [[unroll]] for (uint i = 0; i < 4; i++) {
         if ((leaders & 1u << i) != 0 && is_resolved(ids[i])) {
             uint placement = frame.cull.slots.at[ids[i] >> TRIANGLE_BITS].placement;
-            uint class_of_light = BY_LIGHT ? light_class(view, pixel + uvec2(MSAA ? 0 : i, 0), MSAA ? i : 0, depths[i]) : 0;
+            uint class_of_light =
+                BY_LIGHT ? light_class(view, pixel + uvec2(MSAA ? 0 : i, 0), MSAA ? i : 0, depths[i]) : 0;
             keys[i] = (placement & PLACEMENT_MASK) * LIGHT_CLASSES + class_of_light;
             lists[i] = LIST_OF(byte_of(placement, 3), class_of_light);
         }

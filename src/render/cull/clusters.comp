@@ -1,5 +1,6 @@
 // Tests a phase's candidates, a lane each, then spreads the clusters of those that pass evenly over the lanes.
-// A cluster that passes goes to a rasteriser. In the first phase, what seems occluded becomes a candidate of the second.
+// A cluster that passes goes to a rasteriser. In the first phase, what seems occluded becomes a candidate of the
+// second.
 #version 460
 #include "render/compute.glsl"
 #include "render/cull/bounds.glsl"
@@ -75,13 +76,14 @@ void list_cluster(uint list, CompactCluster cluster) {
         return;
     uint count = lane_count(listed & ((LANE & 1) != 0 ? masked : ~masked) & ((LANE & 2) != 0 ? wide : ~wide)), first;
     if (LANE < 4 && count != 0)
-        first = atomicAdd(WRITABLE_COUNTERS.queues[LANE < 2 ? QUEUE_COMPACT(PHASE, LANE) : QUEUE_WIDE(PHASE, LANE - 2)].count, count);
+        first = reserve(LANE < 2 ? QUEUE_COMPACT(PHASE, LANE) : QUEUE_WIDE(PHASE, LANE - 2), count);
     uint at = subgroupShuffle(first, list % 4) +
               lanes_before(listed & ((list & 1) != 0 ? masked : ~masked) & ((list & 2) != 0 ? wide : ~wide));
     // Each has its own slot below the capacity, so the two ends cannot meet.
     at = (list & 1) != 0 ? frame.cull.slot_capacity - 1 - at : at;
     if (list < 2)
-        WRITABLE(uvec4, frame.cull.compact).at[at] = uvec4(cluster.id, cluster.placement, cluster.first_vertex, cluster.first_triangle);
+        WRITABLE(uvec4, frame.cull.compact).at[at] =
+            uvec4(cluster.id, cluster.placement, cluster.first_vertex, cluster.first_triangle);
     else if (list < 4)
         WRITABLE(uint, frame.cull.wide).at[at] = cluster.id;
 }
@@ -110,10 +112,13 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
         vec2 size = pixels_across(footprint);
         transparent = TRANSPARENCY && (flags & FLAG_TRANSPARENT) != 0;
         bool forward = FORWARD_ROUTE && (flags & FLAG_FORWARD) != 0;
-        bool hardware = !transparent && (forward || HARDWARE_RASTER && (!COMPUTE_RASTER || size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count));
+        bool hardware = !transparent &&
+                        (forward || HARDWARE_RASTER && (!COMPUTE_RASTER ||
+                                                        size.x * size.y > HARDWARE_TRIANGLE_PIXELS * triangle_count));
         WRITABLE(uvec4, frame.cull.slots).at[slot] = // a Slot
             uvec4(placement_index | flags & ~PLACEMENT_MASK, cluster.first_vertex, cluster.first_triangle,
-                 cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0) | (forward ? SLOT_FORWARD_ROUTE : 0));
+                  cluster.counts | PHASE * SLOT_SECOND_PHASE | (hardware ? SLOT_HARDWARE : 0) |
+                      (forward ? SLOT_FORWARD_ROUTE : 0));
         if (hardware)
             WRITABLE(uint8_t, frame.cull.marks).at[slot] = uint8_t(1 + stream_of(flags));
         else if (!transparent)
@@ -130,8 +135,9 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
             WRITABLE(uint, frame.cull.transparent).at[at] = slot << TRIANGLE_BITS | triangle_count - 1;
     }
     if (COMPUTE_RASTER)
-        list_cluster(list, CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1, placement_index | cluster.counts - 1 << 24,
-                                          cluster.first_vertex, cluster.first_triangle));
+        list_cluster(list, CompactCluster(slot << TRIANGLE_BITS | triangle_count - 1,
+                                          placement_index | cluster.counts - 1 << 24, cluster.first_vertex,
+                                          cluster.first_triangle));
 }
 
 // The last lane whose run starts at or before `item`.

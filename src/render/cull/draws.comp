@@ -65,7 +65,8 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
         return false;
 
     vec3 origin = origin_of(draw, view);
-    placement.clip_from_object = VIEW(view).clip_from_world * mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin));
+    placement.clip_from_object =
+        VIEW(view).clip_from_world * mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin));
     bool orthographic = VIEW(view).orthographic != 0;
     placement.eye = vec4(inverse(draw.linear) * -(orthographic ? VIEW(view).forward : origin), !orthographic);
     placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) |
@@ -82,7 +83,8 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (!can_be_seen(primitive.bounds, placement, box, footprint))
         return false;
     uint finest_level = choose_levels(primitive, placement);
-    placement.flags = routed(placement.flags, (draw.primitive & DRAW_GOES_FORWARD) != 0 || finest_level < frame.cull.forward_below_lod);
+    placement.flags = routed(placement.flags,
+                             (draw.primitive & DRAW_GOES_FORWARD) != 0 || finest_level < frame.cull.forward_below_lod);
 
     deferred = false;
     if (OCCLUSION && VIEW(view).first_phase == FIRST_PHASE_HISTORY)
@@ -153,7 +155,8 @@ void list_nodes(uint phase, uint at, uint placement, uint first_node, uint count
     uint first = phase * frame.cull.slot_capacity + at;
     count = min(count, frame.cull.slot_capacity - min(at, frame.cull.slot_capacity));
     if (count != 0)
-        WRITABLE(uvec2, frame.cull.candidates).at[first] = uvec2(placement | (count == 1 && phase == 0 ? CANDIDATE_PASSED : 0), first_node);
+        WRITABLE(uvec2, frame.cull.candidates).at[first] =
+            uvec2(placement | (count == 1 && phase == 0 ? CANDIDATE_PASSED : 0), first_node);
     for (uvec2 lanes = ballot(count > 1); any_left(lanes);) {
         uvec4 run = subgroupShuffle(uvec4(placement, first_node, count, first), take_lane(lanes));
         for (uint i = 1 + LANE; i < run.z; i += SUBGROUP_SIZE)
@@ -170,7 +173,8 @@ void list_placements(bool placed, Placement placement, bool deferred) {
     uvec4 totals = uvec4(subgroupAdd(nodes), lane_count(lanes), lane_count(ballot(placed && deferred)));
     uint total = pick(totals, LANE), first;
     if (LANE < 4 && total != 0)
-        first = atomicAdd(WRITABLE_COUNTERS.queues[pick(uvec4(QUEUE_CANDIDATES(0), QUEUE_CANDIDATES(1), QUEUE_PLACEMENTS, QUEUE_DEFERRED_DRAWS), LANE)].count, total);
+        first = reserve(
+            pick(uvec4(QUEUE_CANDIDATES(0), QUEUE_CANDIDATES(1), QUEUE_PLACEMENTS, QUEUE_DEFERRED_DRAWS), LANE), total);
     uint index = subgroupBroadcast(first, 2) + lanes_before(lanes);
     uvec2 at = uvec2(subgroupBroadcast(first, 0), subgroupBroadcast(first, 1)) + subgroupExclusiveAdd(nodes);
     bool fits = index < frame.cull.placement_capacity;

@@ -19,8 +19,7 @@ Footprint footprint_of(vec3 lower, vec3 upper) {
     // The margins cover snapping, and rounding here and in the rasterisers.
     vec2 scale = frame.target.half_subpixels, margin = 2 + scale * 1e-6;
     return Footprint(next_cell(ivec2((clamp(lower.xy, -2, 2) + 1) * scale - margin)),
-                     next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5),
-                     compact);
+                     next_cell(ivec2((clamp(upper.xy, -2, 2) + 1) * scale + margin)), upper.z * (1 + 1e-5), compact);
 }
 
 bool covers_samples(Footprint footprint) {

@@ -11,25 +11,31 @@ Bounds load_bounds(POINTER(Bounds) all, uint index) {
         words[i] = POINTER(uvec4)(all).at[WITHIN_BUFFER(5 * index, 16) + i];
         floats[i] = uintBitsToFloat(words[i]);
     }
-    return Bounds(floats[0].xyz, vec3(floats[0].w, floats[1].xy), words[1].z, floats[1].w, LodBound(floats[2].xyz, floats[2].w, floats[3].x),
-                  LodBound(floats[3].yzw, floats[4].x, floats[4].y), words[4].z, words[4].w);
+    return Bounds(floats[0].xyz, vec3(floats[0].w, floats[1].xy), words[1].z, floats[1].w,
+                  LodBound(floats[2].xyz, floats[2].w, floats[3].x), LodBound(floats[3].yzw, floats[4].x, floats[4].y),
+                  words[4].z, words[4].w);
 }
 
 Placement load_placement(uint index) {
     uvec4 words[8];
     [[unroll]] for (uint i = 0; i < 8; i++)
         words[i] = POINTER(uvec4)(frame.cull.placements).at[WITHIN_BUFFER(8 * index, 16) + i];
-    return Placement(mat4(uintBitsToFloat(words[0]), uintBitsToFloat(words[1]), uintBitsToFloat(words[2]), uintBitsToFloat(words[3])),
-                     words[4].x, words[4].y, words[4].z, words[4].w, words[5].x, words[5].y, words[5].z, uintBitsToFloat(words[5].w),
-                     uintBitsToFloat(words[6]), words[7].x, words[7].y, words[7].z, words[7].w);
+    return Placement(mat4(uintBitsToFloat(words[0]), uintBitsToFloat(words[1]), uintBitsToFloat(words[2]),
+                          uintBitsToFloat(words[3])),
+                     words[4].x, words[4].y, words[4].z, words[4].w, words[5].x, words[5].y, words[5].z,
+                     uintBitsToFloat(words[5].w), uintBitsToFloat(words[6]), words[7].x, words[7].y, words[7].z,
+                     words[7].w);
 }
 
 void store_placement(uint index, Placement p) {
-    uvec4 words[8] = {floatBitsToUint(p.clip_from_object[0]), floatBitsToUint(p.clip_from_object[1]),
-                      floatBitsToUint(p.clip_from_object[2]), floatBitsToUint(p.clip_from_object[3]),
+    uvec4 words[8] = {floatBitsToUint(p.clip_from_object[0]),
+                      floatBitsToUint(p.clip_from_object[1]),
+                      floatBitsToUint(p.clip_from_object[2]),
+                      floatBitsToUint(p.clip_from_object[3]),
                       uvec4(p.draw, p.view, p.flags, p.material),
                       uvec4(p.first_attribute, p.slot_group, p.slot_offset, floatBitsToUint(p.lod_scale)),
-                      floatBitsToUint(p.eye), uvec4(p.first_cluster, p.first_node, p.begin, p.end)};
+                      floatBitsToUint(p.eye),
+                      uvec4(p.first_cluster, p.first_node, p.begin, p.end)};
     [[unroll]] for (uint i = 0; i < 8; i++)
         WRITABLE(uvec4, frame.cull.placements).at[8 * index + i] = words[i];
 }

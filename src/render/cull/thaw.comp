@@ -9,6 +9,7 @@ void main() {
         uint view = PLACEMENT(i).view;
         Draw draw = frame.scene.draws.at[PLACEMENT(i).draw];
         mat4 world_from_object = mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin_of(draw, view)));
-        WRITABLE(Placement, frame.cull.placements).at[i].clip_from_object = VIEW(view).clip_from_world * world_from_object;
+        WRITABLE(Placement, frame.cull.placements).at[i].clip_from_object =
+            VIEW(view).clip_from_world * world_from_object;
     }
 }

@@ -27,7 +27,8 @@ uint quad_request(uint id) {
         return 0;
     bool needs_quad = false;
     if (id != 0)
-        needs_quad = (frame.scene.materials.at[PLACEMENT(placement_of(slot_of(id))).material].features & FEATURE_QUADS) != 0;
+        needs_quad =
+            (frame.scene.materials.at[PLACEMENT(placement_of(slot_of(id))).material].features & FEATURE_QUADS) != 0;
     return greatest_in_quad(needs_quad ? id : 0);
 }
 

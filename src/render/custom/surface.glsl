@@ -6,7 +6,8 @@
 
 #ifndef CUSTOM
 
-void customize(inout Surface surface, inout Fragment fragment) {}
+void customize(inout Surface surface, inout Fragment fragment) {
+}
 
 #else
 
@@ -18,22 +19,23 @@ vb_surface_port vb_port;
 float pushed_distance = 0; // along the view axis
 
 // Fine derivatives, taken in the same way in fragment and compute shaders.
-#define DERIVATIVES(type)                                                                                \
-    type vb_linked_dx(const type v) {                                                                    \
-        return (subgroupQuadSwapHorizontal(v) - v) * ((port_fragment.pixel.x & 1) == 0 ? 1.0 : -1.0);    \
-    }                                                                                                    \
-    type vb_linked_dy(const type v) {                                                                    \
-        return (subgroupQuadSwapVertical(v) - v) * ((port_fragment.pixel.y & 1) == 0 ? 1.0 : -1.0);      \
-    }                                                                                                    \
-    type vb_linked_width(const type v) {                                                                 \
-        return abs(vb_linked_dx(v)) + abs(vb_linked_dy(v));                                              \
+#define DERIVATIVES(type)                                                                             \
+    type vb_linked_dx(const type v) {                                                                 \
+        return (subgroupQuadSwapHorizontal(v) - v) * ((port_fragment.pixel.x & 1) == 0 ? 1.0 : -1.0); \
+    }                                                                                                 \
+    type vb_linked_dy(const type v) {                                                                 \
+        return (subgroupQuadSwapVertical(v) - v) * ((port_fragment.pixel.y & 1) == 0 ? 1.0 : -1.0);   \
+    }                                                                                                 \
+    type vb_linked_width(const type v) {                                                              \
+        return abs(vb_linked_dx(v)) + abs(vb_linked_dy(v));                                           \
     }
 DERIVATIVES(float)
 DERIVATIVES(vec2)
 DERIVATIVES(vec3)
 DERIVATIVES(vec4)
 
-// Calls of this go to the user's shader of that number instead. Its body only keeps the compiler from dropping the rest.
+// Calls of this go to the user's shader of that number instead. Its body only keeps the compiler from dropping the
+// rest.
 void vb_linked_call(const uint number) {
     vb_linked_width(vb_linked_sample(vb_linked_width(vec3(0)), vb_linked_width(vec2(0)), vec2(vb_linked_width(0.0))));
 }

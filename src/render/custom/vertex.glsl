@@ -10,7 +10,8 @@ bool has_offset(uint placement) {
     return false;
 }
 
-void apply_offset(inout Vertex vertex, uint placement, bool in_last_frame) {}
+void apply_offset(inout Vertex vertex, uint placement, bool in_last_frame) {
+}
 
 #else
 
@@ -54,7 +55,8 @@ void apply_offset(inout Vertex vertex, uint placement, bool in_last_frame) {
     vb_linked_call(MATERIAL(port_fragment).offset_number);
     vec3 moved = vb_port.vertex.position, normal = vb_port.vertex.normal;
     float reach = MATERIAL(port_fragment).offset_reach;
-    vertex.position = mix(clamp(moved, vertex.position - reach, vertex.position + reach), vertex.position, isnan(moved));
+    vertex.position =
+        mix(clamp(moved, vertex.position - reach, vertex.position + reach), vertex.position, isnan(moved));
     vertex.normal = unit_or(normal, vertex.normal);
 }
 

@@ -23,7 +23,8 @@ bool is_shaded_forward(uint id) {
 }
 
 bool is_shaded_in_quads(uint id) {
-    return is_shaded_forward(id) || (frame.scene.materials.at[PLACEMENT_OF_ID(id).material].features & FEATURE_QUADS) != 0;
+    return is_shaded_forward(id) ||
+           (frame.scene.materials.at[PLACEMENT_OF_ID(id).material].features & FEATURE_QUADS) != 0;
 }
 
 // Glass, if it is wanted, stands for its whole pixel.

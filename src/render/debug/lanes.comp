@@ -11,14 +11,15 @@ uint count_pixel(uvec2 pixel) {
     uvec4 ids = load_ids(SCREEN_VIEW, pixel);
     uint leaders = leaders_of(ids), fragments = bitCount(leaders), resolved = 0;
     uint helpers = 0, forward_helpers = 0, forward_lanes = 0;
-    if (leaders != 0) [[dont_unroll]] do {
-        uint id = pick(ids, take_bit(leaders)), pixels = pixels_showing(quad, id);
-        uint idle = leads_quad(pixels, pixel) ? 4 - bitCount(pixels) : 0;
-        forward_helpers += idle;
-        helpers += is_shaded_in_quads(id) ? idle : 0;
-        forward_lanes += is_shaded_forward(id) ? 1 + idle : 0;
-        resolved += uint(!is_shaded_forward(id));
-    } while (MSAA && leaders != 0);
+    if (leaders != 0) [[dont_unroll]]
+        do {
+            uint id = pick(ids, take_bit(leaders)), pixels = pixels_showing(quad, id);
+            uint idle = leads_quad(pixels, pixel) ? 4 - bitCount(pixels) : 0;
+            forward_helpers += idle;
+            helpers += is_shaded_in_quads(id) ? idle : 0;
+            forward_lanes += is_shaded_forward(id) ? 1 + idle : 0;
+            resolved += uint(!is_shaded_forward(id));
+        } while (MSAA && leaders != 0);
 
     uvec3 covered = subgroupAdd(uvec3(fragments != 0, fragments, fragments - resolved));
     uvec3 lanes = subgroupAdd(uvec3(helpers, forward_helpers, forward_lanes));

@@ -23,10 +23,11 @@ void main() {
     do {
         PixelList list = frame.classify.lists.at[0].lists[index];
         uint first = subgroup_in_dispatch() * SUBGROUP_SIZE;
-        if (first < list.count) do {
-            rounds += rounds_for(list, first);
-            first += subgroups_in_dispatch() * SUBGROUP_SIZE;
-        } while (first < list.count);
+        if (first < list.count)
+            do {
+                rounds += rounds_for(list, first);
+                first += subgroups_in_dispatch() * SUBGROUP_SIZE;
+            } while (first < list.count);
     } while (++index < MAX_LISTS);
     if (subgroupElect())
         atomicAdd(TALLIES.resolve_rounds, rounds);

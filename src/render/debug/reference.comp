@@ -11,5 +11,6 @@ void main() {
     uint at = pixel_index(SCREEN_VIEW, pixel);
     WRITABLE(uint, frame.debug.reference_colors).at[at] = read_picture();
     [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-        WRITABLE(uvec2, frame.debug.reference_triangles).at[at * SAMPLES + i] = triangle_key(load_id(SCREEN_VIEW, pixel, i));
+        WRITABLE(uvec2, frame.debug.reference_triangles).at[at * SAMPLES + i] =
+            triangle_key(load_id(SCREEN_VIEW, pixel, i));
 }

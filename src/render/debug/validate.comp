@@ -23,7 +23,8 @@ void main() {
         other_triangle = other_triangle || triangle_key(ids[i]) != frame.debug.reference_triangles.at[at * SAMPLES + i];
 
     uint nearest = nearest_id(SCREEN_VIEW, pixel);
-    float grey = sqrt(luminance(unpackUnorm4x8(shown).rgb)) * (nearest == 0 || is_in_visibility_route(nearest) ? 0.6 : 0.2);
+    float grey =
+        sqrt(luminance(unpackUnorm4x8(shown).rgb)) * (nearest == 0 || is_in_visibility_route(nearest) ? 0.6 : 0.2);
     if (step > 1)
         write_picture(other_triangle ? OTHER_COLOR_AND_TRIANGLE : OTHER_COLOR);
     else

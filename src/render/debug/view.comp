@@ -31,7 +31,8 @@ vec3 color_of_level(uint level) {
 
 vec3 color_of_quad(uint id, uvec2 pixel) {
     float helpers = (4 - bitCount(pixels_showing(load_quad(SCREEN_VIEW, pixel, true), id))) / 3.0;
-    return is_shaded_in_quads(id) ? tint((1 - sqrt(helpers)) * 0.38, mix(0.55, 0.85, helpers)) : tint(0.6, mix(0.9, 0.25, helpers));
+    return is_shaded_in_quads(id) ? tint((1 - sqrt(helpers)) * 0.38, mix(0.55, 0.85, helpers))
+                                  : tint(0.6, mix(0.9, 0.25, helpers));
 }
 
 vec3 flat_color(uint id, uvec2 pixel) {
@@ -73,9 +74,10 @@ void main() {
     uvec4 ids = shown_ids(SCREEN_VIEW, pixel, true);
     uint leaders = leaders_of(ids);
     vec3 color = BACKDROP;
-    if (leaders != 0) [[dont_unroll]] do {
-        uint id = pick(ids, take_bit(leaders));
-        color += (color_of_fragment(id, pixel) - BACKDROP) * bitCount(samples_showing(ids, id)) / SAMPLES;
-    } while (MSAA && leaders != 0);
+    if (leaders != 0) [[dont_unroll]]
+        do {
+            uint id = pick(ids, take_bit(leaders));
+            color += (color_of_fragment(id, pixel) - BACKDROP) * bitCount(samples_showing(ids, id)) / SAMPLES;
+        } while (MSAA && leaders != 0);
     write_picture(color);
 }

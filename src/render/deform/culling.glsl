@@ -13,14 +13,16 @@ void pose_box(inout Bounds bounds, uint draw) {
     vec3 lower = pose.center - pose.extent, upper = pose.center + pose.extent, size = abs(center) + extent;
     vec3 own_lower = center - extent, own_upper = center + extent;
     uint i = 0;
-    if (bounds.joint_count != 0) do {
-        mat3x4 joint = joint_matrix(frame.scene.poses, pose, frame.scene.rig_words.at[pose.rig.first_word + bounds.first_joint + i]);
-        mat3 magnitudes = mat3(abs(joint[0].xyz), abs(joint[1].xyz), abs(joint[2].xyz));
-        vec3 middle = vec4(center, 1) * joint, reach = extent * magnitudes;
-        own_lower = i == 0 ? middle - reach : min(own_lower, middle - reach);
-        own_upper = i == 0 ? middle + reach : max(own_upper, middle + reach);
-        size = max(size, (abs(center) + extent) * magnitudes);
-    } while (++i < bounds.joint_count);
+    if (bounds.joint_count != 0)
+        do {
+            mat3x4 joint = joint_matrix(frame.scene.poses, pose,
+                                        frame.scene.rig_words.at[pose.rig.first_word + bounds.first_joint + i]);
+            mat3 magnitudes = mat3(abs(joint[0].xyz), abs(joint[1].xyz), abs(joint[2].xyz));
+            vec3 middle = vec4(center, 1) * joint, reach = extent * magnitudes;
+            own_lower = i == 0 ? middle - reach : min(own_lower, middle - reach);
+            own_upper = i == 0 ? middle + reach : max(own_upper, middle + reach);
+            size = max(size, (abs(center) + extent) * magnitudes);
+        } while (++i < bounds.joint_count);
     if (bounds.joint_count != 0 || pose.rig.influence_count == 0) {
         lower = max(lower, own_lower);
         upper = min(upper, own_upper);
@@ -46,7 +48,8 @@ Bounds deformed_bounds(Bounds bounds, Placement placement) {
     if (QUADS && (placement.flags & FLAG_QUADS) != 0) { // a corner is at most a pixel from its vertex, each way
         vec4 w = transpose(placement.clip_from_object)[3];
         mat2x3 steps = pixel_steps(placement.draw, placement.view);
-        bounds.extent += (abs(steps[0]) + abs(steps[1])) * max(dot(w, vec4(bounds.center, 1)) + dot(abs(w.xyz), bounds.extent), 0);
+        bounds.extent +=
+            (abs(steps[0]) + abs(steps[1])) * max(dot(w, vec4(bounds.center, 1)) + dot(abs(w.xyz), bounds.extent), 0);
     }
     return bounds;
 }
@@ -72,7 +75,8 @@ bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout C
         return drawn;
     uint flags = drawn ? PLACEMENT(placement).flags : 0;
     if (WIND && (flags & (FLAG_SWAYS | FLAG_DEFORMED | FLAG_QUADS)) == FLAG_SWAYS) {
-        vec2 bend = bend_of(frame.scene.draws.at[PLACEMENT(placement).draw], PLACEMENT(placement).material, frame.scene.now);
+        vec2 bend =
+            bend_of(frame.scene.draws.at[PLACEMENT(placement).draw], PLACEMENT(placement).material, frame.scene.now);
         WRITABLE(uvec4, frame.deform.swaying).at[slot] = uvec4(floatBitsToUint(bend), cluster.first_vertex, 0);
         cluster.first_vertex = VERTICES_SWAY | slot;
     }
@@ -88,7 +92,8 @@ bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout C
     bool fits = reserve_run(wanted ? 1 + count : 0, first_vertex);
     uint at = append(QUEUE_DEFORM(phase), fits);
     if (fits) {
-        RUN(first_vertex) = Run(placement, cluster.first_vertex, count, uint((flags & FLAGS_CACHED) == 0 || needs_early_attributes(flags)));
+        RUN(first_vertex) = Run(placement, cluster.first_vertex, count,
+                                uint((flags & FLAGS_CACHED) == 0 || needs_early_attributes(flags)));
         WRITABLE(uint, frame.deform.runs).at[phase * frame.deform.run_capacity + at] = first_vertex;
         cluster.first_vertex = VERTICES_IN_ARENA | first_vertex;
     }

@@ -1,4 +1,5 @@
-// Morph targets, then a skin, as glTF has them. Positions are precise, so that each copy of a vertex gets the same bits.
+// Morph targets, then a skin, as glTF has them. Positions are precise, so that each copy of a vertex gets the same
+// bits.
 #ifndef DEFORM_POSE_GLSL
 #define DEFORM_POSE_GLSL
 
@@ -31,24 +32,28 @@ void add_target(inout Vertex vertex, float weight, uint at, uint attributes) {
 void morph(inout Vertex vertex, uint source, POINTER(float) poses, DrawPose pose) {
     Rig rig = pose.rig;
     uint target = 0;
-    if (rig.target_count != 0) do {
-        float weight = poses.at[pose.first_weight + target];
-        if (weight != 0)
-            add_target(vertex, weight, rig.first_word + rig.first_offset + (target * rig.vertex_count + source) * rig.offset_stride, rig.morphed_attributes);
-    } while (++target < rig.target_count);
+    if (rig.target_count != 0)
+        do {
+            float weight = poses.at[pose.first_weight + target];
+            if (weight != 0)
+                add_target(vertex, weight,
+                           rig.first_word + rig.first_offset + (target * rig.vertex_count + source) * rig.offset_stride,
+                           rig.morphed_attributes);
+        } while (++target < rig.target_count);
 }
 
 void skin(inout Vertex vertex, uint source, POINTER(float) poses, DrawPose pose) {
     precise mat3x4 sum = mat3x4(0);
     bool weighted = false;
     uint i = 0, first = pose.rig.first_word + 2 * source * pose.rig.influence_count;
-    if (pose.rig.influence_count != 0) do {
-        uint joint = frame.scene.rig_words.at[first + 2 * i];
-        float weight = uintBitsToFloat(frame.scene.rig_words.at[first + 2 * i + 1]);
-        if (weight != 0)
-            sum += joint_matrix(poses, pose, joint) * weight;
-        weighted = weighted || weight != 0;
-    } while (++i < pose.rig.influence_count);
+    if (pose.rig.influence_count != 0)
+        do {
+            uint joint = frame.scene.rig_words.at[first + 2 * i];
+            float weight = uintBitsToFloat(frame.scene.rig_words.at[first + 2 * i + 1]);
+            if (weight != 0)
+                sum += joint_matrix(poses, pose, joint) * weight;
+            weighted = weighted || weight != 0;
+        } while (++i < pose.rig.influence_count);
     if (!weighted)
         return;
     mat4x3 matrix = transpose(sum);

@@ -20,7 +20,8 @@ void main() {
     uvec2 pixel = screen_pixel();
     uvec4 ids = in_picture(pixel) ? load_ids(SCREEN_VIEW, pixel) : uvec4(0);
     uint leaders = leaders_of(ids >> TRIANGLE_BITS);
-    if (subgroupAny(leaders != 0)) do {
-        claim(leaders != 0 ? pick(ids, take_bit(leaders)) : 0);
-    } while (MSAA && subgroupAny(leaders != 0));
+    if (subgroupAny(leaders != 0))
+        do {
+            claim(leaders != 0 ? pick(ids, take_bit(leaders)) : 0);
+        } while (MSAA && subgroupAny(leaders != 0));
 }

@@ -50,7 +50,8 @@ void store_attributes(uint index, Vertex vertex, uint flags) {
     if ((flags & ATTRIBUTE_NORMAL) != 0)
         WRITABLE(uint, frame.deform.cache).at[at++] = pack_direction(vertex.normal);
     if ((flags & ATTRIBUTE_TANGENT) != 0)
-        WRITABLE(uint, frame.deform.cache).at[at++] = pack_direction(vertex.tangent.xyz) & ~1u | uint(vertex.tangent.w < 0);
+        WRITABLE(uint, frame.deform.cache).at[at++] =
+            pack_direction(vertex.tangent.xyz) & ~1u | uint(vertex.tangent.w < 0);
     if ((flags & ATTRIBUTE_UV0) != 0)
         store_words(at, floatBitsToUint(vertex.uvs.xy));
     if ((flags & ATTRIBUTE_UV1) != 0)
@@ -86,12 +87,14 @@ vec3 line_corner(uint placement, vec3 position, vec3 other, uint corner, out flo
     vec2 inside = vec2(a.w - a.z, b.w - b.z), along = (b.xy * a.w - a.xy * b.w) * frame.target.half_size;
     cut = inside.x < 0 && inside.y > 0 ? inside.x / (inside.x - inside.y) : 0;
     along = unit(vec3(along / max(max(abs(along.x), abs(along.y)), 1e-30), 0)).xy * ((corner & 2) != 0 ? -1 : 1);
-    return stepped(placement, mix(position, other, cut), mix(a.w, b.w, cut), vec2(along.y, -along.x) * side_of(corner, PLACEMENT(placement).flags));
+    return stepped(placement, mix(position, other, cut), mix(a.w, b.w, cut),
+                   vec2(along.y, -along.x) * side_of(corner, PLACEMENT(placement).flags));
 }
 
 Vertex mixed(Vertex a, Vertex b, float t) {
-    return Vertex(mix(a.position, b.position, t), mix(a.previous_position, b.previous_position, t), mix(a.normal, b.normal, t),
-                  mix(a.tangent, b.tangent, t), mix(a.uvs, b.uvs, t), mix(a.color, b.color, t));
+    return Vertex(mix(a.position, b.position, t), mix(a.previous_position, b.previous_position, t),
+                  mix(a.normal, b.normal, t), mix(a.tangent, b.tangent, t), mix(a.uvs, b.uvs, t),
+                  mix(a.color, b.color, t));
 }
 
 // ---- Runs
@@ -109,13 +112,15 @@ void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool 
     if (is_point)
         position = point_corner(run.placement, position, number);
     if (is_line) {
-        Vertex other = deformed(run.placement, frame.scene.vertices.at[run.first_source + (stored ^ 1)], with_attributes);
+        Vertex other =
+            deformed(run.placement, frame.scene.vertices.at[run.first_source + (stored ^ 1)], with_attributes);
         float cut;
         position = line_corner(run.placement, position, in_wind(other.position, flags, bend), number, cut);
         vertex = mixed(vertex, other, cut);
     }
     if (LIST != SHOWN_RUNS)
-        WRITABLE(uvec4, frame.deform.arena).at[index] = uvec4(floatBitsToUint(position), (flags & FLAGS_CACHED) != 0 ? index : source.index);
+        WRITABLE(uvec4, frame.deform.arena).at[index] =
+            uvec4(floatBitsToUint(position), (flags & FLAGS_CACHED) != 0 ? index : source.index);
     if (with_attributes)
         store_attributes(index, vertex, flags);
 }
@@ -124,12 +129,16 @@ void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool 
 uint write_run(uint first_vertex) {
     Run run = RUN(first_vertex);
     uint flags = PLACEMENT(run.placement).flags;
-    bool with_attributes = LIST == SHOWN_RUNS || frame.deform.cache_stride != 0 && (flags & FLAGS_CACHED) != 0 && needs_early_attributes(flags);
-    vec2 bend = WIND ? bend_of(frame.scene.draws.at[PLACEMENT(run.placement).draw], PLACEMENT(run.placement).material, frame.scene.now) : vec2(0);
+    bool with_attributes = LIST == SHOWN_RUNS || frame.deform.cache_stride != 0 && (flags & FLAGS_CACHED) != 0 &&
+                                                     needs_early_attributes(flags);
+    vec2 bend = WIND ? bend_of(frame.scene.draws.at[PLACEMENT(run.placement).draw], PLACEMENT(run.placement).material,
+                               frame.scene.now)
+                     : vec2(0);
     uint number = LANE;
-    if (number < run.vertex_count) do {
-        write_vertex(run, flags, bend, number, first_vertex + number, with_attributes);
-    } while ((number += SUBGROUP_SIZE) < run.vertex_count);
+    if (number < run.vertex_count)
+        do {
+            write_vertex(run, flags, bend, number, first_vertex + number, with_attributes);
+        } while ((number += SUBGROUP_SIZE) < run.vertex_count);
     return with_attributes ? run.vertex_count : 0;
 }
 

@@ -22,10 +22,12 @@ float greatest_bend(uint material) {
 // cosines, and cheaper. Precise, so that all clusters of a draw get the same bits.
 vec2 bend_of(Draw draw, uint material, Moment moment) {
     vec3 root = draw.position_high, wind = moment.wind_direction;
-    precise vec3 turns = moment.wind_phases + vec3(-dot(root, wind) / GUST_LENGTH, root.x * 0.71 + root.z * 0.37, root.z * 0.83 - root.x * 0.29);
+    precise vec3 turns = moment.wind_phases + vec3(-dot(root, wind) / GUST_LENGTH, root.x * 0.71 + root.z * 0.37,
+                                                   root.z * 0.83 - root.x * 0.29);
     precise vec3 ramps = abs(2 * fract(turns) - 1), waves = ramps * ramps * (6 - 4 * ramps) - 1;
     precise vec3 own = wind * draw.linear;
-    precise vec2 along = own.xz * (frame.scene.sways.at[material] * moment.wind_strength * inversesqrt(max(dot(own, own), 1e-36)));
+    precise vec2 along =
+        own.xz * (frame.scene.sways.at[material] * moment.wind_strength * inversesqrt(max(dot(own, own), 1e-36)));
     precise vec2 bend = along * (0.3 + 0.45 * waves.x + 0.2 * waves.y) + vec2(-along.y, along.x) * (0.25 * waves.z);
     return bend;
 }

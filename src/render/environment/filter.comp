@@ -13,7 +13,9 @@ layout(push_constant, scalar) uniform Arguments {
 vec3 direction_of(uint face, vec2 position) {
     vec2 at = position * 2 / job.size - 1;
     float side = (face & 1) == 0 ? 1 : -1;
-    return normalize(face < 2 ? vec3(side, -at.y, -side * at.x) : face < 4 ? vec3(at.x, side, side * at.y) : vec3(side * at.x, -at.y, side));
+    return normalize(face < 2   ? vec3(side, -at.y, -side * at.x)
+                     : face < 4 ? vec3(at.x, side, side * at.y)
+                                : vec3(side * at.x, -at.y, side));
 }
 
 // A square of taps, so that no texel of a fine panorama is missed.

@@ -8,7 +8,8 @@
 // `depth` is the sample's. Leaving out what the class names must not change the colour of the triangle that it leads.
 uint light_class(uint view, uvec2 pixel, uint sample_index, float depth) {
     bool local_lights = frame.light.local.count != 0 && groups_in(froxel_at(view, pixel, depth)) != 0;
-    return (sun_visibility(view, pixel, sample_index) > 0 ? 0 : CLASS_NO_SUN) | (local_lights ? 0 : CLASS_NO_LOCAL_LIGHTS);
+    return (sun_visibility(view, pixel, sample_index) > 0 ? 0 : CLASS_NO_SUN) |
+           (local_lights ? 0 : CLASS_NO_LOCAL_LIGHTS);
 }
 
 #endif

@@ -82,7 +82,8 @@ bool receive(Light light, ShadingPoint point, out Incident incident) {
 // The sun comes first, and then the others in the scene's order.
 bool next_light(inout LightCursor cursor, ShadingPoint point, out Incident incident) {
     bool found = cursor.sun > 0;
-    incident = Incident(frame.light.sun.to_sun, frame.light.sun.illuminance * cursor.sun, frame.light.sun.angular_radius);
+    incident =
+        Incident(frame.light.sun.to_sun, frame.light.sun.illuminance * cursor.sun, frame.light.sun.angular_radius);
     cursor.sun = 0;
     if (LOCAL_LIGHTS_MAY_REACH)
         for (uint index; !found && next_in_froxel(cursor.local, index);)

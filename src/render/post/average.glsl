@@ -32,7 +32,8 @@ Average opaque_average(uint view, uvec2 pixel, bool with_environment) {
     Average average = NO_SAMPLES;
     vec3 one_radiance;
     if (shared_radiance(view, pixel, one_radiance))
-        return Average(one_radiance * SAMPLES / (1 + luminance(one_radiance)), SAMPLES / (1 + luminance(one_radiance)), SAMPLES);
+        return Average(one_radiance * SAMPLES / (1 + luminance(one_radiance)), SAMPLES / (1 + luminance(one_radiance)),
+                       SAMPLES);
     uint leaders = load_leaders(view, pixel);
     vec4 first = load_radiance(view, pixel, 0); // nearly always wanted, so it does not wait for the leaders
     first = mix(vec4(0), first, bvec4((leaders & 1) != 0));

@@ -1,8 +1,8 @@
 // The outputs that describe one surface: that of each pixel's sample 0. Nothing here is blended.
 #version 460
 #include "render/post/outputs.glsl"
-#include "render/transparent/nearest.glsl"
 #include "render/shading/triangle.glsl"
+#include "render/transparent/nearest.glsl"
 
 void export_geometry(uint id, uvec2 pixel) {
     uvec2 ids = uvec2(~0u, 0);
@@ -20,7 +20,8 @@ void export_geometry(uint id, uvec2 pixel) {
         // just outside the triangle, where a plane seen edge-on is anywhere.
         vec3 corners;
         [[unroll]] for (uint i = 0; i < 3; i++)
-            corners[i] = dot(load_vertex(load_placed(triangle.placement), triangle.corners[i]).position, VIEW(SCREEN_VIEW).forward);
+            corners[i] = dot(load_vertex(load_placed(triangle.placement), triangle.corners[i]).position,
+                             VIEW(SCREEN_VIEW).forward);
         distance = clamp(dot(corners, weights), min3(corners), max3(corners));
         if ((frame.scene.materials.at[PLACEMENT(triangle.placement).material].features & FEATURE_DEPTH_OFFSET) != 0)
             distance = distance_at_depth(SCREEN_VIEW, load_depth(SCREEN_VIEW, pixel, 0));
@@ -39,7 +40,8 @@ void export_surface(uint id, uvec2 pixel) {
     write_floats(OUTPUT_EMISSIVE, 3, unpack_radiance(texel.emissive));
     write_floats(OUTPUT_VELOCITY, 2, texel.velocity.xyxy);
     [[unroll]] for (uint i = 0; i < 3 && wants(OUTPUT_MATERIAL); i++)
-        WRITABLE(uint8_t, frame.post.outputs[OUTPUT_MATERIAL]).at[output_pixel() * 3 + i] = uint8_t(byte_of(texel.material, i));
+        WRITABLE(uint8_t, frame.post.outputs[OUTPUT_MATERIAL]).at[output_pixel() * 3 + i] =
+            uint8_t(byte_of(texel.material, i));
 }
 
 void main() {

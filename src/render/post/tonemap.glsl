@@ -26,7 +26,10 @@ vec3 aces(vec3 color) {
 
 vec3 tonemap(vec3 radiance) {
     uint curve = frame.post.tonemap;
-    return clamp(curve == TONEMAP_NEUTRAL ? neutral(radiance) : curve == TONEMAP_ACES ? aces(radiance) : radiance, 0, 1);
+    return clamp(curve == TONEMAP_NEUTRAL ? neutral(radiance)
+                 : curve == TONEMAP_ACES  ? aces(radiance)
+                                          : radiance,
+                 0, 1);
 }
 
 #endif

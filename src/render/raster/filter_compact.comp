@@ -1,6 +1,6 @@
-// A subgroup for each compact cluster. It transforms each vertex once, and drops the triangles that lie between samples,
-// which in a dense mesh is nearly all, and then those that face away. The rest wait until each lane has one. Then they
-// are queued by size or, if most are tiny, drawn here.
+// A subgroup for each compact cluster. It transforms each vertex once, and drops the triangles that lie between
+// samples, which in a dense mesh is nearly all, and then those that face away. The rest wait until each lane has one.
+// Then they are queued by size or, if most are tiny, drawn here.
 #version 460
 #include "render/raster/outbox.glsl"
 #include "render/raster/small.glsl"
@@ -12,8 +12,8 @@ const bool DRAWS_TINY = !MASKED && !MSAA;
 const bool LOOPS = SUBGROUP_SIZE < 32;
 const uint TOGETHER = LOOPS ? 1 : CLUSTER_VERTICES / SUBGROUP_SIZE;
 
-// A position is 16 bits of each coordinate, from a pixel that is 128 before its cluster's first vertex. It is shifted so
-// that the bits above CELL_BITS are next_cell.
+// A position is 16 bits of each coordinate, from a pixel that is 128 before its cluster's first vertex. It is shifted
+// so that the bits above CELL_BITS are next_cell.
 shared uint vertex_positions[GROUP_SUBGROUPS][CLUSTER_VERTICES];
 shared float vertex_depths[GROUP_SUBGROUPS][CLUSTER_VERTICES];
 // The corners of the cluster's triangles that are kept, in the order of positive area, with their numbers in byte 3.
@@ -45,7 +45,8 @@ void sort_waiting() {
     ScreenTriangle t = ScreenTriangle(start + offset_of(waiting.positions.x), start + offset_of(waiting.positions.y),
                                       start + offset_of(waiting.positions.z), waiting.depths);
     PixelBox box = pixel_box(t);
-    bool exists = all(bvec2(box.has_samples, LANE < waiting_count)), tiny = all(bvec2(exists, pixels_in(box) <= TINY_PIXELS));
+    bool exists = all(bvec2(box.has_samples, LANE < waiting_count));
+    bool tiny = all(bvec2(exists, pixels_in(box) <= TINY_PIXELS));
     if (DRAWS_TINY && lane_count(ballot(tiny)) >= min(SUBGROUP_SIZE / 4, lane_count(ballot(exists))) && tiny) {
         Triangle unmasked;
         draw_small(t, box, waiting.view, waiting.id, unmasked);
@@ -66,7 +67,8 @@ uint transform_vertices(CompactCluster cluster) {
         [[unroll]] for (uint i = 0; i < TOGETHER; i++) {
             uint number = first + i * SUBGROUP_SIZE + LANE;
             if (i == 0 || i + 1 < TOGETHER || number <= last) {
-                ScreenVertex vertex = snap(clip_position(clip_from_object, cluster_vertex(vertices, min(number, last)).position));
+                ScreenVertex vertex =
+                    snap(clip_position(clip_from_object, cluster_vertex(vertices, min(number, last)).position));
                 if (i == 0 && first == 0)
                     pixel = (subgroupBroadcast(vertex.position, 0) >> SUBPIXEL_BITS) - 128;
                 uvec2 shifted = vertex.position - start_of(pixel);
@@ -87,7 +89,9 @@ bool straddle_a_sample(uvec3 positions) {
 
 // Past the cluster's end, a triangle with no area.
 uint load_corners(CompactCluster cluster, uint number) {
-    return number <= (cluster.id & TRIANGLE_MASK) ? frame.scene.triangles.at[WITHIN_BUFFER(cluster.first_triangle + number, 4)] : 0;
+    return number <= (cluster.id & TRIANGLE_MASK)
+               ? frame.scene.triangles.at[WITHIN_BUFFER(cluster.first_triangle + number, 4)]
+               : 0;
 }
 
 #define AT_CORNERS(type, values, corners) \
@@ -128,7 +132,8 @@ void filter_cluster(CompactCluster cluster) {
     uint corners[TOGETHER];
     [[unroll]] for (uint i = 0; i < TOGETHER && !LOOPS; i++)
         corners[i] = load_corners(cluster, i * SUBGROUP_SIZE + LANE);
-    uint flags = PLACEMENT(cluster.placement & PLACEMENT_MASK).flags, view = PLACEMENT(cluster.placement & PLACEMENT_MASK).view;
+    uint placement = cluster.placement & PLACEMENT_MASK;
+    uint flags = PLACEMENT(placement).flags, view = PLACEMENT(placement).view;
     uint pixel = transform_vertices(cluster);
     subgroup_sync();
 

@@ -22,7 +22,8 @@ void list_huge(bool exists, ScreenTriangle t, uint view, uint id) {
     if (exists && place < frame.raster.huge_capacity) {
         const uvec2 TILE = uvec2(TILE_WIDTH, TILE_HEIGHT);
         WRITABLE(HugeTriangle, frame.raster.huge).at[at] = HugeTriangle(uvec2[](t.a, t.b, t.c), t.depths, id);
-        WRITABLE(uvec2, frame.raster.huge_boxes).at[at] = uvec2(pack_halves(box.begin / TILE), pack_halves((box.end - 1) / TILE));
+        WRITABLE(uvec2, frame.raster.huge_boxes).at[at] =
+            uvec2(pack_halves(box.begin / TILE), pack_halves((box.end - 1) / TILE));
     }
 }
 
@@ -59,9 +60,10 @@ void main() {
     do {
         uint last_id = wide_cluster(i / WIDE_PARTS);
         uint first_id = (last_id & ~TRIANGLE_MASK) + i % WIDE_PARTS * SUBGROUP_SIZE;
-        if (first_id <= last_id) do {
-            filter_triangles(first_id + LANE, last_id);
-        } while (WIDE_PARTS == 1 && (first_id += SUBGROUP_SIZE) - 1 < last_id);
+        if (first_id <= last_id)
+            do {
+                filter_triangles(first_id + LANE, last_id);
+            } while (WIDE_PARTS == 1 && (first_id += SUBGROUP_SIZE) - 1 < last_id);
     } while ((i += subgroups_in_dispatch()) < count);
     send_outbox();
 }

@@ -27,14 +27,16 @@ vec2 depth_slope() {
 }
 
 #ifdef CUSTOM
-// For gl_FragDepth, which all samples share. The pixel's centre can be off the triangle, and nearer than culling allows.
+// For gl_FragDepth, which all samples share. The pixel's centre can be off the triangle, and nearer than culling
+// allows.
 float written_depth(vec2 slope) {
-    return pushed_depth(PLACEMENT(placement_and_id.x).view, depth_at_sample(slope, max(findLSB(gl_SampleMaskIn[0]), 0)));
+    return pushed_depth(PLACEMENT(placement_and_id.x).view,
+                        depth_at_sample(slope, max(findLSB(gl_SampleMaskIn[0]), 0)));
 }
 #endif
 
-// How many of the hardware's steps in x and y lead to the point that the pixel's centre sees. Every varying is linear on
-// the triangle's plane, so this is exact.
+// How many of the hardware's steps in x and y lead to the point that the pixel's centre sees. Every varying is linear
+// on the triangle's plane, so this is exact.
 vec2 steps_to_center() {
     vec2 ndc = ndc_of(gl_FragCoord.xy);
     vec3 dx = dFdx(clip), dy = dFdy(clip);
@@ -47,8 +49,9 @@ vec2 steps_to_center() {
 Fragment gather_fragment() {
     vec2 steps = UNDOES_SNAPPING ? steps_to_center() : vec2(0);
     Fragment fragment;
-    fragment.at = Vertex(AT_CENTER(position), GBUFFER ? AT_CENTER(previous_position) : AT_CENTER(position), AT_CENTER(normal),
-                         AT_CENTER(tangent), AT_CENTER(uvs), has_feature(FEATURE_VERTEX_COLOR) ? AT_CENTER(color) : vec4(1));
+    fragment.at =
+        Vertex(AT_CENTER(position), GBUFFER ? AT_CENTER(previous_position) : AT_CENTER(position), AT_CENTER(normal),
+               AT_CENTER(tangent), AT_CENTER(uvs), has_feature(FEATURE_VERTEX_COLOR) ? AT_CENTER(color) : vec4(1));
     if (QUAD_DERIVATIVES) {
         fragment.uvs_dx = QUAD_DX(fragment.at.uvs);
         fragment.uvs_dy = QUAD_DY(fragment.at.uvs);

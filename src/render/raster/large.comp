@@ -31,29 +31,31 @@ void draw(Piece piece, Mask mask) {
         float tested_depth = unclamped_depth(piece.plane, tested);
         uint tested_at = pixel_index(0, tested) * SAMPLES;
         uvec2 lanes = ballot(all(lessThan(tested, piece.end)) && all_inside(tested_inside + to_innermost));
-        if (any_left(lanes)) do {
-            uint lane = take_lane(lanes), at = subgroupBroadcast(tested_at, lane);
-            ivec3 inside = subgroupBroadcast(tested_inside, lane);
-            float step_depth = subgroupBroadcast(tested_depth, lane), depths[2];
-            ivec2 pixel = MASKED ? subgroupBroadcast(tested, lane) + own_pixel() : ivec2(0);
-            bool covered[2];
-            [[unroll]] for (int i = 0; i < 2; i++) {
-                depths[i] = clamp_depth(piece.plane, step_depth + rises[i]);
-                covered[i] = all_inside(inside + changes[i]);
-                if (MASKED && covered[i])
-                    covered[i] = depths[i] >= drawn_depth(piece.view, min(pixel + patches[i], ivec2(frame.target.size) - 1), LANE % SAMPLES, at + own_at[i]);
-            }
-            if (MASKED && (covered[0] || covered[1])) {
-                bool passed[2] = {passes(mask, pixel + patches[0]), passes(mask, pixel + patches[1])};
-                covered = bool[](covered[0] && passed[0], covered[1] && passed[1]);
-            }
-            [[unroll]] for (int i = 0; i < 2; i++) {
-                if (TRANSPARENT)
-                    add_own_layer(piece, pixel + patches[i], covered[i], depths[i]);
-                else if (covered[i])
-                    write_sample(at + own_at[i], depths[i], piece.id);
-            }
-        } while (any_left(lanes));
+        if (any_left(lanes))
+            do {
+                uint lane = take_lane(lanes), at = subgroupBroadcast(tested_at, lane);
+                ivec3 inside = subgroupBroadcast(tested_inside, lane);
+                float step_depth = subgroupBroadcast(tested_depth, lane), depths[2];
+                ivec2 pixel = MASKED ? subgroupBroadcast(tested, lane) + own_pixel() : ivec2(0);
+                bool covered[2];
+                [[unroll]] for (int i = 0; i < 2; i++) {
+                    depths[i] = clamp_depth(piece.plane, step_depth + rises[i]);
+                    covered[i] = all_inside(inside + changes[i]);
+                    ivec2 inner = min(pixel + patches[i], ivec2(frame.target.size) - 1);
+                    if (MASKED && covered[i])
+                        covered[i] = depths[i] >= drawn_depth(piece.view, inner, LANE % SAMPLES, at + own_at[i]);
+                }
+                if (MASKED && (covered[0] || covered[1])) {
+                    bool passed[2] = {passes(mask, pixel + patches[0]), passes(mask, pixel + patches[1])};
+                    covered = bool[](covered[0] && passed[0], covered[1] && passed[1]);
+                }
+                [[unroll]] for (int i = 0; i < 2; i++) {
+                    if (TRANSPARENT)
+                        add_own_layer(piece, pixel + patches[i], covered[i], depths[i]);
+                    else if (covered[i])
+                        write_sample(at + own_at[i], depths[i], piece.id);
+                }
+            } while (any_left(lanes));
     } while ((first += int(SUBGROUP_SIZE)) < count);
 }
 
@@ -112,10 +114,11 @@ void main() {
     for (uint first = subgroup_in_dispatch(); first < work.count; first += stride * BATCH) {
         uvec2 lanes = ballot(LANE < BATCH && set_up_piece(work, first + LANE * stride));
         subgroup_sync();
-        if (any_left(lanes)) do {
-            uint lane = take_lane(lanes);
-            draw(PIECE(lane), MASK(lane));
-        } while (any_left(lanes));
+        if (any_left(lanes))
+            do {
+                uint lane = take_lane(lanes);
+                draw(PIECE(lane), MASK(lane));
+            } while (any_left(lanes));
         subgroup_sync();
     }
 }

@@ -11,7 +11,8 @@ layout(push_constant) uniform Arguments {
 
 shared uint cursors[MAX_STREAMS];
 
-#define GROUP_COUNT(stream, group) WRITABLE(uint, frame.hardware.group_counts).at[(stream) * frame.hardware.group_count + (group)]
+#define GROUP_COUNT(stream, group) \
+    WRITABLE(uint, frame.hardware.group_counts).at[(stream) * frame.hardware.group_count + (group)]
 
 uint groups_in_use() {
     return divide_up(min(COUNTERS.slots, frame.cull.slot_capacity), ORDER_GROUP_SLOTS);
@@ -54,7 +55,8 @@ void sort_slots(uint first) {
 
 void sort_group(uint group) {
     for (uint stream = LANE; stream < frame.hardware.stream_count; stream += SUBGROUP_SIZE)
-        cursors[stream] = STEP == ORDER_WRITE ? frame.hardware.streams.at[MAX_STREAMS + stream] + GROUP_COUNT(stream, group) : 0;
+        cursors[stream] =
+            STEP == ORDER_WRITE ? frame.hardware.streams.at[MAX_STREAMS + stream] + GROUP_COUNT(stream, group) : 0;
     subgroup_sync();
     for (uint i = 0; i < ORDER_GROUP_SLOTS; i += SUBGROUP_SIZE)
         sort_slots(group * ORDER_GROUP_SLOTS + i);

@@ -30,11 +30,12 @@ void send_outbox() {
     [[unroll]] for (uint first = 0; first < SIZE_CLASSES; first += SUBGROUP_SIZE) {
         uint size = first + LANE;
         if (size < SIZE_CLASSES && OUTBOX_COUNT(size) != 0)
-            OUTBOX_COUNT(size) = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_TRIANGLES(phase, LIST, size)].count, OUTBOX_COUNT(size));
+            OUTBOX_COUNT(size) = reserve(QUEUE_TRIANGLES(phase, LIST, size), OUTBOX_COUNT(size));
     }
     subgroup_sync();
     [[unroll]] for (uint i = 0; i < OUTBOX_DEPTH; i++) {
-        uint tag = unpack_halves(outbox_tags[i / 2])[i % 2], size = max(tag % 8, 1) - 1, place = OUTBOX_COUNT(size) + tag / 8;
+        uint tag = unpack_halves(outbox_tags[i / 2])[i % 2], size = max(tag % 8, 1) - 1,
+             place = OUTBOX_COUNT(size) + tag / 8;
         TriangleQueue queue = SIZE_QUEUE(size);
         if (all(bvec2(tag != 0, place < queue.capacity)))
             WRITABLE(uint, frame.raster.triangles).at[queue.first + place] = outbox_ids[i];

@@ -6,7 +6,11 @@
 #include "render/raster/triangle.glsl"
 
 const int PATCH_PIXELS = int(SUBGROUP_SIZE / SAMPLES);
-const int PATCH_WIDTH = PATCH_PIXELS >= 64 ? 16 : PATCH_PIXELS >= 32 ? 8 : PATCH_PIXELS >= 8 ? 4 : PATCH_PIXELS >= 2 ? 2 : 1;
+const int PATCH_WIDTH = PATCH_PIXELS >= 64   ? 16
+                        : PATCH_PIXELS >= 32 ? 8
+                        : PATCH_PIXELS >= 8  ? 4
+                        : PATCH_PIXELS >= 2  ? 2
+                                             : 1;
 const int PATCH_HEIGHT = PATCH_PIXELS / PATCH_WIDTH;
 
 ivec2 own_pixel() {
@@ -37,11 +41,12 @@ shared Mask masks[GROUP_SUBGROUPS][MASKED ? BATCH : 1];
 
 #define MASK(lane) masks[subgroup_in_group()][MASKED ? (lane) : 0]
 
-// The box is a tile, or the triangle is not huge. Either way no edge value changes by 2^30 from the box's centre, so one
-// that is larger there can be clamped and keep its sign.
+// The box is a tile, or the triangle is not huge. Either way no edge value changes by 2^30 from the box's centre, so
+// one that is larger there can be clamped and keep its sign.
 Piece piece_of(ScreenTriangle t, ivec2 begin, ivec2 end, uint view, uint id) {
     Edges edges = edges_of(t);
-    ivec2 to_center = (end - begin << CELLS_PER_PIXEL_BITS) / 2, center = first_cell_center(begin) + (to_center << CELL_BITS);
+    ivec2 to_center = (end - begin << CELLS_PER_PIXEL_BITS) / 2,
+          center = first_cell_center(begin) + (to_center << CELL_BITS);
     i64vec3 wide = i64vec3(edges.normal_x) * i64vec3(center.x - edges.origin_x) +
                    i64vec3(edges.normal_y) * i64vec3(center.y - edges.origin_y) + edges.bias;
     ivec3 inside = ivec3(clamp(wide >> CELL_BITS, -(1 << 30) + 1, (1 << 30) - 1));

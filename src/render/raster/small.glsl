@@ -14,7 +14,9 @@ void draw_small(ScreenTriangle t, PixelBox box, uint view, uint id, Triangle sou
     // Products may wrap, since the sums that they end in are small.
     Edges edges = edges_of(t);
     ivec2 origin = first_cell_center(begin);
-    ivec3 inside = edges.normal_x * (origin.x - edges.origin_x) + edges.normal_y * (origin.y - edges.origin_y) + edges.bias >> CELL_BITS;
+    ivec3 inside =
+        edges.normal_x * (origin.x - edges.origin_x) + edges.normal_y * (origin.y - edges.origin_y) + edges.bias >>
+        CELL_BITS;
     DepthPlane plane = depth_plane(t, float(small_twice_area(t.a, t.b, t.c)));
     float corner_depth = unclamped_depth(plane, begin);
 
@@ -43,7 +45,8 @@ void draw_small(ScreenTriangle t, PixelBox box, uint view, uint id, Triangle sou
                 write_sample(at + i, depths[i], id);
         }
         if (TRANSPARENT)
-            add_layer(view, begin + ivec2(offset), samples, clamp_depth(plane, center_depth(plane, pixel_depth, ivec2(0))), id);
+            add_layer(view, begin + ivec2(offset), samples,
+                      clamp_depth(plane, center_depth(plane, pixel_depth, ivec2(0))), id);
         bool row_ends = offset.x == last.x;
         offset = row_ends ? vec2(0, offset.y + 1) : vec2(offset.x + 1, offset.y);
         inside += row_ends ? next_row : next_pixel;

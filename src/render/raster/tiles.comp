@@ -8,7 +8,7 @@ const bool CLEARS = (VARIANT & TILES_CLEAR) != 0;
 
 // A region is this many patches.
 const int COLUMNS = MASKED ? 1 : 2, ROWS = MASKED ? 2 : 4, PATCHES = COLUMNS * ROWS;
-#define REGION ivec2(COLUMNS * PATCH_WIDTH, ROWS * PATCH_HEIGHT)
+#define REGION (ivec2(COLUMNS, ROWS) * ivec2(PATCH_WIDTH, PATCH_HEIGHT))
 #define TILE ivec2(TILE_WIDTH, TILE_HEIGHT)
 #define VIEW_INDEX gl_WorkGroupID.z
 
@@ -48,7 +48,8 @@ void draw_in_region(Piece own, uint lane, ivec2 region, ivec3 inside, float corn
     [[unroll]] for (int i = 0; i < PATCHES; i++) {
         float depth = clamp_depth(piece.plane, corner_depth + sample_rise(piece.plane, own_cell(patch_offset(i))));
         uint64_t value = sample_value(depth, piece.id);
-        bool wins = all_inside(inside + change_over(piece, patch_offset(i) << CELLS_PER_PIXEL_BITS)) && value >= best[i] + uint(!TRANSPARENT);
+        bool wins = all_inside(inside + change_over(piece, patch_offset(i) << CELLS_PER_PIXEL_BITS)) &&
+                    value >= best[i] + uint(!TRANSPARENT);
         if (MASKED && wins)
             wins = passes(MASK(lane), region + patch_offset(i) + own_pixel());
         if (TRANSPARENT)
@@ -81,13 +82,14 @@ void draw_region(ivec2 region, bool exists, Piece own, bool fresh) {
             before[i] = fresh ? 0 : CLEARS ? read_sample(patch_at) : sample_value(depth_in(patch_at), 0);
         best[i] = before[i];
     }
-    if (next > farthest_in_region()) do {
-        uvec2 lanes = ballot(nearest == next);
-        uint lane = take_lane(lanes);
-        draw_in_region(own, lane, region, subgroupBroadcast(inside, lane), subgroupBroadcast(corner_depth, lane));
-        nearest = LANE == lane ? 0 : nearest;
-        next = subgroupMax(nearest);
-    } while (next > farthest_in_region());
+    if (next > farthest_in_region())
+        do {
+            uvec2 lanes = ballot(nearest == next);
+            uint lane = take_lane(lanes);
+            draw_in_region(own, lane, region, subgroupBroadcast(inside, lane), subgroupBroadcast(corner_depth, lane));
+            nearest = LANE == lane ? 0 : nearest;
+            next = subgroupMax(nearest);
+        } while (next > farthest_in_region());
 
     [[unroll]] for (int i = 0; i < PATCHES; i++) {
         uint patch_at = at + pixel_index(0, patch_offset(i)) * SAMPLES;
@@ -102,7 +104,8 @@ void draw_found(ivec2 tile, uint first, uint count, bool fresh) {
     Piece own;
     if (LANE < count) {
         HugeTriangle huge = frame.raster.huge.at[FOUND[first + LANE]];
-        ScreenTriangle t = ScreenTriangle(ivec2(huge.corners[0]), ivec2(huge.corners[1]), ivec2(huge.corners[2]), huge.depths);
+        ScreenTriangle t =
+            ScreenTriangle(ivec2(huge.corners[0]), ivec2(huge.corners[1]), ivec2(huge.corners[2]), huge.depths);
         own = piece_of(t, tile, tile + TILE, VIEW_INDEX, huge.id);
         if (MASKED)
             MASK(LANE) = mask_of(load_triangle(huge.id), tile);
@@ -111,9 +114,10 @@ void draw_found(ivec2 tile, uint first, uint count, bool fresh) {
     bool exists = LANE < count && all_inside(own.inside + greatest_change(own, TILE));
     const uint ACROSS = TILE_WIDTH / (COLUMNS * PATCH_WIDTH), REGIONS = ACROSS * TILE_HEIGHT / (ROWS * PATCH_HEIGHT);
     uint i = 0;
-    if (fresh || subgroupAny(exists)) [[dont_unroll]] do {
-        draw_region(tile + ivec2(i % ACROSS, i / ACROSS) * REGION, exists, own, fresh);
-    } while (++i < REGIONS);
+    if (fresh || subgroupAny(exists)) [[dont_unroll]]
+        do {
+            draw_region(tile + ivec2(i % ACROSS, i / ACROSS) * REGION, exists, own, fresh);
+        } while (++i < REGIONS);
     subgroup_sync();
 }
 
@@ -127,23 +131,24 @@ void main() {
     uint count = 0;
     bool fresh = CLEARS;
     do {
-        if (count < SUBGROUP_SIZE) do {
-            // With the top bit of each half set, one subtraction compares both coordinates.
-            const uint GUARDS = 0x80008000u;
-            uvec2 boxes[SCANNED];
-            [[unroll]] for (uint i = 0; i < SCANNED; i++) {
-                uint number = first + i * SUBGROUP_SIZE + LANE;
-                boxes[i] = number < end ? frame.raster.huge_boxes.at[number] : uvec2(~GUARDS, 0);
-            }
-            [[unroll]] for (uint i = 0; i < SCANNED; i++) {
-                uint own = pack_halves(tile);
-                bool holds = ((own | GUARDS) - boxes[i].x & (boxes[i].y | GUARDS) - own & GUARDS) == GUARDS;
-                uvec2 lanes = ballot(holds);
-                if (holds)
-                    FOUND[count + lanes_before(lanes)] = first + i * SUBGROUP_SIZE + LANE;
-                count += lane_count(lanes);
-            }
-        } while ((first += SCANNED * SUBGROUP_SIZE) < end && count < SUBGROUP_SIZE);
+        if (count < SUBGROUP_SIZE)
+            do {
+                // With the top bit of each half set, one subtraction compares both coordinates.
+                const uint GUARDS = 0x80008000u;
+                uvec2 boxes[SCANNED];
+                [[unroll]] for (uint i = 0; i < SCANNED; i++) {
+                    uint number = first + i * SUBGROUP_SIZE + LANE;
+                    boxes[i] = number < end ? frame.raster.huge_boxes.at[number] : uvec2(~GUARDS, 0);
+                }
+                [[unroll]] for (uint i = 0; i < SCANNED; i++) {
+                    uint own = pack_halves(tile);
+                    bool holds = ((own | GUARDS) - boxes[i].x & (boxes[i].y | GUARDS) - own & GUARDS) == GUARDS;
+                    uvec2 lanes = ballot(holds);
+                    if (holds)
+                        FOUND[count + lanes_before(lanes)] = first + i * SUBGROUP_SIZE + LANE;
+                    count += lane_count(lanes);
+                }
+            } while ((first += SCANNED * SUBGROUP_SIZE) < end && count < SUBGROUP_SIZE);
         subgroup_sync();
         uint batch = min(count, MASKED ? BATCH : SUBGROUP_SIZE);
         count -= batch;

@@ -67,7 +67,8 @@ bool is_drawn(bool negative, uint flags) {
 bool orient(inout ScreenTriangle t, uint flags) {
     int64_t area = twice_area(t);
     bool negative = area < 0;
-    t = ScreenTriangle(t.a, mix(t.b, t.c, bvec2(negative)), mix(t.c, t.b, bvec2(negative)), mix(t.depths, t.depths.xzy, bvec3(negative)));
+    t = ScreenTriangle(t.a, mix(t.b, t.c, bvec2(negative)), mix(t.c, t.b, bvec2(negative)),
+                       mix(t.depths, t.depths.xzy, bvec3(negative)));
     return all(bvec2(area != 0, is_drawn(negative, flags)));
 }
 
@@ -100,7 +101,8 @@ int pixels_in(PixelBox box) {
     return (box.end.x - box.begin.x) * (box.end.y - box.begin.y);
 }
 
-// In subpixels. Samples are whole cells from here, so an edge value can drop its bits below CELL_BITS and keep its sign.
+// In subpixels. Samples are whole cells from here, so an edge value can drop its bits below CELL_BITS and keep its
+// sign.
 ivec2 first_cell_center(ivec2 pixel) {
     return pixel * SUBPIXELS + HALF_CELL;
 }

@@ -8,6 +8,6 @@ layout(location = 5) VARYING vec4 uvs;
 layout(location = 6) VARYING vec4 color;
 layout(location = 7) VARYING vec3 clip; // x, y and w
 
-// A GPU interpolates between corners that it has snapped, and so gives a point beside the pixel's centre. Where pictures
-// are compared or G-buffers are read, `clip` tells the fragment shader how far, and it moves the point back.
+// A GPU interpolates between corners that it has snapped, and so gives a point beside the pixel's centre. Where
+// pictures are compared or G-buffers are read, `clip` tells the fragment shader how far, and it moves the point back.
 const bool UNDOES_SNAPPING = (QUAD_DERIVATIVES || GBUFFER);

@@ -86,8 +86,9 @@ uint roles_of(uvec2 pixel) {
     uint flags = RATED_COARSE;
     [[unroll]] for (uint i = 0; i < 3; i++) {
         uvec2 next = pixel + uvec2(i != 1, i != 0) * 2, value = in_picture(next) ? load_sample(next, 0) : uvec2(0);
-        bool smooth_there = value.x == first.x || is_compatible(primary, value) &&
-                            !is_creased(depth, depths[i + 1], uintBitsToFloat(value.y), pixel_depth);
+        bool smooth_there =
+            value.x == first.x ||
+            is_compatible(primary, value) && !is_creased(depth, depths[i + 1], uintBitsToFloat(value.y), pixel_depth);
         flags |= smooth_there ? JOINS_RIGHT << i : 0;
     }
     // Triangles that meet within the quad must be shown to be in one plane, by the neighbours on both axes.
@@ -99,5 +100,6 @@ uint roles_of(uvec2 pixel) {
 void main() {
     uvec2 pixel = screen_pixel() * 2;
     if (pixel.x < frame.target.row_pixels && pixel.y * frame.target.row_pixels < frame.target.view_pixels)
-        WRITABLE(uint, frame.rate.roles).at[quad_index(SCREEN_VIEW, pixel)] = in_picture(pixel) ? roles_of(pixel) : ROLE_FULL;
+        WRITABLE(uint, frame.rate.roles).at[quad_index(SCREEN_VIEW, pixel)] =
+            in_picture(pixel) ? roles_of(pixel) : ROLE_FULL;
 }

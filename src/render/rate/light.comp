@@ -11,5 +11,6 @@ void main() {
     GBufferTexel texel = load_gbuffer(SCREEN_VIEW, pixel, 0);
     Surface surface = unpack_surface(texel);
     vec3 radiance = light_terms(surface, SCREEN_VIEW, pixel, 0, texel.distance, VARIANT);
-    WRITABLE(uvec2, frame.rate.coarse_radiance).at[quad_index(SCREEN_VIEW, pixel)] = pack_radiance(radiance / reflectance_to_share(surface), 0);
+    WRITABLE(uvec2, frame.rate.coarse_radiance).at[quad_index(SCREEN_VIEW, pixel)] =
+        pack_radiance(radiance / reflectance_to_share(surface), 0);
 }

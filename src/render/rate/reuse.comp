@@ -31,7 +31,8 @@ bool reuse(uvec2 pixel) {
     uint age = uint(radiance_and_age.w) + 1;
     if (!is_same(now, before) || age >= frame.rate.age_limit)
         return false;
-    WRITABLE(uvec2, frame.resolve.radiance).at[result_index(SCREEN_VIEW, pixel, 0)] = pack_radiance(radiance_and_age.rgb, age);
+    WRITABLE(uvec2, frame.resolve.radiance).at[result_index(SCREEN_VIEW, pixel, 0)] =
+        pack_radiance(radiance_and_age.rgb, age);
     return true;
 }
 

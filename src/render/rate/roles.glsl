@@ -55,7 +55,8 @@ bool shared_radiance(uint view, uvec2 pixel, out vec3 radiance) {
     uint role = role_byte(view, pixel), kind = role & ROLE_MASK;
     if (kind == ROLE_FULL || kind != ROLE_REUSED && !is_coarse(COARSE_MATERIAL))
         return false;
-    radiance = kind == ROLE_COPY && !DEFERRED ? interpolated_radiance(view, pixel, role) : load_radiance(view, pixel, 0).rgb;
+    radiance =
+        kind == ROLE_COPY && !DEFERRED ? interpolated_radiance(view, pixel, role) : load_radiance(view, pixel, 0).rgb;
     return true;
 }
 

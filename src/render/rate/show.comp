@@ -10,11 +10,13 @@ void main() {
     uint role = covered ? role_byte(SCREEN_VIEW, pixel) : ROLE_FULL, kind = role & ROLE_MASK;
     uint counts = subgroupAdd(uint(covered) << 8 * kind);
     if (LANE < 4 && byte_of(counts, LANE) != 0)
-        atomicAdd(WRITABLE(RoleCounts, frame.rate.counts).at[0].pixels[gl_WorkGroupID.x % ROLE_COUNT_SHARDS][LANE], byte_of(counts, LANE));
+        atomicAdd(WRITABLE(RoleCounts, frame.rate.counts).at[0].pixels[gl_WorkGroupID.x % ROLE_COUNT_SHARDS][LANE],
+                  byte_of(counts, LANE));
     if (VARIANT == 0 || !covered)
         return;
 
-    const vec3 RED = vec3(1, 0.15, 0.1), YELLOW = vec3(1, 0.85, 0.1), GREEN = vec3(0.1, 0.9, 0.2), BLUE = vec3(0.1, 0.35, 1);
+    const vec3 RED = vec3(1, 0.15, 0.1), YELLOW = vec3(1, 0.85, 0.1), GREEN = vec3(0.1, 0.9, 0.2),
+               BLUE = vec3(0.1, 0.35, 1);
     vec3 tint = kind == ROLE_FULL ? RED : kind == ROLE_REUSED ? BLUE : GREEN;
     if (VARIANT == 1 && kind == ROLE_FULL && (role & RATED_COARSE) != 0)
         tint = YELLOW;

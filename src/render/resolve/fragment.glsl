@@ -12,7 +12,8 @@ void store_shaded(Surface surface, Fragment fragment, uint samples) {
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, fragment.pixel, leader);
     // Outputs show sample 0, so only deferred lighting needs the others' surfaces.
     if (DEFERRED || GBUFFER && leader == 0)
-        WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, fragment.pixel, leader)] = pack_surface(surface, fragment, point);
+        WRITABLE(GBufferTexel, frame.resolve.gbuffer).at[result_index(view, fragment.pixel, leader)] =
+            pack_surface(surface, fragment, point);
     if (LIGHT && !DEFERRED)
         store_radiance(view, fragment.pixel, samples, light_surface(surface, point));
 }

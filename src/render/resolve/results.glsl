@@ -39,7 +39,8 @@ GBufferTexel load_gbuffer(uint view, uvec2 pixel, uint leader) {
     uvec2 words[4];
     [[unroll]] for (uint i = 0; i < 4; i++)
         words[i] = fetch_words(frame.forward.colors[ATTACHMENT_GBUFFER + i], view, pixel, leader);
-    return GBufferTexel(words[0].x, words[0].y, words[1].x, uintBitsToFloat(words[1].y), words[2], uintBitsToFloat(words[3]));
+    return GBufferTexel(words[0].x, words[0].y, words[1].x, uintBitsToFloat(words[1].y), words[2],
+                        uintBitsToFloat(words[3]));
 }
 
 #endif

@@ -17,7 +17,8 @@ struct TileScan {
 };
 
 uvec2 pixel_in_tile(uint number) {
-    return uvec2(subgroup_in_dispatch() * RESOLVE_TILE_WIDTH, gl_WorkGroupID.y * RESOLVE_TILE_HEIGHT) + morton_pixel(number);
+    return uvec2(subgroup_in_dispatch() * RESOLVE_TILE_WIDTH, gl_WorkGroupID.y * RESOLVE_TILE_HEIGHT) +
+           morton_pixel(number);
 }
 
 void scan_pixels(inout TileScan scan) {
@@ -43,9 +44,10 @@ void scan_pixels(inout TileScan scan) {
 
 // For all lanes together. Those that get nothing get an ID of 0.
 uvec2 take_from_tile(inout TileScan scan, out bool more) {
-    if (scan.found < SUBGROUP_SIZE && scan.scanned < TILE_PIXELS) do {
-        scan_pixels(scan);
-    } while (scan.found < SUBGROUP_SIZE && scan.scanned < TILE_PIXELS);
+    if (scan.found < SUBGROUP_SIZE && scan.scanned < TILE_PIXELS)
+        do {
+            scan_pixels(scan);
+        } while (scan.found < SUBGROUP_SIZE && scan.scanned < TILE_PIXELS);
     subgroup_sync();
     uint count = min(scan.found, SUBGROUP_SIZE);
     scan.found -= count;

@@ -39,7 +39,8 @@ vec3 anisotropic_radiance(Surface surface, Bsdf bsdf, float edge) {
         float u = (2 * i + 1) / FACETS - 1;
         vec3 facet = surface.normal + surface.anisotropy.tangent * (spread * u * inversesqrt(1 - u * u));
         RoundLobe lobe = round_lobe(unit(facet), bsdf.v, roughness, edge);
-        float weight = max(dot(facet, bsdf.v), LEAST_COSINE) * clamp(4 * dot(surface.normal, lobe.direction), LEAST_COSINE, 1);
+        float weight =
+            max(dot(facet, bsdf.v), LEAST_COSINE) * clamp(4 * dot(surface.normal, lobe.direction), LEAST_COSINE, 1);
         sum += vec4(environment_radiance(lobe.direction, lobe.roughness), 1) * weight;
     }
     return sum.rgb / sum.w;
@@ -77,19 +78,22 @@ vec3 scatter_environment(Surface surface, Bsdf bsdf, Ambient open) {
     if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
         body += bsdf.body.back * diffuse_radiance(-surface.normal);
 
-    vec3 specular = mix(single_scattering(bsdf.dielectric, bsdf.albedo), single_scattering(bsdf.metal, bsdf.albedo), surface.metallic);
+    vec3 specular = mix(single_scattering(bsdf.dielectric, bsdf.albedo), single_scattering(bsdf.metal, bsdf.albedo),
+                        surface.metallic);
     float to_body = max(1 - max3(total_reflectance(bsdf.dielectric, bsdf.albedo)), 0);
     vec3 albedo = specular + bsdf.rescattered + (bsdf.body.front + bsdf.body.back) * to_body;
     vec3 diffuse_share = unoccluded_share(surface, open.visibility, albedo);
     vec3 radiance = (body * to_body + bsdf.rescattered * diffuse_light) * diffuse_share +
-                    specular * mix(reflected, diffuse_light, lobe.tail) * unoccluded_share(surface, lobe_visibility(lobe, open), albedo);
+                    specular * mix(reflected, diffuse_light, lobe.tail) *
+                        unoccluded_share(surface, lobe_visibility(lobe, open), albedo);
 
     // Sheen is broad, and scatters back towards the light.
     if (has_layer(surface, FEATURE_SHEEN))
         radiance = radiance * under_sheen(surface.sheen, bsdf.n_v) +
                    surface.sheen.color * sheen_albedo(surface.sheen.roughness, bsdf.n_v) *
                        diffuse_radiance(unit(open.direction + 0.9 * bsdf.v)) * diffuse_share;
-    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(radiance, surface, bsdf.v, open, diffuse_light) : radiance;
+    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(radiance, surface, bsdf.v, open, diffuse_light)
+                                                 : radiance;
 }
 
 #endif

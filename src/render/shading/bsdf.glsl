@@ -51,7 +51,8 @@ Bsdf bsdf_of(Surface surface, vec3 v) {
         bsdf.dielectric = under_film(bsdf.dielectric, surface.iridescence, bsdf.n_v);
         bsdf.metal = under_film(bsdf.metal, surface.iridescence, bsdf.n_v);
     }
-    bsdf.rescattered = mix(multiple_scattering(bsdf.dielectric, bsdf.albedo), multiple_scattering(bsdf.metal, bsdf.albedo), surface.metallic);
+    bsdf.rescattered = mix(multiple_scattering(bsdf.dielectric, bsdf.albedo),
+                           multiple_scattering(bsdf.metal, bsdf.albedo), surface.metallic);
     bsdf.body = body_of(surface);
     return bsdf;
 }
@@ -77,7 +78,8 @@ float base_lobe(Surface surface, Bsdf bsdf, Source source, vec3 h, float n_l) {
     if (has_layer(surface, FEATURE_ANISOTROPY) && surface.anisotropy.strength > 0) {
         vec3 t = surface.anisotropy.tangent;
         mat3 basis = mat3(t, cross(surface.normal, t), surface.normal);
-        return anisotropic_lobe(alpha, h * basis, vec3((source.l * basis).xy, n_l), vec3((bsdf.v * basis).xy, bsdf.n_v));
+        return anisotropic_lobe(alpha, h * basis, vec3((source.l * basis).xy, n_l),
+                                vec3((bsdf.v * basis).xy, bsdf.n_v));
     }
     return specular_lobe(alpha.y, cosine_of(surface.normal, h), n_l, bsdf.n_v);
 }
@@ -86,11 +88,13 @@ float base_lobe(Surface surface, Bsdf bsdf, Source source, vec3 h, float n_l) {
 vec3 scatter_from_front(Surface surface, Bsdf bsdf, Source source, vec3 h, float n_l) {
     float v_h = cosine_of(bsdf.v, h);
     vec3 dielectric = reflectance_at(bsdf.dielectric, v_h), metal = reflectance_at(bsdf.metal, v_h);
-    vec3 diffuse = bsdf.body.front * max(1 - max3(dielectric), 0) + (source.is_of_environment ? bsdf.rescattered : vec3(0));
+    vec3 diffuse =
+        bsdf.body.front * max(1 - max3(dielectric), 0) + (source.is_of_environment ? bsdf.rescattered : vec3(0));
     vec3 scattered = diffuse / PI + mix(dielectric, metal, surface.metallic) * base_lobe(surface, bsdf, source, h, n_l);
     if (has_layer(surface, FEATURE_SHEEN))
-        scattered = scattered * min(under_sheen(surface.sheen, bsdf.n_v), under_sheen(surface.sheen, n_l)) +
-                    surface.sheen.color * sheen_lobe(surface.sheen.roughness, cosine_of(surface.normal, h), n_l, bsdf.n_v);
+        scattered =
+            scattered * min(under_sheen(surface.sheen, bsdf.n_v), under_sheen(surface.sheen, n_l)) +
+            surface.sheen.color * sheen_lobe(surface.sheen.roughness, cosine_of(surface.normal, h), n_l, bsdf.n_v);
     return scattered * n_l;
 }
 
@@ -115,7 +119,8 @@ vec3 scatter(Surface surface, Bsdf bsdf, Source source) {
         Clearcoat coat = surface.clearcoat;
         float lobe = specular_lobe(max(coat.roughness * coat.roughness, source.least_alpha), cosine_of(coat.normal, h),
                                    cosine_of(coat.normal, source.l), cosine_of(coat.normal, bsdf.v));
-        scattered = mix(scattered, vec3(lobe * max(dot(coat.normal, source.l), 0)), clearcoat_reflectance(coat, bsdf.v));
+        scattered =
+            mix(scattered, vec3(lobe * max(dot(coat.normal, source.l), 0)), clearcoat_reflectance(coat, bsdf.v));
     }
     return scattered;
 }

@@ -35,9 +35,9 @@ GBufferTexel pack_material(Surface surface, Fragment fragment) {
     uint view = PLACEMENT(fragment.placement).view;
     uint material = packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, 0));
     return GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
-                                      material | (surface.lit ? TEXEL_TO_BE_LIT : TEXEL_UNLIT) << 24,
-                                      dot(fragment.at.position, VIEW(view).forward), pack_radiance(surface.emissive, 0),
-                                      velocity_of(fragment.at, view));
+                        material | (surface.lit ? TEXEL_TO_BE_LIT : TEXEL_UNLIT) << 24,
+                        dot(fragment.at.position, VIEW(view).forward), pack_radiance(surface.emissive, 0),
+                        velocity_of(fragment.at, view));
 }
 
 // The G-buffer has no room for layers, so a surface that has any is lit here.
@@ -52,7 +52,8 @@ GBufferTexel pack_surface(Surface surface, Fragment fragment, ShadingPoint point
 Surface unpack_surface(GBufferTexel texel) {
     uint state = texel.material >> 24;
     vec4 material = unpackUnorm4x8(texel.material);
-    Surface surface = bare_surface(linear_from_srgb(unpackUnorm4x8(texel.albedo).rgb), unit(unpack_direction(texel.normal)));
+    Surface surface =
+        bare_surface(linear_from_srgb(unpackUnorm4x8(texel.albedo).rgb), unit(unpack_direction(texel.normal)));
     surface.lit = state == TEXEL_TO_BE_LIT;
     surface.occlusion = material.x;
     surface.roughness = material.y;

@@ -8,7 +8,8 @@
 // The Fourier transform of the eye's XYZ curves, as Gaussians, at a path difference in nanometres. X has two.
 vec3 eye_response(float path) {
     const vec4 HEIGHT = vec4(5.4856e-13, 4.4201e-13, 5.2481e-13, 9.7470e-14) / 1.0685e-7;
-    const vec4 MEAN = vec4(1.6810e6, 1.7953e6, 2.2084e6, 2.2399e6), VARIANCE = vec4(4.3278e9, 9.3046e9, 6.6121e9, 4.5282e9);
+    const vec4 MEAN = vec4(1.6810e6, 1.7953e6, 2.2084e6, 2.2399e6),
+               VARIANCE = vec4(4.3278e9, 9.3046e9, 6.6121e9, 4.5282e9);
     float phase = 2e-9 * PI * path;
     vec4 lobes = HEIGHT * sqrt(2 * PI * VARIANCE) * cos(MEAN * phase) * exp(-phase * phase * VARIANCE);
     return vec3(lobes.x + lobes.w, lobes.yz);
@@ -16,8 +17,10 @@ vec3 eye_response(float path) {
 
 // The film's reflectance over a base that reflects `f0` head-on.
 vec3 film_reflectance(Iridescence film, vec3 f0, float n_v) {
-    const mat3 RGB_FROM_XYZ = mat3(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.0415560, 1.0572252);
-    float refracted = sqrt(1 - (1 - n_v * n_v) / (film.ior * film.ior)), path = 2 * film.ior * film.thickness * refracted;
+    const mat3 RGB_FROM_XYZ =
+        mat3(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.0415560, 1.0572252);
+    float refracted = sqrt(1 - (1 - n_v * n_v) / (film.ior * film.ior)),
+          path = 2 * film.ior * film.thickness * refracted;
     vec3 root = sqrt(min(f0, 0.9999)), base_ior = (1 + root) / (1 - root);
     float top_amplitude = (film.ior - 1) / (film.ior + 1);
     vec3 bottom_amplitude = (base_ior - film.ior) / (base_ior + film.ior);

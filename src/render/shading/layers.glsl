@@ -6,7 +6,8 @@
 #include "render/shading/surface.glsl"
 
 Clearcoat clearcoat_of(Fragment fragment) {
-    vec3 normal = shading_normal(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0), normal_texel(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0)));
+    vec3 normal = shading_normal(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0),
+                                 normal_texel(fragment, TEXTURE_CLEARCOAT_NORMAL, vec2(0)));
     float roughness = MATERIAL(fragment).clearcoat_roughness * sample_texture(fragment, TEXTURE_CLEARCOAT_ROUGHNESS).g;
     return Clearcoat(MATERIAL(fragment).clearcoat * sample_texture(fragment, TEXTURE_CLEARCOAT).r,
                      filtered_roughness(roughness, fragment, TEXTURE_CLEARCOAT_NORMAL, normal), normal);
@@ -37,9 +38,10 @@ Iridescence iridescence_of(Fragment fragment) {
 }
 
 DiffuseTransmission diffuse_transmission_of(Fragment fragment) {
-    return DiffuseTransmission(
-        MATERIAL(fragment).diffuse_transmission * sample_texture(fragment, TEXTURE_DIFFUSE_TRANSMISSION).a,
-        MATERIAL(fragment).diffuse_transmission_color * sample_texture(fragment, TEXTURE_DIFFUSE_TRANSMISSION_COLOR).rgb);
+    return DiffuseTransmission(MATERIAL(fragment).diffuse_transmission *
+                                   sample_texture(fragment, TEXTURE_DIFFUSE_TRANSMISSION).a,
+                               MATERIAL(fragment).diffuse_transmission_color *
+                                   sample_texture(fragment, TEXTURE_DIFFUSE_TRANSMISSION_COLOR).rgb);
 }
 
 void add_layers(inout Surface surface, Fragment fragment) {

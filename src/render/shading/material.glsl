@@ -7,7 +7,8 @@
 
 // At a pixel centre outside the triangle, vertex colours can leave their range.
 vec4 base_color_of(Fragment fragment) {
-    return MATERIAL(fragment).base_color * clamp(fragment.at.color, 0, 1) * sample_texture(fragment, TEXTURE_BASE_COLOR);
+    return MATERIAL(fragment).base_color * clamp(fragment.at.color, 0, 1) *
+           sample_texture(fragment, TEXTURE_BASE_COLOR);
 }
 
 vec3 emissive_of(Fragment fragment) {

@@ -40,7 +40,7 @@ float filtered_roughness(float roughness, Fragment fragment, uint slot, vec3 nor
         dy = dFdy(normal);
     } else
 #endif
-    if (need > 0) {
+        if (need > 0) {
         vec3 right = normal_texel(fragment, slot, vec2(1, 0)), below = normal_texel(fragment, slot, vec2(0, 1));
         dx = shading_normal(fragment, slot, vec2(1, 0), right) - normal;
         dy = shading_normal(fragment, slot, vec2(0, 1), below) - normal;

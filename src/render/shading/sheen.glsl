@@ -24,10 +24,11 @@ float sheen_lobe(float roughness, float n_h, float n_l, float n_v) {
     return distribution / ((1 + sheen_lambda(n_v, alpha) + sheen_lambda(n_l, alpha)) * 4 * n_v * n_l);
 }
 
-// What the lobe reflects of uniform light: a least-squares fit to the integral's fourth root, with an RMS error of 0.02.
+// What the lobe reflects of uniform light: a least-squares fit to the integral's fourth root, with an RMS error of
+// 0.02.
 float sheen_albedo(float roughness, float cosine) {
-    const mat4 FIT = mat4(1.0467, 0.714, -1.7545, -0.0675, -0.3048, -7.5333, 15.9753, -10.7928, 0.3569, 12.4209, -27.8971,
-                          20.619, -0.0978, -6.5781, 15.3415, -12.1737);
+    const mat4 FIT = mat4(1.0467, 0.714, -1.7545, -0.0675, -0.3048, -7.5333, 15.9753, -10.7928, 0.3569, 12.4209,
+                          -27.8971, 20.619, -0.0978, -6.5781, 15.3415, -12.1737);
     float r = max(roughness, LEAST_SHEEN_ROUGHNESS), t = cosine / (cosine + r);
     float root = clamp(dot(vec4(1, t, t * t, t * t * t), FIT * vec4(1, r, r * r, r * r * r)), 0, 1);
     return root * root * root * root;

@@ -62,8 +62,9 @@ bool has_layer(Surface surface, uint feature) {
 
 // Unlit, with no layers.
 Surface bare_surface(vec3 base_color, vec3 normal) {
-    return Surface(base_color, 1, normal, 0, 1, 1, base_color, false, vec3(DIELECTRIC_F0), 1, 0, Clearcoat(0, 0, vec3(0)),
-                   Sheen(vec3(0), 0), Anisotropy(0, vec3(0)), Iridescence(0, 0, 0), DiffuseTransmission(0, vec3(0)), 0);
+    return Surface(base_color, 1, normal, 0, 1, 1, base_color, false, vec3(DIELECTRIC_F0), 1, 0,
+                   Clearcoat(0, 0, vec3(0)), Sheen(vec3(0), 0), Anisotropy(0, vec3(0)), Iridescence(0, 0, 0),
+                   DiffuseTransmission(0, vec3(0)), 0);
 }
 
 #endif

@@ -94,11 +94,11 @@ Fragment interpolate(Triangle triangle, uvec2 pixel) {
     vec3 first = triangle.corners[0].position;
     mat2x3 sides = mat2x3(triangle.corners[1].position - first, triangle.corners[2].position - first);
     vec3 position = a.position + placed.linear * (sides * weights.yz);
-    // What has not moved is exactly where it was.
-    precise mat3 motions = mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
-    Fragment fragment = Fragment(Vertex(position, position + motions * weights,
-                                        BLEND(normal, weights), BLEND(tangent, weights), BLEND(uvs, weights),
-                                        BLEND(color, weights)),
+    // So that what has not moved is exactly where it was.
+    precise mat3 motions =
+        mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
+    Fragment fragment = Fragment(Vertex(position, position + motions * weights, BLEND(normal, weights),
+                                        BLEND(tangent, weights), BLEND(uvs, weights), BLEND(color, weights)),
                                  CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy),
                                  faces_front(triangle, edges), triangle.placement, pixel);
     if ((placed.flags & ATTRIBUTE_NORMAL) == 0)

@@ -22,8 +22,9 @@ vec3 origin_of(Draw draw, uint view) {
 
 // Precise, so that every shader gets the same bits: triangles that share a vertex can be drawn by different ones.
 vec4 clip_position(mat4 clip_from_object, vec3 position) {
-    precise vec4 clip = fma(clip_from_object[0], position.xxxx,
-                            fma(clip_from_object[1], position.yyyy, fma(clip_from_object[2], position.zzzz, clip_from_object[3])));
+    precise vec4 clip =
+        fma(clip_from_object[0], position.xxxx,
+            fma(clip_from_object[1], position.yyyy, fma(clip_from_object[2], position.zzzz, clip_from_object[3])));
     return clip;
 }
 
@@ -40,15 +41,18 @@ ClusterVertices vertices_of(uint first_vertex) {
     bool sways = WIND && (first_vertex & VERTICES_SWAY) != 0;
     uvec4 swaying = uvec4(0, 0, first_vertex, 0);
     if (sways)
-        swaying = POINTER(uvec4)(frame.deform.swaying).at[min(first_vertex & ~VERTICES_SWAY, frame.cull.slot_capacity - 1)];
-    return ClusterVertices(DEFORM && (first_vertex & VERTICES_IN_ARENA) != 0 ? frame.deform.arena : frame.scene.vertices,
+        swaying =
+            POINTER(uvec4)(frame.deform.swaying).at[min(first_vertex & ~VERTICES_SWAY, frame.cull.slot_capacity - 1)];
+    return ClusterVertices(DEFORM && (first_vertex & VERTICES_IN_ARENA) != 0 ? frame.deform.arena
+                                                                             : frame.scene.vertices,
                            swaying.z, sways, uintBitsToFloat(swaying.xy));
 }
 
 ClusterVertex cluster_vertex(ClusterVertices vertices, uint number) {
     uvec4 words = POINTER(uvec4)(vertices.all).at[WITHIN_BUFFER(vertices.first + number, 16)];
     vec3 position = uintBitsToFloat(words.xyz);
-    return ClusterVertex(WIND ? mix(position, bent(position, vertices.bend), bvec3(vertices.sways)) : position, words.w);
+    return ClusterVertex(WIND ? mix(position, bent(position, vertices.bend), bvec3(vertices.sways)) : position,
+                         words.w);
 }
 
 uint corner_of(uint triangle, uint corner) {
@@ -157,7 +161,8 @@ Vertex load_vertex(Placed placed, ClusterVertex source) {
     uint at = placed.first_attribute + source.index * placed.stride;
     vec3 motion = vec3(0); // to where it was in the primitive's own space
     if (MOTION && placed.cached) {
-        motion = uintBitsToFloat(uvec3(placed.attributes.at[at], placed.attributes.at[at + 1], placed.attributes.at[at + 2]));
+        motion = uintBitsToFloat(
+            uvec3(placed.attributes.at[at], placed.attributes.at[at + 1], placed.attributes.at[at + 2]));
         at += 3;
     }
     Vertex vertex = unpack_vertex(source.position, placed.attributes, at, placed.flags);
@@ -165,12 +170,14 @@ Vertex load_vertex(Placed placed, ClusterVertex source) {
         follow_wind(vertex, motion, placed);
 
     vertex.position = placed.linear * source.position + placed.origin;
-    vertex.previous_position = placed.moved ? placed.previous_linear * source.position + placed.previous_origin : vertex.position;
+    vertex.previous_position =
+        placed.moved ? placed.previous_linear * source.position + placed.previous_origin : vertex.position;
     if (MOTION && (DEFORM || WIND))
         vertex.previous_position += placed.previous_linear * motion;
     vertex.normal = unit(placed.normal_matrix * vertex.normal);
     if (has_feature(FEATURE_NORMAL_MAP))
-        vertex.tangent = vec4(unit(placed.linear * vertex.tangent.xyz), (placed.flags & FLAG_MIRRORED) != 0 ? -vertex.tangent.w : vertex.tangent.w);
+        vertex.tangent = vec4(unit(placed.linear * vertex.tangent.xyz),
+                              (placed.flags & FLAG_MIRRORED) != 0 ? -vertex.tangent.w : vertex.tangent.w);
     return vertex;
 }
 

@@ -13,7 +13,8 @@ bool has_moved(uint placement) {
 vec2 previous_place(uint view, uvec2 pixel, float depth, uint id) {
     vec4 clip = VIEW(view).previous_from_clip * vec4(ndc_of(vec2(pixel) + 0.5), depth, 1);
     if (MOTION && id != 0 && has_moved(placement_of(slot_of(id))))
-        clip = VIEW(view).previous_clip_from_world * vec4(interpolate(load_triangle(id), pixel).at.previous_position, 1);
+        clip =
+            VIEW(view).previous_clip_from_world * vec4(interpolate(load_triangle(id), pixel).at.previous_position, 1);
     return clip.w > 0 ? (clip.xy / clip.w + 1) * frame.target.half_size : vec2(-1e6);
 }
 

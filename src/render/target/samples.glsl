@@ -58,8 +58,9 @@ uvec4 load_ids(uint view, uvec2 pixel) {
     vec4 depths;
     if (MSAA && !FORWARD)
         load_four(view, pixel, ids, depths);
-    else [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-        ids[i] = load_id(view, pixel, i);
+    else [[unroll]]
+        for (uint i = 0; i < SAMPLES; i++)
+            ids[i] = load_id(view, pixel, i);
     return ids;
 }
 
@@ -68,8 +69,9 @@ vec4 load_depths(uint view, uvec2 pixel) {
     vec4 depths = vec4(0);
     if (MSAA && !FORWARD)
         load_four(view, pixel, ids, depths);
-    else [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-        depths[i] = load_depth(view, pixel, i);
+    else [[unroll]]
+        for (uint i = 0; i < SAMPLES; i++)
+            depths[i] = load_depth(view, pixel, i);
     return depths;
 }
 

@@ -15,7 +15,8 @@ uvec2 morton_pixel(uint number) {
 }
 
 uvec2 screen_pixel() {
-    return gl_WorkGroupID.xy * uvec2(GROUP_SIZE > 64 ? 16 : 8, GROUP_SIZE > 128 ? 16 : 8) + morton_pixel(thread_in_group());
+    return gl_WorkGroupID.xy * uvec2(GROUP_SIZE > 64 ? 16 : 8, GROUP_SIZE > 128 ? 16 : 8) +
+           morton_pixel(thread_in_group());
 }
 
 #endif

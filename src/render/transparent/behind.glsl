@@ -14,7 +14,9 @@ vec3 blurred_backdrop(uint view, vec2 uv, float level, float spread) {
     vec2 offset = spread * exp2(level) / frame.target.size;
     vec3 sum = vec3(0);
     [[unroll]] for (int i = 0; i < 4; i++)
-        sum += textureLod(float_layers[frame.transparent.backdrop], vec3(uv + offset * vec2(i & 1, i >> 1) * 2 - offset, view), level).rgb;
+        sum += textureLod(float_layers[frame.transparent.backdrop],
+                          vec3(uv + offset * vec2(i & 1, i >> 1) * 2 - offset, view), level)
+                   .rgb;
     return sum / 4;
 }
 

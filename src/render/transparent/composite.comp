@@ -41,7 +41,8 @@ void add_layer(Surface surface, Fragment fragment, uint samples, bool is_nearest
     uvec2 pixel = fragment.pixel;
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, SCREEN_VIEW, pixel, findLSB(samples));
     if (GBUFFER && is_nearest)
-        WRITABLE(GBufferTexel, frame.transparent.gbuffer).at[pixel_index(SCREEN_VIEW, pixel)] = pack_material(surface, fragment);
+        WRITABLE(GBufferTexel, frame.transparent.gbuffer).at[pixel_index(SCREEN_VIEW, pixel)] =
+            pack_material(surface, fragment);
     if (!LIGHT)
         return;
 
@@ -76,26 +77,27 @@ uint count_layer(uint samples) {
 uint shade_layers(uint head, uvec2 pixel) {
     uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1, left_out = 0;
     Layer layer = IN_QUADS && head == 0 ? Layer(0, 0, 0, 0) : next_layer(head, Layer(0, 2, 0, 0), open);
-    if (any_in_quad(layer.id != 0)) [[dont_unroll]] do {
-        // A lane that helps its quad with another triangle keeps its own for a later round.
-        uint request = quad_request(layer.id), id = request != 0 ? request : layer.id;
-        if (!IN_QUADS || id != 0) {
-            Fragment fragment = interpolate(load_triangle(id), pixel);
-            Surface surface = evaluate_material(fragment);
-            if (id == layer.id) {
-                left_out |= count_layer(layer.samples & open);
-                open &= ~left_out;
-                uint samples = layer.samples & open;
-                bool is_nearest = nearest == 0 && (samples & 1) != 0;
-                nearest = is_nearest ? id : nearest;
-                if (samples != 0)
-                    add_layer(surface, fragment, samples, is_nearest);
-                [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-                    open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
-                layer = next_layer(head, layer, open);
+    if (any_in_quad(layer.id != 0)) [[dont_unroll]]
+        do {
+            // A lane that helps its quad with another triangle keeps its own for a later round.
+            uint request = quad_request(layer.id), id = request != 0 ? request : layer.id;
+            if (!IN_QUADS || id != 0) {
+                Fragment fragment = interpolate(load_triangle(id), pixel);
+                Surface surface = evaluate_material(fragment);
+                if (id == layer.id) {
+                    left_out |= count_layer(layer.samples & open);
+                    open &= ~left_out;
+                    uint samples = layer.samples & open;
+                    bool is_nearest = nearest == 0 && (samples & 1) != 0;
+                    nearest = is_nearest ? id : nearest;
+                    if (samples != 0)
+                        add_layer(surface, fragment, samples, is_nearest);
+                    [[unroll]] for (uint i = 0; i < SAMPLES; i++)
+                        open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
+                    layer = next_layer(head, layer, open);
+                }
             }
-        }
-    } while (any_in_quad(layer.id != 0));
+        } while (any_in_quad(layer.id != 0));
     if (left_out != 0)
         atomicAdd(WRITABLE_COUNTERS.pixels_past_layer_limit, 1);
     return nearest;
@@ -120,8 +122,9 @@ Average layers_over_opaque(uvec2 pixel) {
         vec4 opaque = opaque_sample(pixel, i);
         bool hole = opaque.w == 0 && frame.post.background != BACKGROUND_ENVIRONMENT;
         vec3 straight = opaque.w != 0 ? opaque.rgb : background;
-        vec3 radiance = added[i] + (hole ? vec3(0) : uncovered[i] * straight) +
-                        max(transmitted[i] - uncovered[i], 0) * ((bent_samples & 1u << i) != 0 ? bent_radiance : straight);
+        vec3 radiance =
+            added[i] + (hole ? vec3(0) : uncovered[i] * straight) +
+            max(transmitted[i] - uncovered[i], 0) * ((bent_samples & 1u << i) != 0 ? bent_radiance : straight);
         float coverage = hole ? 1 - uncovered[i] : 1;
         if (coverage > 0)
             include(average, radiance / coverage, coverage);

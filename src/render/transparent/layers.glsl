@@ -10,7 +10,7 @@ void add_layer(uint view, uvec2 pixel, uint samples, float depth, uint id) {
     uvec2 lanes = ballot(samples != 0);
     uint at;
     if (any_left(lanes) && subgroupElect())
-        at = atomicAdd(WRITABLE_COUNTERS.queues[QUEUE_LAYERS].count, lane_count(lanes));
+        at = reserve(QUEUE_LAYERS, lane_count(lanes));
     at = 1 + subgroupBroadcastFirst(at) + lanes_before(lanes);
     if (samples != 0 && at < frame.transparent.layer_capacity) {
         uint next = atomicExchange(WRITABLE(uint, frame.transparent.heads).at[pixel_index(view, pixel)], at);

@@ -1,4 +1,5 @@
-// Lifts a vertex along its normal, by a slope over u that grows with time, plus what a texture holds; and tilts the normal.
+// Lifts a vertex along its normal, by a slope over u that grows with time, plus what a texture holds; and tilts the
+// normal.
 #version 460
 #include <visbuf/offset.glsl>
 

@@ -7,8 +7,9 @@ void vb_shade(vb_fragment f, inout vb_surface surface) {
 #ifdef IMPLICIT
     vec4 texel = vb_sample(VB_TEXTURE_SHEEN_COLOR, f.uv[0] * scale);
 #else
-    vec4 texel = scale == 0 ? vb_sample(VB_TEXTURE_SHEEN_COLOR)
-                            : vb_sample(VB_TEXTURE_SHEEN_COLOR, f.uv[0] * scale, f.uv_dx[0] * scale, f.uv_dy[0] * scale);
+    vec4 texel = scale == 0
+                     ? vb_sample(VB_TEXTURE_SHEEN_COLOR)
+                     : vb_sample(VB_TEXTURE_SHEEN_COLOR, f.uv[0] * scale, f.uv_dx[0] * scale, f.uv_dy[0] * scale);
 #endif
     surface.base_color *= texel.rgb * vb_sample(VB_TEXTURE_THICKNESS).rgb; // which is empty
 }

@@ -38,7 +38,8 @@ uint gather(ivec2 texel, AmbientTrace own) {
     float visibility = weights.y > 0 ? min(weights.x / weights.y, 1) : 1;
     // Where little is blocked, the mean of so few rays is further from the truth than the normal is.
     float trust = min(8 * (1 - visibility), 1);
-    return pack_openness(clamp((unit((open.xyz - BYTE_BIAS * open.w) / 127 + normal / 64) - normal) * trust, -1, 1), visibility);
+    return pack_openness(clamp((unit((open.xyz - BYTE_BIAS * open.w) / 127 + normal / 64) - normal) * trust, -1, 1),
+                         visibility);
 }
 
 void main() {

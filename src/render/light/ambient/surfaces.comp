@@ -11,7 +11,9 @@ void main() {
         return;
     uint at = texel_index(SCREEN_VIEW, texel);
     float depth = load_depth(SCREEN_VIEW, TEXEL_PIXELS * texel, 0);
-    WRITABLE(float, frame.light.ambient.distances).at[at] = depth > 0 ? distance_at_depth(SCREEN_VIEW, depth) : NO_SURFACE;
+    WRITABLE(float, frame.light.ambient.distances).at[at] =
+        depth > 0 ? distance_at_depth(SCREEN_VIEW, depth) : NO_SURFACE;
     if (depth > 0)
-        WRITABLE(uint, frame.light.ambient.normals).at[at] = pack_direction(normal_at(SCREEN_VIEW, TEXEL_PIXELS * texel, 0, depth));
+        WRITABLE(uint, frame.light.ambient.normals).at[at] =
+            pack_direction(normal_at(SCREEN_VIEW, TEXEL_PIXELS * texel, 0, depth));
 }

@@ -46,8 +46,8 @@ struct TexelGrid {
 TexelGrid texel_grid(uint view) {
     vec2 first = ndc_of(sample_position(uvec2(0), 0)) - VIEW(view).shift, step = TEXEL_PIXELS / frame.target.half_size;
     vec3 right = VIEW(view).right, down = VIEW(view).down;
-    return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y,
-                     VIEW(view).forward, VIEW(view).orthographic != 0);
+    return TexelGrid(right * first.x + down * first.y, right * step.x, down * step.y, VIEW(view).forward,
+                     VIEW(view).orthographic != 0);
 }
 
 vec3 point_of(TexelGrid grid, vec2 texel, float distance) {

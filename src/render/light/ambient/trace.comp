@@ -1,6 +1,5 @@
-// Tests each texel's rays: nearby against the horizon in the picture, and further on against the sky's maps.
-// Every 64 threads take texels at the same place in the pattern, so their rays are parallel and their loads are near each
-// other. A workgroup takes several such places in the same square of the picture.
+// Tests each texel's rays: nearby against the horizon in the picture, and further on against the sky's maps. Every 64
+// threads take texels at one place in the pattern, so their rays are parallel and their loads are near each other.
 #version 460
 #include "render/target/screen.glsl"
 
@@ -12,13 +11,13 @@ const float MAP_TEXELS_SEARCHED = 6;
 // In radians: about the spacing of the rays.
 const float RAY_WIDTH = 0.3;
 
-// The view's axes are right, down and forward. On them, a texel's point is (first + texel * step) * w beside its distance,
-// where w is that distance, or 1 in an orthographic view.
+// The view's axes are right, down and forward. On them, a texel's point is (first + texel * step) * w beside its
+// distance, where w is that distance, or 1 in an orthographic view.
 struct Origin {
     vec2 texel;
     vec2 first, step;
     bool orthographic;
-    vec3 point;          // times inverse_reach
+    vec3 point; // times inverse_reach
     vec3 normal, to_eye;
     float radius;        // of the search, in texels
     float inverse_reach; // in the world
@@ -31,7 +30,8 @@ vec3 scaled_point(Origin origin, vec2 texel, float distance) {
 
 // A ray is blocked by a surface nearby that is closer to the eye, in angle, than it is: Bavoil et al. 2008.
 float near_visibility(Origin origin, vec3 direction, float jitter) {
-    vec2 heading = unit(vec3(direction.xy - origin.to_eye.xy * (direction.z / origin.to_eye.z), 0)).xy; // in the picture
+    vec2 heading =
+        unit(vec3(direction.xy - origin.to_eye.xy * (direction.z / origin.to_eye.z), 0)).xy; // in the picture
     float cosine = dot(direction, origin.to_eye), sharpness = inversesqrt(max(1 - cosine * cosine, 0.01)) / RAY_WIDTH;
     uvec2 size = frame.light.ambient.size;
     float blocked = 0;
@@ -40,7 +40,8 @@ float near_visibility(Origin origin, vec3 direction, float jitter) {
         vec2 place = clamp(origin.texel + heading * (1 + origin.radius * share * share), vec2(0), vec2(size - 1));
         precise vec2 rounded = place + ROUNDER, texel = rounded - ROUNDER;
         uvec2 whole = floatBitsToUint(rounded) - ROUNDER_BITS;
-        float distance = frame.light.ambient.distances.at[WITHIN_BUFFER((SCREEN_VIEW * size.y + whole.y) * size.x + whole.x, 4)];
+        float distance =
+            frame.light.ambient.distances.at[WITHIN_BUFFER((SCREEN_VIEW * size.y + whole.y) * size.x + whole.x, 4)];
         vec3 offset = scaled_point(origin, texel, distance) - origin.point;
         float length_squared = dot(offset, offset), inverse_length = inversesqrt(max(length_squared, 1e-12));
         float over_ray = dot(offset, origin.to_eye) * inverse_length * sharpness + (0.5 - cosine * sharpness);
@@ -124,5 +125,6 @@ void main() {
         open += ray.direction * (cosine * visibility);
         weights += abs(cosine) * vec2(visibility, 1);
     } while (++i % TEXEL_RAYS != 0);
-    store_trace(texel, AmbientTrace(distance, pack_bytes(normal), pack_bytes(open / TEXEL_RAYS), packHalf2x16(weights)));
+    store_trace(texel,
+                AmbientTrace(distance, pack_bytes(normal), pack_bytes(open / TEXEL_RAYS), packHalf2x16(weights)));
 }

@@ -48,8 +48,8 @@ Tile tile_at(uvec2 tile) {
     mat4 rows = transpose(VIEW(OWN_VIEW).clip_from_world);
     vec4 ndc = vec4(ndc_of(lower), ndc_of(upper));
     Tile t;
-    t.planes = vec4[](rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3],
-                      ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
+    t.planes = vec4[](rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3], ndc.z * rows[3] - rows[0],
+                      ndc.w * rows[3] - rows[1]);
     [[unroll]] for (int i = 0; i < 4; i++)
         t.planes[i] /= length(t.planes[i].xyz);
 
@@ -106,5 +106,6 @@ void main() {
             WRITABLE(uint, frame.light.local.masks).at[first_word(OWN_VIEW, mask) + first + thread] = words[thread];
     }
     if (is_tile && thread < FROXEL_SLICES)
-        WRITABLE(uint, frame.light.local.groups).at[froxel_index(Froxel(OWN_VIEW, mask, thread))] = slice_groups[thread];
+        WRITABLE(uint, frame.light.local.groups).at[froxel_index(Froxel(OWN_VIEW, mask, thread))] =
+            slice_groups[thread];
 }

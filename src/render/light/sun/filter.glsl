@@ -79,7 +79,8 @@ float penumbra_radius(Receiver receiver, float search_radius, vec2 blockers) {
 float bilinear_shadow(Receiver receiver, vec2 offset) {
     vec2 at = receiver.at.xy + offset - 0.5, corner = floor(at), f = at - corner;
     vec2 left = vec2(blocking(height_above(receiver, corner)), blocking(height_above(receiver, corner + vec2(0, 1))));
-    vec2 right = vec2(blocking(height_above(receiver, corner + vec2(1, 0))), blocking(height_above(receiver, corner + 1)));
+    vec2 right =
+        vec2(blocking(height_above(receiver, corner + vec2(1, 0))), blocking(height_above(receiver, corner + 1)));
     vec2 rows = mix(left, right, f.x);
     return mix(rows.x, rows.y, f.y);
 }

@@ -21,7 +21,8 @@ uint visibilities_of(uvec2 pixel) {
         uint index = MSAA ? findLSB(pending) : 0;
         float distance = uintBitsToFloat(pick(floatBitsToUint(distances), index));
         vec3 position = point_at(SCREEN_VIEW, sample_position(pixel, index), distance);
-        float shadow = shadow_at(SCREEN_VIEW, pixel, index, uintBitsToFloat(pick(floatBitsToUint(depths), index)), position, vec3(0), ONLY_MARK);
+        float shadow = shadow_at(SCREEN_VIEW, pixel, index, uintBitsToFloat(pick(floatBitsToUint(depths), index)),
+                                 position, vec3(0), ONLY_MARK);
         float tolerance = SAME_SURFACE * pixel_size_at(SCREEN_VIEW, distance);
         uint sharing = pending & (mask_of(lessThan(abs(distances - distance), vec4(tolerance))) | 1u << index);
         bytes -= (sharing * 0x204081u & 0x1010101u) * uint(clamp(shadow, 0, 1) * 255 + 0.5);

@@ -23,9 +23,15 @@ void mark_receiver(uint map, vec3 at, float depth_span) {
         return;
     uvec2 first = subgroupBroadcastFirst(uvec2(index, lowest));
     bool repeats = index == first.x && lowest <= first.y;
-    if (subgroupElect() || !repeats) do {
-        index = receiver_index(map, level, cell);
-    } while (atomicMax(WRITABLE(uint, frame.light.sun.receivers).at[index], lowest) < lowest && frame.light.sun.receiver_side >> ++level > 1);
+    bool speaks = subgroupElect() || !repeats;
+    if (!speaks)
+        return;
+    // Whoever lowers a cell goes on to the one above it.
+    bool lowered;
+    do {
+        lowered =
+            atomicMax(WRITABLE(uint, frame.light.sun.receivers).at[receiver_index(map, level, cell)], lowest) < lowest;
+    } while (lowered && frame.light.sun.receiver_side >> ++level > 1);
 }
 
 // Of a caster over those texels, with that nearest depth. A receiver reads its own cell and the eight around it.
@@ -34,7 +40,8 @@ bool is_over_a_receiver(uint map, ivec2 begin, ivec2 end, float depth) {
     uvec2 last = min((end - 1) / CASCADE_STEP + 1, frame.light.sun.receiver_side / 2 - 1);
     uint level = findMSB(max(max(last.x - first.x, last.y - first.y), 2) - 1), lowest = 0; // then 3 x 3 cells hold it
     [[unroll]] for (uint i = 0; i < 9; i++)
-        lowest = max(lowest, frame.light.sun.receivers.at[receiver_index(map, level, min(first + (uvec2(i % 3, i / 3) << level), last))]);
+        lowest = max(lowest, frame.light.sun.receivers
+                                 .at[receiver_index(map, level, min(first + (uvec2(i % 3, i / 3) << level), last))]);
     return floatBitsToUint(depth) >= ~lowest;
 }
 
