@@ -28,7 +28,6 @@ dependencies:
   - libwebp-base >=1.4,<2
   - openexr >=3.3,<4
   - isa-l >=2.31,<3
-  - libdeflate >=1.22,<2
   - zlib
   - xxhash >=0.8,<1
   # The viewer

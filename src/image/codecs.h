@@ -10,8 +10,6 @@ bool vb_jpeg_decode(vb_bytes file, vb_image *image, vb_error *error);
 bool vb_webp_decode(vb_bytes file, vb_image *image, vb_error *error);
 bool vb_exr_decode(vb_bytes file, vb_image *image, vb_error *error);
 bool vb_hdr_decode(vb_bytes file, vb_image *image, vb_error *error);
-// False, with no pixels, if the file is of another kind or anything is amiss: libpng then reads it, or says why not.
-bool vb_png_decode_plain(vb_bytes file, vb_image *image);
 
 // These set the width and height from the header, or leave them 0.
 void vb_png_measure(vb_bytes file, vb_image *image);

@@ -45,8 +45,6 @@ static bool read_image(png_structp png, png_infop info, vb_image *image, vb_erro
 }
 
 bool vb_png_decode(vb_bytes file, vb_image *image, vb_error *error) {
-    if (vb_png_decode_plain(file, image))
-        return true;
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &file, read_bytes);

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "image/deflate.h"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -39,7 +40,7 @@ static uint8_t *put_big_endian(uint8_t *out, uint32_t value) {
 static uint8_t *put_chunk(uint8_t *out, const char type[4], const void *data, size_t size) {
     uint8_t *checked = put_big_endian(out, (uint32_t)size);
     out = put_bytes(put_bytes(checked, type, 4), data, size);
-    return put_big_endian(out, libdeflate_crc32(0, checked, 4 + size));
+    return put_big_endian(out, crc32_gzip_refl(0, checked, 4 + size));
 }
 
 static void filter_rows(const encoder *png, size_t first, size_t count, uint8_t *restrict out) {
@@ -69,7 +70,7 @@ static bool encode_strip(void *context, size_t index, vb_error *error) {
     if (chunk) {
         put_chunk(chunk, "IDAT", piece.data, piece.size);
         png->strips[index] =
-            (strip){{chunk, CHUNK_OVERHEAD + piece.size}, size, libdeflate_adler32(1, deflater->input, size)};
+            (strip){{chunk, CHUNK_OVERHEAD + piece.size}, size, isal_adler32(1, deflater->input, size)};
     }
     free(deflater);
     return chunk != NULL;

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-#include <libdeflate.h>
+#include <zlib.h>
 
 #define LITERAL(text) ((vb_bytes){(const uint8_t *)(text), sizeof(text) - 1})
 
@@ -201,7 +201,7 @@ static void huge_images_are_refused_from_their_headers(void **state) {
     vb_bytes file = foreign_png((png_kind){4, .bits = 8});
     uint8_t *png = (uint8_t *)file.data;
     png[WIDTH_AT] = 1;
-    uint32_t crc = libdeflate_crc32(0, png + CHUNK_TYPE_AT, CRC_AT - CHUNK_TYPE_AT);
+    uint32_t crc = (uint32_t)crc32(0, png + CHUNK_TYPE_AT, CRC_AT - CHUNK_TYPE_AT);
     for (int i = 0; i < 4; i++)
         png[CRC_AT + i] = (uint8_t)(crc >> (24 - 8 * i));
     assert_refused(file, VB_ERROR_LIMIT, "the limit is 16384");

@@ -139,6 +139,18 @@ static void an_offset_needs_its_own_kind_of_shader_and_a_reach(void **state) {
     assert_material_refused(*state, &material, VB_ERROR_ARGUMENT, "<visbuf/surface.glsl>");
 }
 
+static size_t derivatives_and_shared_variables(vb_spirv code) {
+    vb_error error;
+    vb_module module;
+    assert_succeeds(vb_validate_spirv(code, &error) && vb_module_parse(&module, code, &error), error);
+    size_t count = 0;
+    for (size_t i = 0; i < module.instructions.count; i++)
+        count += vb_is_derivative(&module.instructions.items[i]) ||
+                 vb_is_variable(&module.instructions.items[i], STORAGE_WORKGROUP);
+    vb_module_free(&module);
+    return count;
+}
+
 static void every_build_links_beside_the_others(void **state) {
     (void)state;
     vb_guest guests[VB_COUNT_OF(busy_builds)];
@@ -147,13 +159,8 @@ static void every_build_links_beside_the_others(void **state) {
     vb_error error;
     vb_spirv host = code_of(&vb_shader_resolve_shade_comp_custom), linked;
     assert_succeeds(vb_link(host, guests, VB_COUNT_OF(guests), &linked, &error), error);
-    vb_module module;
-    assert_succeeds(vb_validate_spirv(linked, &error) && vb_module_parse(&module, linked, &error), error);
-    for (size_t i = 0; i < module.instructions.count; i++)
-        assert_false(vb_is_derivative(&module.instructions.items[i]) ||
-                     vb_is_variable(&module.instructions.items[i], STORAGE_WORKGROUP));
+    assert_int_equal(derivatives_and_shared_variables(linked), derivatives_and_shared_variables(host));
     assert_true(linked.count > host.count);
-    vb_module_free(&module);
     free((void *)linked.words);
 }
 

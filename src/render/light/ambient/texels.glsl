@@ -62,10 +62,14 @@ uint pack_openness(vec3 bend, float visibility) {
 
 const vec4 OPENNESS_SCALE = vec4(127, 127, 127, 254 * 254);
 
-// Times OPENNESS_SCALE.
-vec4 unpack_openness(uint word) {
+// Times OPENNESS_SCALE, which a sum needs to be divided by only once.
+vec4 scaled_openness(uint word) {
     vec4 open = biased_bytes(word) - (BYTE_BIAS - vec4(0, 0, 0, 127));
     return vec4(open.xyz, open.w * open.w);
+}
+
+vec4 unpack_openness(uint word) {
+    return scaled_openness(word) / OPENNESS_SCALE;
 }
 
 #endif

@@ -16,7 +16,7 @@ vec4 upsample_openness(uint view, uvec2 pixel, float distance) {
         vec2 near = mix(1 - f, f, bvec2(corner));
         float gap = min(abs(uintBitsToFloat(result.x) - distance) * inverse_tolerance, 1e6);
         float weight = near.x * near.y / (1 + gap * gap);
-        sum += unpack_openness(result.y) * weight;
+        sum += scaled_openness(result.y) * weight;
         total += weight;
     }
     return sum / total / OPENNESS_SCALE;
