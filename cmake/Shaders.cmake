@@ -14,7 +14,7 @@ function(visbuf_shader target shader suffix)
 static const uint32_t code[] =
 #include "@name@.inc"
     ;
-const vb_shader vb_shader_@name@ = {"@shader@", code, sizeof code};
+const vb_shader vb_shader_@name@ = {.name = "@shader@", .code = code, .size = sizeof code};
 ]])
   target_sources(${target} PRIVATE ${stem}.c ${stem}.inc)
 endfunction()

@@ -23,5 +23,5 @@ vb_shader vb_without_wide_atomics(const vb_shader *shader, uint32_t *out) {
             out[count] = 3 << 16 | OP_UNDEF; // keeps the type and the result
         count += out[count] >> 16;
     }
-    return (vb_shader){shader->name, out, count * sizeof *out};
+    return (vb_shader){.name = shader->name, .code = out, .size = count * sizeof *out};
 }

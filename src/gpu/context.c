@@ -18,7 +18,7 @@ vb_gpu *vb_gpu_create(vb_device *device, vb_error *error) {
 void vb_gpu_destroy(vb_gpu *gpu) {
     if (!gpu)
         return;
-    vb_pipelines_destroy(&gpu->pipelines, gpu->device);
+    vb_pipelines_release(&gpu->pipelines, gpu->device);
     while (gpu->resources.count)
         vb_resource_destroy(gpu, gpu->resources.count - 1);
     for (size_t i = 0; i < gpu->samplers.count; i++)

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "gpu/bindings.h"
+#include "gpu/pipeline.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -168,6 +169,7 @@ vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, 
         return NULL;
     device->callbacks = callbacks;
     pthread_mutex_init(&device->queue_lock, NULL);
+    pthread_mutex_init(&device->spare_lock, NULL);
     if (find_cache_folder(device, cache_folder, error))
         return device;
     vb_device_destroy(device);
@@ -241,6 +243,7 @@ void vb_device_destroy(vb_device *device) {
     if (!device)
         return;
     if (device->handle) {
+        vb_spare_pipelines_destroy(device);
         vb_pipeline_cache_save(device);
         vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
         vb_layouts_destroy(device);
@@ -251,6 +254,7 @@ void vb_device_destroy(vb_device *device) {
         vb_vulkan_instance_destroy(&device->instance);
     }
     pthread_mutex_destroy(&device->queue_lock);
+    pthread_mutex_destroy(&device->spare_lock);
     free(device->cache_folder);
     free(device);
 }

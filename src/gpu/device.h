@@ -21,6 +21,8 @@ typedef struct vb_vulkan_instance {
 typedef enum vb_queue_kind { VB_QUEUE_COMPUTE, VB_QUEUE_GRAPHICS, VB_QUEUE_KINDS } vb_queue_kind;
 
 // What a CPU driver offers that shortens a run. All zeros on other devices, and on a host's.
+enum { VB_SPARE_PIPELINES = 256 };
+
 typedef struct vb_cpu_extensions {
     const char *names[2];
     VkPhysicalDeviceShaderObjectFeaturesEXT features;
@@ -59,6 +61,9 @@ struct vb_device {
     VkDescriptorSetLayout set_layouts[2];
     VkPipelineLayout pipeline_layout;
     VkPipelineCache pipeline_cache;
+    struct vb_pipeline *spare_pipelines; // of renderers that are gone: VB_SPARE_PIPELINES, oldest first
+    size_t spare_count;
+    pthread_mutex_t spare_lock;
     size_t saved_cache_size;
     atomic_bool cache_has_grown, warned_of_cache;
 };

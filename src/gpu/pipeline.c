@@ -11,7 +11,9 @@ const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_
     for (size_t i = 0; i < pipelines->count; i++)
         if (memcmp(&pipelines->items[i].desc, desc, sizeof *desc) == 0)
             return &pipelines->items[i];
-    return vb_push(pipelines, error, (vb_pipeline){.desc = *desc}) ? &pipelines->items[pipelines->count - 1] : NULL;
+    const vb_shader *last_stage = desc->compute ? desc->compute : desc->fragment;
+    vb_pipeline added = {.desc = *desc, .is_linked = last_stage && last_stage->is_linked};
+    return vb_push(pipelines, error, added) ? &pipelines->items[pipelines->count - 1] : NULL;
 }
 
 static VkResult create_compute(const vb_device *device, VkPipelineShaderStageCreateInfo stage, VkPipeline *pipeline) {
@@ -123,9 +125,30 @@ typedef struct {
     vb_pipeline *pipelines;
 } compile_batch;
 
+static vb_pipeline remove_spare(vb_device *device, size_t index) {
+    vb_pipeline *spares = device->spare_pipelines, removed = spares[index];
+    memmove(&spares[index], &spares[index + 1], (--device->spare_count - index) * sizeof *spares);
+    return removed;
+}
+
+static bool take_spare(vb_device *device, vb_pipeline *pipeline) {
+    pthread_mutex_lock(&device->spare_lock);
+    size_t i = 0;
+    while (i < device->spare_count &&
+           memcmp(&device->spare_pipelines[i].desc, &pipeline->desc, sizeof pipeline->desc) != 0)
+        i++;
+    bool found = i < device->spare_count;
+    if (found)
+        *pipeline = remove_spare(device, i);
+    pthread_mutex_unlock(&device->spare_lock);
+    return found;
+}
+
 static bool compile(void *context, size_t index, vb_error *error) {
     const compile_batch *batch = context;
     vb_pipeline *pipeline = &batch->pipelines[index];
+    if (take_spare(batch->device, pipeline))
+        return true;
     vb_pipeline_desc desc = pipeline->desc;
     if (batch->device->info.visibility || !desc.compute)
         return create(batch->device, &desc, pipeline, error);
@@ -139,13 +162,10 @@ static bool compile(void *context, size_t index, vb_error *error) {
     return ok;
 }
 
-static void forget_from(vb_pipelines *pipelines, size_t first, const vb_device *device) {
-    while (pipelines->count > first) {
-        const vb_pipeline *pipeline = &pipelines->items[--pipelines->count];
-        vkDestroyPipeline(device->handle, pipeline->handle, NULL);
-        if (pipeline->shader_object)
-            device->cpu.destroy_shader(device->handle, pipeline->shader_object, NULL);
-    }
+static void destroy(vb_pipeline pipeline, const vb_device *device) {
+    vkDestroyPipeline(device->handle, pipeline.handle, NULL);
+    if (pipeline.shader_object)
+        device->cpu.destroy_shader(device->handle, pipeline.shader_object, NULL);
 }
 
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error) {
@@ -154,13 +174,30 @@ bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *devi
     compile_batch batch = {device, &pipelines->items[first]};
     if (vb_parallel_for(pipelines->count - first, compile, &batch, error))
         return true;
-    forget_from(pipelines, first, device);
+    while (pipelines->count > first)
+        destroy(pipelines->items[--pipelines->count], device);
     return false;
 }
 
-void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device) {
-    forget_from(pipelines, 0, device);
+void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device) {
+    pthread_mutex_lock(&device->spare_lock);
+    for (size_t i = 0; i < pipelines->count; i++) {
+        const vb_pipeline *pipeline = &pipelines->items[i];
+        if (device->spare_count == VB_SPARE_PIPELINES)
+            destroy(remove_spare(device, 0), device);
+        if (pipeline->is_linked)
+            destroy(*pipeline, device);
+        else
+            device->spare_pipelines[device->spare_count++] = *pipeline;
+    }
+    pthread_mutex_unlock(&device->spare_lock);
     free(pipelines->items);
+}
+
+void vb_spare_pipelines_destroy(vb_device *device) {
+    while (device->spare_count > 0)
+        destroy(device->spare_pipelines[--device->spare_count], device);
+    free(device->spare_pipelines);
 }
 
 void vb_pipeline_bind(const vb_pipeline *pipeline, const vb_device *device, VkCommandBuffer commands) {

@@ -8,7 +8,8 @@
 typedef struct vb_shader {
     const char *name;
     const uint32_t *code;
-    size_t size; // bytes
+    size_t size;    // bytes
+    bool is_linked; // at run time, so its address means nothing once its renderer is gone
 } vb_shader;
 
 // Declares a shader that the build embeds: cull/draws.comp is vb_shader_cull_draws_comp.
@@ -41,6 +42,7 @@ typedef struct vb_pipeline {
     vb_pipeline_desc desc;
     VkPipeline handle; // both are null until it is compiled, and then one is
     VkShaderEXT shader_object;
+    bool is_linked;
 } vb_pipeline;
 
 typedef VB_ARRAY(vb_pipeline) vb_pipelines;
@@ -49,7 +51,10 @@ typedef VB_ARRAY(vb_pipeline) vb_pipelines;
 const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);
 // Compiles those from `first` on. If that fails, they are all forgotten.
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error);
-void vb_pipelines_destroy(vb_pipelines *pipelines, const vb_device *device);
+// Leaves them to the device's next renderer, which is quicker, and spares drivers that lose a little on each
+// compilation.
+void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device);
+void vb_spare_pipelines_destroy(vb_device *device);
 void vb_pipeline_bind(const vb_pipeline *pipeline, const vb_device *device, VkCommandBuffer commands);
 
 // ---- shader_object.c

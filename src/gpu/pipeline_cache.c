@@ -3,6 +3,7 @@
 
 #include "base/cache.h"
 #include "base/memory.h"
+#include "gpu/pipeline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -47,6 +48,9 @@ static void name_file(const vb_device *device, char name[NAME_SIZE]) {
 }
 
 bool vb_pipeline_cache_open(vb_device *device, vb_error *error) {
+    device->spare_pipelines = vb_alloc(VB_SPARE_PIPELINES, sizeof(vb_pipeline), error);
+    if (!device->spare_pipelines)
+        return false;
     char name[NAME_SIZE];
     name_file(device, name);
     vb_bytes file, data;

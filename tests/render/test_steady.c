@@ -67,6 +67,25 @@ static void a_steady_frame_creates_and_allocates_nothing(void **state) {
     assert_int_equal(renderer->gpu->objects_created, created);
 }
 
+static void a_renderer_leaves_its_pipelines_to_the_next(void **state) {
+    vb_scene *scene = new_scene();
+    add_sphere(scene, (vb_vec3){0}, 1, add_unlit(scene, 1, 1, 1));
+    vb_settings settings = route_settings(state, 16, 16, OUTPUT(DEPTH));
+    vb_pipeline first_made[2];
+    for (int i = 0; i < 2; i++) {
+        vb_error error;
+        size_t spare = test_device()->spare_count;
+        vb_renderer *renderer = vb_renderer_create(test_device(), scene, &settings, &error);
+        assert_succeeds(renderer && vb_render(renderer, &(vb_camera){.eye = {0, 0, 4}}, 1, &error), error);
+        first_made[i] = renderer->gpu->pipelines.items[0];
+        if (i == 1)
+            assert_int_equal(test_device()->spare_count + renderer->gpu->pipelines.count, spare);
+        vb_renderer_destroy(renderer);
+    }
+    assert_true(first_made[0].handle == first_made[1].handle &&
+                first_made[0].shader_object == first_made[1].shader_object);
+}
+
 static double bytes_of(const vb_renderer *renderer, const char *name) {
     return vb_stat_value(&vb_renderer_stats(renderer)->memory, name);
 }
@@ -121,6 +140,7 @@ int main(void) {
         on_forward(a_steady_frame_creates_and_allocates_nothing, 1),
         on_compute(a_feature_that_is_turned_off_gives_its_memory_back, 1),
         on_forward(resizing_again_and_again_leaks_nothing, 1),
+        on_compute(a_renderer_leaves_its_pipelines_to_the_next, 1),
     };
     return run_gpu_tests(tests);
 }

@@ -41,7 +41,8 @@ static bool add_program(vb_custom *custom, const vb_shader *host, vb_shader_set 
         free(program);
         return vb_fail_in(error, "cannot link shader %u%s", guests[0].number - 1, count > 1 ? " or a later one" : "");
     }
-    *program = (vb_program){host, shaders, {host->name, code.words, code.count * sizeof(uint32_t)}, custom->programs};
+    *program = (vb_program){
+        host, shaders, {host->name, code.words, code.count * sizeof(uint32_t), .is_linked = true}, custom->programs};
     custom->programs = program;
     return true;
 }
