@@ -50,6 +50,9 @@ void vb_commands_destroy(vb_commands *commands) {
     vkDestroyFence(device, commands->fence, NULL);
     for (vb_lane lane = 0; lane < VB_LANES; lane++) {
         vkDestroySemaphore(device, commands->progress[lane], NULL);
+        // Destroying the pool should be enough, but NVIDIA's driver then loses 6 KB.
+        if (commands->pools[lane])
+            vkFreeCommandBuffers(device, commands->pools[lane], VB_MAX_SEGMENTS, commands->handles[lane]);
         vkDestroyCommandPool(device, commands->pools[lane], NULL);
     }
     *commands = (vb_commands){0};
