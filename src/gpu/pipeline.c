@@ -183,12 +183,13 @@ void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device) {
     pthread_mutex_lock(&device->spare_lock);
     for (size_t i = 0; i < pipelines->count; i++) {
         const vb_pipeline *pipeline = &pipelines->items[i];
+        if (pipeline->is_linked) {
+            destroy(*pipeline, device);
+            continue;
+        }
         if (device->spare_count == VB_SPARE_PIPELINES)
             destroy(remove_spare(device, 0), device);
-        if (pipeline->is_linked)
-            destroy(*pipeline, device);
-        else
-            device->spare_pipelines[device->spare_count++] = *pipeline;
+        device->spare_pipelines[device->spare_count++] = *pipeline;
     }
     pthread_mutex_unlock(&device->spare_lock);
     free(pipelines->items);
