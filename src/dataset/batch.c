@@ -55,7 +55,7 @@ static bool check_view(const vb_batch_desc *desc, uint32_t view, vb_error *error
     if (desc->times && !isfinite(desc->times[view]))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the time of camera %u is not finite", view);
     vb_camera_frame frame;
-    return vb_camera_resolve(&desc->cameras[view], VB_EMPTY_BOX, &frame, error) || vb_fail_in(error, "camera %u", view);
+    return vb_camera_resolve(&desc->cameras[view], NULL, &frame, error) || vb_fail_in(error, "camera %u", view);
 }
 
 static bool plan_frames(vb_batch *batch, uint32_t most_views, vb_error *error) {

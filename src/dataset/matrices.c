@@ -111,7 +111,7 @@ bool vb_camera_get_matrices(const vb_camera *camera, const vb_scene *scene, uint
                             vb_camera_matrices *matrices, vb_error *error) {
     vb_camera_frame frame;
     if (!vb_check_given(matrices, "room for matrices", error) || !check_size(width, height, error) ||
-        !vb_camera_resolve(camera, scene ? scene->bounds : VB_EMPTY_BOX, &frame, error))
+        !vb_camera_resolve(camera, scene, &frame, error))
         return false;
     *matrices = (vb_camera_matrices){.near_plane = frame.near_plane, .far_plane = frame.far_plane};
     write_poses(&frame, matrices);

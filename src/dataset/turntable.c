@@ -20,7 +20,7 @@ static vb_vec3 rotate(vb_vec3 v, vb_vec3 axis, double radians) {
 bool vb_camera_turntable(const vb_camera *camera, const double axis[3], uint32_t count, vb_camera *ring,
                          vb_error *error) {
     vb_camera_frame frame;
-    if (!vb_camera_resolve(camera, VB_EMPTY_BOX, &frame, error) || (count && !vb_check_given(ring, "ring", error)))
+    if (!vb_camera_resolve(camera, NULL, &frame, error) || (count && !vb_check_given(ring, "ring", error)))
         return false;
     if (axis && !vb_fit_floats(axis, 3))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the turntable's axis is not finite");
@@ -77,7 +77,7 @@ bool vb_scene_frame_turntable(const vb_scene *scene, double aspect, vb_camera *c
     vb_camera_frame frame;
     vb_store3(placed.eye, vb_add(vb_scale(front, cos(ELEVATION)), vb_scale(axis, sin(ELEVATION))));
     vb_store3(placed.target, (vb_vec3){0});
-    if (!vb_camera_resolve(&placed, VB_EMPTY_BOX, &frame, error))
+    if (!vb_camera_resolve(&placed, NULL, &frame, error))
         return false;
 
     vb_box box = vb_box_is_empty(scene->bounds) ? (vb_box){0} : scene->bounds;

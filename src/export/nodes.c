@@ -126,7 +126,7 @@ static void add_light(vb_glb *glb, json_t *roots, const vb_light *light) {
 
 static void add_camera(vb_glb *glb, json_t *roots, const vb_scene_camera *source) {
     vb_camera_frame frame;
-    glb->failed = glb->failed || !vb_camera_resolve(&source->camera, glb->scene->bounds, &frame, glb->error);
+    glb->failed = glb->failed || !vb_camera_resolve(&source->camera, glb->scene, &frame, glb->error);
     if (glb->failed)
         return;
     const char *type = frame.ortho_height > 0 ? "orthographic" : "perspective";

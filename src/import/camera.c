@@ -34,7 +34,7 @@ static bool add_camera(const vb_gltf *gltf, vb_node_use use, vb_scene *scene) {
     aim(&camera, use.node, scene->bounds);
     vb_error fault = {.message = "it has no field of view"};
     vb_camera_frame frame;
-    if ((camera.fov == 0 && camera.ortho_height == 0) || !vb_camera_resolve(&camera, scene->bounds, &frame, &fault)) {
+    if ((camera.fov == 0 && camera.ortho_height == 0) || !vb_camera_resolve(&camera, scene, &frame, &fault)) {
         vb_log(gltf->callbacks, VB_LOG_WARNING, "%s: cameras[%u] is left out: %s", gltf->path, use.target,
                fault.message);
         return true;

@@ -63,8 +63,7 @@ bool vb_renderer_clip_from_world(const vb_renderer *renderer, const vb_camera *c
                                  vb_error *error) {
     vb_camera_frame resolved;
     if (!vb_check_given(renderer, "renderer", error) || !vb_check_given(camera, "camera", error) ||
-        !vb_check_given(matrix, "matrix", error) ||
-        !vb_camera_resolve(camera, renderer->scene->bounds, &resolved, error))
+        !vb_check_given(matrix, "matrix", error) || !vb_camera_resolve(camera, renderer->scene, &resolved, error))
         return false;
     vb_target_desc size = {.width = renderer->settings.width, .height = renderer->settings.height};
     vb_window window = vb_whole_picture(size.width, size.height);

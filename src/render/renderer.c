@@ -135,7 +135,7 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
     if (!vb_check_scene_size(renderer->scene, error))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!vb_camera_resolve(&cameras[i], renderer->scene->bounds, &renderer->cameras[i], error))
+        if (!vb_camera_resolve(&cameras[i], renderer->scene, &renderer->cameras[i], error))
             return count > 1 && vb_fail_in(error, "view %u", i);
     return true;
 }

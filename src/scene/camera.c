@@ -31,14 +31,26 @@ static bool check_camera(const vb_camera *camera, vb_error *error) {
     return true;
 }
 
-static bool resolve_axes(const vb_camera *camera, vb_camera_frame *frame, vb_error *error) {
+vb_transform vb_upright(const vb_scene *scene) {
+    vb_vec3 up = scene ? scene->up : (vb_vec3){0, 1, 0};
+    double sine = hypot(up.x, up.z), x = sine > 0 ? up.z / sine : 1, z = sine > 0 ? -up.x / sine : 0, rest = 1 - up.y;
+    return (vb_transform){{{up.y + x * x * rest, up.x, x * z * rest, 0},
+                           {-up.x, up.y, -up.z, 0},
+                           {x * z * rest, up.z, up.y + z * z * rest, 0}}};
+}
+
+static bool resolve_axes(const vb_camera *camera, const vb_scene *scene, vb_camera_frame *frame, vb_error *error) {
     frame->eye = VB_VEC3(camera->eye);
     frame->back = vb_normalize(vb_sub(frame->eye, VB_VEC3(camera->target)));
     if (vb_length(frame->back) < 0.5)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's eye and target are the same point");
     vb_vec3 up = vb_normalize(VB_VEC3(camera->up));
-    if (vb_length(up) == 0)
-        up = hypot(frame->back.x, frame->back.z) > 2 * PARALLEL_SINE ? (vb_vec3){0, 1, 0} : (vb_vec3){0, 0, -1};
+    if (vb_length(up) == 0) {
+        vb_transform upright = vb_upright(scene);
+        up = vb_transform_column(&upright, 1);
+        if (vb_length(vb_cross(up, frame->back)) <= 2 * PARALLEL_SINE)
+            up = vb_scale(vb_transform_column(&upright, 2), -1);
+    }
     vb_vec3 right = vb_cross(up, frame->back);
     if (vb_length(right) < PARALLEL_SINE)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's up lies along its line of sight");
@@ -67,21 +79,22 @@ static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_fra
         frame->far_plane = 2 * fmax(reach, frame->near_plane); // no point of the scene is past 1.5 times the reach
 }
 
-bool vb_camera_resolve(const vb_camera *camera, vb_box scene_bounds, vb_camera_frame *frame, vb_error *error) {
-    if (!vb_check_given(camera, "camera", error) || !check_camera(camera, error) || !resolve_axes(camera, frame, error))
+bool vb_camera_resolve(const vb_camera *camera, const vb_scene *scene, vb_camera_frame *frame, vb_error *error) {
+    if (!vb_check_given(camera, "camera", error) || !check_camera(camera, error) ||
+        !resolve_axes(camera, scene, frame, error))
         return false;
     frame->tan_half_fov = tan((camera->fov > 0 ? camera->fov : DEFAULT_FOV) * VB_PI / 360);
     frame->ortho_height = camera->ortho_height;
     frame->shift[0] = camera->shift[0];
     frame->shift[1] = camera->shift[1];
     frame->stretch = camera->pixel_aspect > 0 ? camera->pixel_aspect - 1 : 0;
-    resolve_planes(camera, scene_bounds, frame);
+    resolve_planes(camera, scene ? scene->bounds : VB_EMPTY_BOX, frame);
     return true;
 }
 
 static bool is_usable(const vb_camera *camera, vb_error *error) {
     vb_camera_frame frame;
-    return vb_camera_resolve(camera, VB_EMPTY_BOX, &frame, error);
+    return vb_camera_resolve(camera, NULL, &frame, error);
 }
 
 uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error) {

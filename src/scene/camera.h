@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/maths.h"
 
+#include <visbuf/scene.h>
+
 typedef struct vb_camera_frame {
     vb_vec3 eye, right, up, back; // the axes are orthonormal, and the camera looks along -back
     double tan_half_fov;          // vertical
@@ -13,7 +15,10 @@ typedef struct vb_camera_frame {
     double shift[2], stretch;     // as in vb_camera; `stretch` is its pixel aspect less one
 } vb_camera_frame;
 
-// Checks the camera and fills in its defaults. `scene_bounds` may be empty.
-bool vb_camera_resolve(const vb_camera *camera, vb_box scene_bounds, vb_camera_frame *frame, vb_error *error);
+// The shortest turn that takes Y to the scene's up: from the axes of the sky to those of the scene, which may be NULL.
+vb_transform vb_upright(const vb_scene *scene);
+
+// Checks the camera and fills in its defaults. The scene, which may be NULL, gives its up and its planes.
+bool vb_camera_resolve(const vb_camera *camera, const vb_scene *scene, vb_camera_frame *frame, vb_error *error);
 
 #endif

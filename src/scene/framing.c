@@ -83,7 +83,7 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     vb_camera camera = {0};
     vb_camera_frame frame;
     vb_store3(camera.eye, empty ? THREE_QUARTER_VIEW : direction_to_eye(scene, size));
-    (void)vb_camera_resolve(&camera, VB_EMPTY_BOX, &frame, NULL);
+    (void)vb_camera_resolve(&camera, NULL, &frame, NULL);
 
     double tan_vertical = frame.tan_half_fov * FILL;
     double tan_horizontal = tan_vertical * (aspect > 0 && isfinite(aspect) ? aspect : 1);

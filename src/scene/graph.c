@@ -38,7 +38,7 @@ static void carry_camera(vb_camera *camera, const vb_transform *world) {
     vb_camera moved = *camera;
     vb_camera_frame frame;
     vb_camera_follow(&moved, world, vb_length(vb_sub(VB_VEC3(camera->target), VB_VEC3(camera->eye))));
-    if (vb_camera_resolve(&moved, VB_EMPTY_BOX, &frame, NULL))
+    if (vb_camera_resolve(&moved, NULL, &frame, NULL))
         *camera = moved;
 }
 

@@ -5,6 +5,7 @@ vb_scene *vb_scene_create(vb_error *error) {
     vb_scene *scene = vb_alloc(1, sizeof *scene, error);
     if (scene) {
         scene->bounds = VB_EMPTY_BOX;
+        scene->up = (vb_vec3){0, 1, 0};
         scene->environment.intensity = 1;
         scene->wind = VB_DEFAULT_WIND;
         scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;

@@ -92,6 +92,7 @@ struct vb_scene {
     VB_ARRAY(vb_camera) flight;
     vb_scene_environment environment;
     vb_graph graph;
+    vb_vec3 up;   // of unit length
     vb_wind wind; // its direction is of unit length
     double time;
     bool has_time, swaying_materials;

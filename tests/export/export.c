@@ -12,8 +12,8 @@ static void assert_same_cameras(const vb_scene *a, const vb_scene *b) {
         vb_camera_frame x, y;
         vb_error error;
         assert_string_equal(a->cameras.items[i].name, b->cameras.items[i].name);
-        assert_succeeds(vb_camera_resolve(&a->cameras.items[i].camera, a->bounds, &x, &error), error);
-        assert_succeeds(vb_camera_resolve(&b->cameras.items[i].camera, b->bounds, &y, &error), error);
+        assert_succeeds(vb_camera_resolve(&a->cameras.items[i].camera, a, &x, &error), error);
+        assert_succeeds(vb_camera_resolve(&b->cameras.items[i].camera, b, &y, &error), error);
         assert_near(x.eye, y.eye, 0);
         assert_near(x.back, y.back, 1e-12);
         assert_near(x.up, y.up, 1e-12);

@@ -187,7 +187,7 @@ static void cameras_are_placed_and_named(void **state) {
     assert_true(cameras[1].camera.ortho_height == 4 && cameras[1].camera.far_plane == 7);
 
     vb_camera_frame frame;
-    assert_true(vb_camera_resolve(&cameras[0].camera, doc->scene->bounds, &frame, NULL));
+    assert_true(vb_camera_resolve(&cameras[0].camera, doc->scene, &frame, NULL));
     assert_near(frame.eye, 1e7, 2, 3);
     assert_near(frame.back, 0, 0, 1);
     assert_near(frame.up, -1, 0, 0);

@@ -5,7 +5,7 @@
 static vb_camera_frame resolve(vb_camera camera, vb_box bounds) {
     vb_error error;
     vb_camera_frame frame;
-    assert_succeeds(vb_camera_resolve(&camera, bounds, &frame, &error), error);
+    assert_succeeds(vb_camera_resolve(&camera, &(vb_scene){.bounds = bounds, .up = {0, 1, 0}}, &frame, &error), error);
     return frame;
 }
 

@@ -73,7 +73,7 @@ typedef struct ray {
 static inline ray ray_of(const vb_camera *camera, const picture *p, uint32_t x, uint32_t y) {
     vb_error error;
     vb_camera_frame frame;
-    assert_succeeds(vb_camera_resolve(camera, VB_EMPTY_BOX, &frame, &error), error);
+    assert_succeeds(vb_camera_resolve(camera, NULL, &frame, &error), error);
     vb_vec3 across = vb_add(vb_scale(frame.right, (2.0 * x + 1 - p->width) / p->height),
                             vb_scale(frame.up, 1 - (2.0 * y + 1) / p->height));
     if (frame.ortho_height > 0)
