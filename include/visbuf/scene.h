@@ -102,6 +102,7 @@ typedef struct vb_material {
     float iridescence, iridescence_ior, iridescence_thickness[2]; // least and greatest, in nanometres
     float diffuse_transmission, diffuse_transmission_color[3];
     float transmission, thickness, attenuation_distance, attenuation_color[3];
+    float dispersion; // 20 over the Abbe number
     vb_texture textures[VB_TEXTURE_SLOT_COUNT];
     // Wind of strength 1 carries a vertex sideways by up to sway * y * y, where y is its height in the mesh.
     float sway;

@@ -106,6 +106,7 @@ static const factor_range factor_ranges[] = {
     RANGE(thickness, 1, 0, FLT_MAX),
     RANGE(attenuation_distance, 1, FLT_MIN, INFINITY),
     RANGE(attenuation_color, 3, 0, 1),
+    RANGE(dispersion, 1, 0, FLT_MAX),
     RANGE(sway, 1, 0, FLT_MAX),
 };
 
