@@ -26,9 +26,11 @@ dependencies:
   - libpng >=1.6,<2
   - libjpeg-turbo >=3,<4
   - libwebp-base >=1.4,<2
+  - libtiff >=4.5,<5
   - openexr >=3.3,<4
   - isa-l >=2.31,<3
   - zlib
+  - zstd >=1.5,<2
   - xxhash >=0.8,<1
   # The viewer
   - glfw >=3.4,<4
