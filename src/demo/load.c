@@ -65,9 +65,12 @@ vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_e
         vb_error_set(error, VB_ERROR_ARGUMENT, "no scene was named");
         return NULL;
     }
-    if (is_generated(source))
-        return generate(source + strlen(prefix), error);
-    return vb_assimp_reads(source) ? vb_assimp_import(source, options, error) : vb_import_file(source, options, error);
+    vb_scene *scene = is_generated(source)      ? generate(source + strlen(prefix), error)
+                      : vb_assimp_reads(source) ? vb_assimp_import(source, options, error)
+                                                : vb_import_file(source, options, error);
+    if (scene)
+        vb_scene_settle(scene);
+    return scene;
 }
 
 bool vb_scene_list_files(const char *source, const vb_load_options *options, vb_file_visitor *visit, void *user,

@@ -100,7 +100,5 @@ bool vb_instances_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_sce
         ok = node->scene_mesh == VB_NONE || add_node(gltf, hierarchy, node, skin_ends, scene);
     }
     free(skin_ends);
-    if (ok && scene->graph.nodes.count) // forgets where meshes were before they were posed
-        scene->bounds = vb_scene_current_bounds(scene);
     return ok;
 }

@@ -50,11 +50,6 @@ bool vb_check_transform(const vb_transform *transform, vb_error *error) {
 
 static const double LEAST_SIZE = 1e-18, GREATEST_SIZE = 1e18;
 
-static double longest_side(vb_box box) {
-    vb_vec3 size = vb_sub(box.upper, box.lower);
-    return vb_box_is_empty(box) ? 0 : fmax(size.x, fmax(size.y, size.z));
-}
-
 static bool check_size(double size, vb_error *error) {
     return size == 0 || (size >= LEAST_SIZE && size <= GREATEST_SIZE) ||
            vb_fail(error, VB_ERROR_LIMIT, "it is %.3g units across, and the limits are %g and %g; scale it", size,
@@ -62,17 +57,17 @@ static bool check_size(double size, vb_error *error) {
 }
 
 bool vb_check_scene_size(const vb_scene *scene, vb_error *error) {
-    return check_size(longest_side(scene->bounds), error) || vb_fail_in(error, "the scene");
+    return check_size(vb_box_longest_side(scene->bounds), error) || vb_fail_in(error, "the scene");
 }
 
 bool vb_check_all_sizes(const vb_scene *scene, vb_error *error) {
-    const double speck = 1e-9 * longest_side(scene->bounds); // what is drawn as small as this cannot look wrong
+    const double speck = 1e-9 * vb_box_longest_side(scene->bounds); // what is drawn as small as this cannot look wrong
     for (size_t i = 0; i < scene->draws.count; i++) {
         const vb_scene_draw *draw = &scene->draws.items[i];
-        if (draw->instance == VB_NONE || longest_side(vb_draw_bounds(scene, i)) <= speck)
+        if (draw->instance == VB_NONE || vb_box_longest_side(vb_draw_bounds(scene, i)) <= speck)
             continue;
         uint32_t mesh = scene->instances.items[draw->instance].mesh;
-        if (!check_size(longest_side(scene->primitives.items[draw->primitive].bounds), error))
+        if (!check_size(vb_box_longest_side(scene->primitives.items[draw->primitive].bounds), error))
             return vb_fail_in(error, "mesh %u \"%.200s\"", mesh, scene->meshes.items[mesh].name);
     }
     return vb_check_scene_size(scene, error);

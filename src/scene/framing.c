@@ -71,7 +71,7 @@ static fit fit_axis(vb_vec3 size, vb_vec3 axis, vb_vec3 back, double tan_half_an
 vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     if (scene && scene->cameras.count)
         return scene->cameras.items[0].camera;
-    vb_box bounds = scene ? vb_scene_current_bounds(scene) : VB_EMPTY_BOX;
+    vb_box bounds = scene ? scene->bounds : VB_EMPTY_BOX;
     bool empty = !scene || vb_box_is_empty(bounds);
     vb_vec3 center = empty ? (vb_vec3){0, 0, 0} : vb_box_center(bounds);
     vb_vec3 size = empty ? (vb_vec3){0, 0, 0} : vb_sub(bounds.upper, bounds.lower);

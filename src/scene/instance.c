@@ -15,8 +15,10 @@ static bool reserve_changes(vb_scene *scene, size_t extra, vb_error *error) {
     return vb_reserve(&scene->changes, extra, error);
 }
 
-static void record_change(vb_scene *scene, uint32_t draw) {
+static void record_change(vb_scene *scene, uint32_t draw, vb_box box) {
     scene->changes.items[scene->changes.count++] = draw;
+    vb_bounds_set(&scene->draw_boxes, draw, box);
+    scene->bounds = vb_bounds_whole(&scene->draw_boxes);
 }
 
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
@@ -32,10 +34,8 @@ vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
 
 static void place_instance(vb_scene *scene, vb_scene_instance *instance, const vb_transform *transform) {
     instance->transform = transform ? *transform : VB_IDENTITY;
-    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next) {
-        scene->bounds = vb_box_union(scene->bounds, vb_draw_bounds(scene, draw));
-        record_change(scene, draw);
-    }
+    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
+        record_change(scene, draw, vb_draw_bounds(scene, draw));
 }
 
 static uint32_t take_instance(vb_scene *scene) {
@@ -81,7 +81,7 @@ static void release_draws(vb_scene *scene, uint32_t first) {
         draw->instance = VB_NONE;
         scene->primitives.items[draw->primitive].draw_count--;
         scene->live_draws--;
-        record_change(scene, *link);
+        record_change(scene, *link, VB_EMPTY_BOX);
         link = &draw->next;
     }
     *link = scene->free_draw;
@@ -92,6 +92,7 @@ static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error
     return vb_check_count(scene->live_draws + draw_count, "draws", error) &&
            vb_check_count((size_t)scene->live_instances + 1, "instances", error) &&
            vb_reserve(&scene->instances, 1, error) && vb_reserve(&scene->draws, draw_count, error) &&
+           vb_bounds_reserve(&scene->draw_boxes, scene->live_draws + draw_count, error) &&
            reserve_changes(scene, draw_count, error);
 }
 

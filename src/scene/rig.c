@@ -1,10 +1,6 @@
 // A primitive's skin and morph targets: their checks, and the boxes from which a pose's bounds follow.
 #include "scene/pose.h"
 
-static vb_box with_point(vb_box box, const float *point) {
-    return vb_box_union(box, (vb_box){VB_VEC3(point), VB_VEC3(point)});
-}
-
 static bool normalize_weights(float *weights, uint32_t count, size_t vertex, vb_error *error) {
     double sum = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -31,15 +27,15 @@ static bool prepare_skin(vb_scene_primitive *primitive, vb_error *error) {
     for (size_t joint = 0; boxes && joint <= primitive->joint_count; joint++)
         boxes[joint] = VB_EMPTY_BOX;
     for (size_t vertex = 0; boxes && vertex < data->vertex_count; vertex++) {
-        const float *position = data->positions + vertex * 3;
+        vb_vec3 position = VB_VEC3(data->positions + vertex * 3);
         bool weighted = false;
         for (size_t i = vertex * width; i < (vertex + 1) * width; i++) {
             if (data->weights[i] > 0)
-                boxes[data->joints[i]] = with_point(boxes[data->joints[i]], position);
+                boxes[data->joints[i]] = vb_box_with(boxes[data->joints[i]], position);
             weighted |= data->weights[i] > 0;
         }
         if (!weighted)
-            boxes[primitive->joint_count] = with_point(boxes[primitive->joint_count], position);
+            boxes[primitive->joint_count] = vb_box_with(boxes[primitive->joint_count], position);
     }
     return boxes != NULL;
 }
@@ -50,7 +46,7 @@ static bool prepare_target(const vb_morph_target *target, size_t vertex_count, v
             return false;
     *bounds = target->positions ? VB_EMPTY_BOX : (vb_box){0};
     for (size_t vertex = 0; target->positions && vertex < vertex_count; vertex++)
-        *bounds = with_point(*bounds, target->positions + vertex * 3);
+        *bounds = vb_box_with(*bounds, VB_VEC3(target->positions + vertex * 3));
     return true;
 }
 

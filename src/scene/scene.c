@@ -45,16 +45,13 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->flight.items);
     free(scene->changes.items);
     free(scene->draft_values.items);
+    vb_bounds_free(&scene->draw_boxes);
     vb_graph_free(&scene->graph);
     free(scene);
 }
 
-vb_box vb_scene_current_bounds(const vb_scene *scene) {
-    vb_box bounds = VB_EMPTY_BOX;
-    for (size_t i = 0; i < scene->draws.count; i++)
-        if (scene->draws.items[i].instance != VB_NONE)
-            bounds = vb_box_union(bounds, vb_draw_bounds(scene, i));
-    return bounds;
+void vb_scene_settle(vb_scene *scene) {
+    vb_bounds_sort(&scene->draw_boxes);
 }
 
 vb_scene_info vb_scene_get_info(const vb_scene *scene) {

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "scene/bounds.h"
 #include "scene/graph.h"
 #include "scene/primitive.h"
 
@@ -98,7 +99,8 @@ struct vb_scene {
     bool has_time, swaying_materials;
     // How often the wind has moved anything, and a light has moved. Neither is in the journal.
     uint64_t wind_changes, light_changes;
-    vb_box bounds; // holds every instance; it grows with changes and does not shrink
+    vb_box bounds;        // of the draws as they are now
+    vb_bounds draw_boxes; // and of each
 
     // The draws that were added, moved, posed or removed, oldest first; entry i is change number first_change + i.
     // Old entries are dropped, but never the newest draws.count. A reader that has missed some reads every draw again.
@@ -128,8 +130,8 @@ void vb_scene_primitive_free(vb_scene_primitive *primitive);
 
 // In the world, as the draw is posed now, but for the wind.
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw);
-// Unlike scene->bounds, this forgets where instances used to be.
-vb_box vb_scene_current_bounds(const vb_scene *scene);
+// Ends a load.
+void vb_scene_settle(vb_scene *scene);
 
 // Moves each factor to the nearest value that vb_scene_add_material takes.
 void vb_material_clamp(vb_material *material);
