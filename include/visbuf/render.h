@@ -146,6 +146,9 @@ typedef struct vb_settings {
     bool time_passes; // time each pass as well as the spans, which slows a frame a little
     // The entries that each work list starts with. Lists grow as needed; the default suits the scene.
     uint32_t list_capacity;
+    // With an `exposure` of 0, stops down as vb_scene_exposure says, for lamps that would burn the picture out. On
+    // unless turned off.
+    vb_switch auto_exposure;
 } vb_settings;
 
 typedef enum vb_route {

@@ -8,6 +8,15 @@
 
 // ---- Adopting a device. Its instance must have been created for Vulkan 1.3 or later.
 
+typedef struct vb_vulkan_cpu_driver {
+    VkDirectDriverLoadingInfoLUNARG driver;
+    VkDirectDriverLoadingListLUNARG list;
+} vb_vulkan_cpu_driver;
+
+// Lets an instance see the lavapipe that visbuf was built beside, which the loader would not find, by chaining
+// `storage` to `info`. Returns the name of an extension to enable as well, or NULL if there is nothing to add.
+VB_API const char *vb_vulkan_add_cpu_driver(VkInstanceCreateInfo *info, vb_vulkan_cpu_driver *storage);
+
 typedef struct vb_vulkan_needs {
     vb_device_info info;
     uint32_t queue_family;        // it can draw if info.graphics, and otherwise only compute

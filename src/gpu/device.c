@@ -168,6 +168,7 @@ vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, 
     if (!device)
         return NULL;
     device->callbacks = callbacks;
+    device->process = getpid();
     pthread_mutex_init(&device->queue_lock, NULL);
     pthread_mutex_init(&device->spare_lock, NULL);
     if (find_cache_folder(device, cache_folder, error))
@@ -213,6 +214,12 @@ vb_device *vb_device_create(const vb_device_desc *desc, vb_error *error) {
     return NULL;
 }
 
+bool vb_check_process(const vb_device *device, vb_error *error) {
+    return device->process == getpid() ||
+           vb_fail(error, VB_ERROR_DEVICE,
+                   "a device and its renderers cannot be used after fork; create them in the child, or spawn it");
+}
+
 void vb_lock_queues(vb_device *device, bool lock) {
     if (lock)
         pthread_mutex_lock(&device->queue_lock);
@@ -240,7 +247,7 @@ const vb_device_info *vb_device_get_info(const vb_device *device) {
 }
 
 void vb_device_destroy(vb_device *device) {
-    if (!device)
+    if (!device || !vb_check_process(device, NULL))
         return;
     if (device->handle) {
         vb_spare_pipelines_destroy(device);

@@ -42,7 +42,8 @@ struct vb_device {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkDevice handle;
-    bool adopted; // the instance, the device and the queues are a host's
+    bool adopted;  // the instance, the device and the queues are a host's
+    pid_t process; // that opened it
     atomic_bool lost;
     vb_vulkan_queue queues[VB_QUEUE_KINDS];
     vb_vulkan_queue side_queue;         // its handle may be null
@@ -81,6 +82,8 @@ bool vb_vk(VkResult result, const char *action, vb_error *error);
 vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, vb_error *error);
 // Adds what renderers share, once it has its handles and queues.
 bool vb_device_equip(vb_device *device, vb_error *error);
+// Fails in a child of fork, which has none of the driver's threads, and would wait for them for ever.
+bool vb_check_process(const vb_device *device, vb_error *error);
 void vb_lock_queues(vb_device *device, bool lock);
 VkResult vb_wait_for_queues(vb_device *device);
 

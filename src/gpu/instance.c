@@ -53,6 +53,20 @@ static PFN_vkGetInstanceProcAddrLUNARG cpu_driver(void) {
     return entry;
 }
 
+const char *vb_vulkan_add_cpu_driver(VkInstanceCreateInfo *info, vb_vulkan_cpu_driver *storage) {
+    *storage = (vb_vulkan_cpu_driver){.driver = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
+                                                 .pfnGetInstanceProcAddr = cpu_driver()},
+                                      .list = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+                                               .pNext = (void *)info->pNext,
+                                               .mode = VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG,
+                                               .driverCount = 1,
+                                               .pDrivers = &storage->driver}};
+    if (!storage->driver.pfnGetInstanceProcAddr)
+        return NULL;
+    info->pNext = &storage->list;
+    return VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME;
+}
+
 bool vb_vulkan_instance_create(vb_vulkan_instance *instance, bool validate, vb_callbacks *callbacks, vb_error *error) {
     const char *layer = "VK_LAYER_KHRONOS_validation", *extensions[3];
     VkInstanceCreateInfo info = {
@@ -65,16 +79,9 @@ bool vb_vulkan_instance_create(vb_vulkan_instance *instance, bool validate, vb_c
         .ppEnabledExtensionNames = extensions,
     };
 
-    VkDirectDriverLoadingInfoLUNARG driver = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
-                                              .pfnGetInstanceProcAddr = cpu_driver()};
-    VkDirectDriverLoadingListLUNARG drivers = {.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
-                                               .mode = VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG,
-                                               .driverCount = 1,
-                                               .pDrivers = &driver};
-    if (driver.pfnGetInstanceProcAddr) {
-        info.pNext = &drivers;
-        extensions[info.enabledExtensionCount++] = VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME;
-    }
+    vb_vulkan_cpu_driver driver;
+    extensions[0] = vb_vulkan_add_cpu_driver(&info, &driver);
+    info.enabledExtensionCount = extensions[0] != NULL;
 
     VkLayerSettingEXT synchronization = {layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1,
                                          &(VkBool32){VK_TRUE}};

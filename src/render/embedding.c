@@ -4,7 +4,7 @@
 #include "scene/check.h"
 
 static bool check_adopted(const vb_renderer *renderer, vb_error *error) {
-    return vb_check_given(renderer, "renderer", error) &&
+    return vb_check_renderer(renderer, error) &&
            (renderer->gpu->device->adopted ||
             vb_fail(error, VB_ERROR_ARGUMENT, "this needs a renderer whose device came from vb_device_adopt"));
 }

@@ -41,6 +41,7 @@ static bool check_settings(const vb_settings *s, vb_error *error) {
         {"occlusion", s->occlusion, VB_OFF},
         {"shadows", s->shadows, VB_OFF},
         {"ambient_occlusion", s->ambient_occlusion, VB_OFF},
+        {"auto_exposure", s->auto_exposure, VB_OFF},
         {"async", s->async, VB_ASYNC_3},
         {"tonemap", s->tonemap, VB_TONEMAP_NONE},
         {"background", s->background, VB_BACKGROUND_COLOR},

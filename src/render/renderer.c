@@ -3,6 +3,10 @@
 #include "base/jobs.h"
 #include "scene/check.h"
 
+bool vb_check_renderer(const vb_renderer *renderer, vb_error *error) {
+    return vb_check_given(renderer, "renderer", error) && vb_check_process(renderer->gpu->device, error);
+}
+
 bool vb_renderer_drain(vb_renderer *renderer, vb_error *error) {
     bool ok = true;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
@@ -73,7 +77,7 @@ static bool set_up_what_fits(vb_renderer *renderer, vb_error *error) {
 bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, vb_error *error) {
     vb_settings complete;
     vb_tiling tiling;
-    if (!vb_check_given(renderer, "renderer", error) ||
+    if (!vb_check_renderer(renderer, error) ||
         !vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error) ||
         !vb_tiling_choose(&tiling, &complete, renderer->gpu->device, error))
         return false;
@@ -100,7 +104,8 @@ bool vb_renderer_check_configured(const vb_renderer *renderer, vb_error *error) 
 
 vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const vb_settings *settings,
                                 vb_error *error) {
-    if (!vb_check_given(device, "device", error) || !vb_check_given(scene, "scene", error))
+    if (!vb_check_given(device, "device", error) || !vb_check_given(scene, "scene", error) ||
+        !vb_check_process(device, error))
         return NULL;
     vb_renderer *renderer = vb_alloc(1, sizeof *renderer, error);
     if (!renderer)
@@ -114,7 +119,7 @@ vb_renderer *vb_renderer_create(vb_device *device, const vb_scene *scene, const 
 }
 
 void vb_renderer_destroy(vb_renderer *renderer) {
-    if (!renderer)
+    if (!renderer || (renderer->gpu && !vb_check_renderer(renderer, NULL)))
         return;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++) {
         vb_commands_destroy(&renderer->flights[i].commands);
@@ -216,7 +221,7 @@ static bool launch(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame 
 
 bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *host,
                         vb_vulkan_batches *batches, vb_error *error) {
-    if (!vb_check_given(renderer, "renderer", error) || !vb_renderer_check_configured(renderer, error))
+    if (!vb_check_renderer(renderer, error) || !vb_renderer_check_configured(renderer, error))
         return false;
     if (renderer->in_flight == VB_FRAMES_IN_FLIGHT)
         return vb_fail(error, VB_ERROR_ARGUMENT, "%d frames are in flight; wait for one first", VB_FRAMES_IN_FLIGHT);
@@ -228,7 +233,7 @@ bool vb_renderer_submit(vb_renderer *renderer, const vb_camera *cameras, uint32_
 }
 
 bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error) {
-    if (!vb_check_given(renderer, "renderer", error))
+    if (!vb_check_renderer(renderer, error))
         return false;
     if (renderer->in_flight == 0)
         return vb_fail(error, VB_ERROR_ARGUMENT, "no frame is in flight");
@@ -260,7 +265,7 @@ bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, 
 
 bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t view, vb_image *image,
                         vb_error *error) {
-    if (!vb_check_given(renderer, "renderer", error) || !vb_check_given(image, "image", error))
+    if (!vb_check_renderer(renderer, error) || !vb_check_given(image, "image", error))
         return false;
     const vb_flight *flight = renderer->finished;
     if (!flight)

@@ -33,6 +33,8 @@ struct vb_renderer {
     vb_stats stats;
 };
 
+// That it is given, and belongs to this process.
+bool vb_check_renderer(const vb_renderer *renderer, vb_error *error);
 bool vb_renderer_check_configured(const vb_renderer *renderer, vb_error *error);
 // Submits a frame; or, with `host`, records it for the host to submit.
 bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, const vb_vulkan_frame *host,
