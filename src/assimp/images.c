@@ -28,7 +28,7 @@ vb_source_image *vb_images_find(const vb_source_images *images, const struct aiS
 }
 
 // The shapes are still worth drawing without it.
-static bool leave_out(const vb_source *source, vb_source_image *entry, const vb_error *failure, vb_error *error) {
+static bool leave_out(const vb_parsed *source, vb_source_image *entry, const vb_error *failure, vb_error *error) {
     entry->encoded = (vb_bytes){0};
     if (failure->status == VB_ERROR_MEMORY)
         return vb_fail(error, failure->status, "%s", failure->message);

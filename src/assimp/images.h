@@ -18,7 +18,7 @@ typedef enum vb_packing {
 
 // Set the first two, and zero the rest.
 typedef struct vb_source_images {
-    const vb_source *source;
+    const vb_parsed *source;
     vb_scene *scene;
     VB_ARRAY(vb_source_image) named;
     json_t *positions; // in `named`, by name

@@ -11,7 +11,7 @@ bool vb_assimp_reads(const char *path) {
     return false;
 }
 
-static bool fill_scene(const vb_source *source, const char *variant, vb_scene *scene) {
+static bool fill_scene(const vb_parsed *source, const char *variant, vb_scene *scene) {
     const vb_gltf *context = &source->context;
     if (variant)
         return vb_fail(context->error, VB_ERROR_ARGUMENT, "only a glTF file can have material variants");
@@ -30,7 +30,7 @@ static bool fill_scene(const vb_source *source, const char *variant, vb_scene *s
 vb_scene *vb_assimp_import(const char *path, const vb_load_options *options, vb_error *error) {
     vb_load_options chosen = options ? *options : (vb_load_options){0};
     vb_error failure = {0};
-    vb_source source = {0};
+    vb_parsed source = {0};
     vb_scene *scene = vb_source_open(&source, path, &chosen, &failure) ? vb_scene_create(&failure) : NULL;
     bool ok = scene && (fill_scene(&source, chosen.variant, scene) || vb_fail_in(&failure, "%s", path));
     vb_source_close(&source);
@@ -45,7 +45,7 @@ vb_scene *vb_assimp_import(const char *path, const vb_load_options *options, vb_
 bool vb_assimp_list_files(const char *path, const vb_load_options *options, vb_file_visitor *visit, void *user,
                           vb_error *error) {
     vb_error failure = {0};
-    vb_source source = {.visit = visit, .visit_user = user};
+    vb_parsed source = {.visit = visit, .visit_user = user};
     bool ok = vb_source_open(&source, path, options, &failure);
     if (ok && source.parsed)
         vb_find_maps(&source);

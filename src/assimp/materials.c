@@ -122,7 +122,7 @@ static void read_maps(const struct aiMaterial *from, vb_source_images *images, v
 }
 
 static uint32_t add_material(vb_source_images *images, const struct aiMaterial *from, bool has_vertex_colors) {
-    const vb_source *source = images->source;
+    const vb_parsed *source = images->source;
     struct aiString name = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
     bool made_up = !name.length || strcmp(name.data, "DefaultMaterial") == 0; // by Assimp, for a file with none
@@ -154,7 +154,7 @@ static bool want_maps(vb_source_images *images, const struct aiMaterial *from) {
     return true;
 }
 
-void vb_find_maps(const vb_source *source) {
+void vb_find_maps(const vb_parsed *source) {
     for (uint32_t i = 0; i < source->parsed->mNumMaterials; i++) {
         for (map which = 0; which < MAP_COUNT; which++) {
             struct aiString name;
@@ -197,7 +197,7 @@ static bool convert(vb_source_images *images, use *uses, uint32_t *of_mesh) {
     return true;
 }
 
-bool vb_convert_materials(const vb_source *source, vb_scene *scene, uint32_t *of_mesh) {
+bool vb_convert_materials(const vb_parsed *source, vb_scene *scene, uint32_t *of_mesh) {
     vb_source_images images = {.source = source, .scene = scene};
     use *uses = vb_alloc(source->parsed->mNumMaterials, sizeof *uses, source->context.error);
     bool ok = uses && convert(&images, uses, of_mesh);

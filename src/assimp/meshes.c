@@ -2,8 +2,8 @@
 #include "assimp/convert.h"
 
 #include "image/image.h"
-#include "import/repair.h"
 #include "scene/check.h"
+#include "source/repair.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static float *linear_colors(const struct aiColor4D *colors, size_t count, vb_err
     return out;
 }
 
-static bool read_vertices(const vb_source *source, const struct aiMesh *mesh, vb_primitive *primitive) {
+static bool read_vertices(const vb_parsed *source, const struct aiMesh *mesh, vb_primitive *primitive) {
     vb_error *error = source->context.error;
     size_t count = primitive->vertex_count = mesh->mNumVertices;
     primitive->positions = vb_copy(mesh->mVertices, count, sizeof(float[3]), error);
@@ -83,7 +83,7 @@ static bool read_faces(const struct aiMesh *mesh, uint32_t corners, vb_primitive
 }
 
 // Adds a primitive for each of triangles, lines and points that the mesh has.
-static bool add_primitives(const vb_source *source, const struct aiMesh *mesh, uint32_t material,
+static bool add_primitives(const vb_parsed *source, const struct aiMesh *mesh, uint32_t material,
                            primitive_list *list) {
     const vb_gltf *context = &source->context;
     uint32_t counts[4] = {[1] = mesh->mNumFaces || !mesh->mVertices ? 0 : mesh->mNumVertices};
@@ -99,13 +99,13 @@ static bool add_primitives(const vb_source *source, const struct aiMesh *mesh, u
             return false;
         vb_primitive *primitive = &list->items[list->count - 1];
         if (!read_vertices(source, mesh, primitive) || !read_faces(mesh, corners, primitive, context->error) ||
-            !vb_repair_attributes(context, primitive))
+            !vb_repair_attributes(context->source, primitive, context->error))
             return false;
     }
     return true;
 }
 
-uint32_t vb_convert_meshes(const vb_source *source, const struct aiNode *node, const uint32_t *materials,
+uint32_t vb_convert_meshes(const vb_parsed *source, const struct aiNode *node, const uint32_t *materials,
                            vb_scene *scene) {
     primitive_list list = {0};
     bool ok = true;

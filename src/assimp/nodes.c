@@ -14,7 +14,7 @@ typedef struct converted_list {
 } converted_list;
 
 typedef struct walk {
-    const vb_source *source;
+    const vb_parsed *source;
     const uint32_t *materials;
     vb_scene *scene;
     converted_list *lists;
@@ -65,7 +65,7 @@ static double root_scale(const struct aiScene *parsed) {
     return 1;
 }
 
-bool vb_convert_nodes(const vb_source *source, const uint32_t *materials, vb_scene *scene) {
+bool vb_convert_nodes(const vb_parsed *source, const uint32_t *materials, vb_scene *scene) {
     vb_error *error = source->context.error;
     walk state = {.source = source, .materials = materials, .scene = scene};
     state.lists = vb_alloc(source->parsed->mNumMeshes, sizeof *state.lists, error);

@@ -18,15 +18,15 @@ const char *vb_file_name(const char *path) {
     return name;
 }
 
-static bool find_in(const vb_source *source, const char *folder, const char *name, char path[PATH_MAX],
+static bool find_in(const vb_parsed *source, const char *folder, const char *name, char path[PATH_MAX],
                     vb_error *error) {
     char uri[PATH_MAX];
     (void)snprintf(uri, sizeof uri, "%s%s", folder, name);
-    return vb_find_file(&source->context, uri, path, error);
+    return vb_find_file(source->context.source, uri, path, error);
 }
 
 // Exporters write the paths of their own machine, and the files then travel beside the model.
-bool vb_source_find(const vb_source *source, const char *name, char path[PATH_MAX], vb_error *error) {
+bool vb_source_find(const vb_parsed *source, const char *name, char path[PATH_MAX], vb_error *error) {
     json_t *folders = source->library_folders;
     bool found = false;
     for (void *each = json_object_iter(folders); each && !found; each = json_object_iter_next(folders, each))
@@ -39,9 +39,10 @@ bool vb_source_find(const vb_source *source, const char *name, char path[PATH_MA
     return found;
 }
 
-bool vb_source_read(const vb_source *source, const char *name, vb_bytes *bytes, vb_error *error) {
+bool vb_source_read(const vb_parsed *source, const char *name, vb_bytes *bytes, vb_error *error) {
     char path[PATH_MAX];
-    return vb_source_find(source, name, path, error) && vb_read_found_file(&source->context, name, path, bytes, error);
+    return vb_source_find(source, name, path, error) &&
+           vb_read_found_file(source->context.source, name, path, bytes, error);
 }
 
 // ---- Assimp's view of files
@@ -88,9 +89,9 @@ static bool check_content(vb_bytes file, vb_error *error) {
 
 // The shapes are still worth drawing without their materials. Assimp tries several spellings of a missing name.
 // A library is named from the model's folder, and not from that of an earlier library.
-static bool read_library(vb_source *source, const char *name, vb_bytes *bytes) {
+static bool read_library(vb_parsed *source, const char *name, vb_bytes *bytes) {
     vb_error failure;
-    const vb_source model = {.context = source->context, .visit = source->visit, .visit_user = source->visit_user};
+    const vb_parsed model = {.context = source->context, .visit = source->visit, .visit_user = source->visit_user};
     if (!vb_source_read(&model, name, bytes, &failure) ||
         !(check_content(*bytes, &failure) || vb_fail_in(&failure, "%.200s", name))) {
         if (!source->library_missed)
@@ -116,7 +117,7 @@ static void close_stream(struct aiFileIO *system, struct aiFile *file) {
 
 static struct aiFile *open_stream(struct aiFileIO *system, const char *name, const char *mode) {
     (void)mode;
-    vb_source *source = (vb_source *)system->UserData;
+    vb_parsed *source = (vb_parsed *)system->UserData;
     stream *opened = vb_alloc(1, sizeof *opened, source->context.error);
     bool is_model = strcmp(name, vb_file_name(source->context.path)) == 0;
     if (!opened || !(is_model || read_library(source, name, &opened->owned))) {
@@ -135,7 +136,7 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
 // Assimp's C API keeps its last error in one string for the whole process.
 static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool parse(vb_source *source) {
+static bool parse(vb_parsed *source) {
     struct aiFileIO system = {open_stream, close_stream, (aiUserData)source};
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -162,7 +163,7 @@ static bool check_faces(const struct aiMesh *mesh, bool *has_polygons, vb_error 
     return true;
 }
 
-static bool triangulate(vb_source *source) {
+static bool triangulate(vb_parsed *source) {
     bool has_polygons = false;
     for (uint32_t i = 0; i < source->parsed->mNumMeshes; i++)
         if (!check_faces(source->parsed->mMeshes[i], &has_polygons, source->context.error))
@@ -172,7 +173,7 @@ static bool triangulate(vb_source *source) {
     return source->parsed || vb_fail(source->context.error, VB_ERROR_FORMAT, "its polygons cannot be made triangles");
 }
 
-static bool tidy(const vb_source *source, vb_bytes *file) {
+static bool tidy(const vb_parsed *source, vb_bytes *file) {
     const vb_gltf *context = &source->context;
     if (vb_source_is(source, ".obj"))
         return source->visit ? vb_reduce_obj_to_libraries(file, context->error) : vb_tidy_obj(context, file);
@@ -181,27 +182,26 @@ static bool tidy(const vb_source *source, vb_bytes *file) {
     return !vb_source_is(source, ".stl") || vb_tidy_stl(file, context->error);
 }
 
-static bool names_no_file(const vb_source *source, vb_bytes file) {
+static bool names_no_file(const vb_parsed *source, vb_bytes file) {
     static const char comment[] = "TextureFile";
     return vb_source_is(source, ".stl") ||
            (vb_source_is(source, ".ply") && !memmem(file.data, file.size, comment, strlen(comment)));
 }
 
-bool vb_source_open(vb_source *source, const char *path, const vb_load_options *options, vb_error *error) {
+bool vb_source_open(vb_parsed *source, const char *path, const vb_load_options *options, vb_error *error) {
     source->context = (vb_gltf){.error = error, .path = path, .callbacks = &options->callbacks};
     vb_gltf_shared *shared = source->context.shared = vb_alloc(1, sizeof *shared, error);
     if (!shared || !vb_file_read(path, VB_MAX_FILE_BYTES, &shared->file, error))
         return false;
     if (source->visit && names_no_file(source, shared->file))
         return true;
-    shared->memory_left = vb_machine_memory();
     bool ok = check_content(shared->file, error) && tidy(source, &shared->file) &&
-              vb_find_folders(&source->context, options->root) && parse(source);
+              (source->context.source = vb_source_create(path, options, error)) && parse(source);
     vb_bytes_free(&shared->file);
     return (ok && triangulate(source)) || vb_fail_in(error, "%s", path);
 }
 
-void vb_source_close(vb_source *source) {
+void vb_source_close(vb_parsed *source) {
     aiReleaseImport(source->parsed);
     json_decref(source->library_folders);
     json_decref(source->library_names);

@@ -1,7 +1,8 @@
 #include "assimp/tidy.h"
 
 #include "base/memory.h"
-#include "import/uri.h"
+#include "import/gltf.h"
+#include "source/files.h"
 
 #include <ctype.h>
 #include <string.h>

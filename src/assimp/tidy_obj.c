@@ -1,7 +1,8 @@
 // Checks the vertices and faces of an OBJ file, and lists its libraries and their materials.
 #include "assimp/tidy.h"
 
-#include "import/uri.h"
+#include "import/gltf.h"
+#include "source/files.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +42,16 @@ bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *err
 void vb_bytes_free(vb_bytes *bytes) {
     free((void *)bytes->data);
     *bytes = (vb_bytes){0};
+}
+
+void vb_bytes_discard(vb_bytes part) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)part.data % page;
+    if (part.size >= lead + page)
+        (void)madvise((void *)(part.data + lead), (part.size - lead) / page * page, MADV_DONTNEED);
+}
+
+bool vb_bytes_start_with(vb_bytes bytes, const char *text) {
+    return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
 }
 
 // With a file to replace, it takes that one's permissions, so that a private one stays private, and it reaches the disk

@@ -12,6 +12,9 @@ typedef struct vb_bytes {
 // Reads a regular file of at most `limit` bytes. Release it with vb_bytes_free. Errors name the path.
 bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *error);
 void vb_bytes_free(vb_bytes *bytes);
+// Gives back the memory of a part of them that will not be read again.
+void vb_bytes_discard(vb_bytes part);
+bool vb_bytes_start_with(vb_bytes bytes, const char *text);
 
 // As vb_file_save, with the parts one after another.
 bool vb_file_write(const char *path, const vb_bytes *parts, size_t part_count, vb_error *error);

@@ -1,9 +1,8 @@
-pkg_check_modules(jansson REQUIRED QUIET IMPORTED_TARGET GLOBAL jansson)
 find_package(meshoptimizer 1.0 CONFIG REQUIRED GLOBAL)
 find_package(draco CONFIG REQUIRED GLOBAL)
 
 visbuf_module(import
   SOURCES accessor.c animation.c buffer.c camera.c container.c draco.cpp gltf.c graph.c hierarchy.c import.c instance.c
-          json.c light.c material.c mesh.c primitive.c repair.c rig.c texture.c topology.c uri.c vertices.c
-  USES scene image
-  LIBRARIES PkgConfig::jansson meshoptimizer::meshoptimizer draco::draco)
+          json.c light.c material.c mesh.c primitive.c rig.c texture.c topology.c uri.c vertices.c
+  USES image source
+  LIBRARIES meshoptimizer::meshoptimizer draco::draco)

@@ -1,7 +1,7 @@
 // Opening a file: the GLB container, the JSON, and whether visbuf can read its version and extensions.
 #include "import/buffer.h"
 #include "import/json.h"
-#include "import/uri.h"
+#include "source/files.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -192,9 +192,9 @@ bool vb_gltf_open(vb_gltf *gltf, const char *path, const vb_load_options *option
     gltf->shared = vb_alloc(1, sizeof *gltf->shared, error);
     if (!gltf->shared || !vb_file_read(path, size_limit(path), &gltf->shared->file, error))
         return false;
-    gltf->shared->memory_left = vb_machine_memory();
-    return (vb_find_folders(gltf, options->root) && read_json(gltf) && check_version(gltf) && check_extensions(gltf) &&
-            find_lists(gltf) && vb_buffers_create(gltf)) ||
+    gltf->source = vb_source_create(path, options, error);
+    return (gltf->source && read_json(gltf) && check_version(gltf) && check_extensions(gltf) && find_lists(gltf) &&
+            vb_buffers_create(gltf)) ||
            vb_fail_in(error, "%s", path);
 }
 
@@ -204,7 +204,6 @@ void vb_gltf_close(vb_gltf *gltf) {
         vb_bytes_free(&gltf->shared->file);
     }
     json_decref(gltf->json);
-    free(gltf->folder);
-    free(gltf->root_folder);
+    vb_source_destroy(gltf->source);
     free(gltf->shared);
 }

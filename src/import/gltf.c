@@ -57,20 +57,13 @@ void vb_gltf_warn(const vb_gltf *gltf, vb_gltf_warning warning) {
                                      "of nodes that have a matrix, are left out"),
         [VB_WARN_CHANNEL_KEYS] =
             "animation channels whose keys are out of order, not finite or wrongly counted are left out",
-        [VB_WARN_NORMALS] = "normals that are zero or not finite were replaced",
-        [VB_WARN_TANGENTS] = "tangents that are zero or not finite were replaced",
-        [VB_WARN_NOT_FINITE] = "UVs, vertex colours or morph offsets that are not finite were replaced",
         [VB_WARN_UV_SETS] = "a material uses more than two UV sets; the textures on the others are left out",
     };
-    unsigned bit = 1u << warning;
-    if (!(atomic_fetch_or(&gltf->shared->warned, bit) & bit))
-        vb_log(gltf->callbacks, VB_LOG_WARNING, "%s: %s", gltf->path, messages[warning]);
+    vb_source_warn(gltf->source, "%s", messages[warning]);
 }
 
 bool vb_gltf_claim_memory(const vb_gltf *gltf, const json_t *place, uint64_t bytes) {
-    uint_least64_t left = atomic_load(&gltf->shared->memory_left);
-    while (bytes <= left)
-        if (atomic_compare_exchange_weak(&gltf->shared->memory_left, &left, left - bytes))
-            return true;
-    return vb_gltf_fail(gltf, place, VB_ERROR_LIMIT, "the decoded scene would not fit in this machine's memory");
+    vb_error refusal;
+    return vb_source_claim(gltf->source, bytes, &refusal) ||
+           vb_gltf_fail(gltf, place, refusal.status, "%s", refusal.message);
 }

@@ -2,22 +2,17 @@
 #ifndef VB_IMPORT_GLTF_H
 #define VB_IMPORT_GLTF_H
 
-#include "base/file.h"
 #include "scene/scene.h"
+#include "source/source.h"
 
 #include <jansson.h>
-#include <stdatomic.h>
 
-#define VB_MAX_FILE_BYTES ((size_t)16 << 30)
 #define VB_MAX_JSON_BYTES ((size_t)1 << 30)
 
 // Each is logged once a file, however often it arises.
 typedef enum vb_gltf_warning {
     VB_WARN_CHANNEL_TARGETS,
     VB_WARN_CHANNEL_KEYS,
-    VB_WARN_NORMALS,
-    VB_WARN_TANGENTS,
-    VB_WARN_NOT_FINITE,
     VB_WARN_UV_SETS,
 } vb_gltf_warning;
 
@@ -25,8 +20,6 @@ typedef enum vb_gltf_warning {
 typedef struct vb_gltf_shared {
     vb_bytes file, binary_chunk;
     struct vb_lazy_bytes *buffers, *views;
-    atomic_uint_least64_t memory_left; // bytes
-    atomic_uint warned;                // a bit for each vb_gltf_warning
 } vb_gltf_shared;
 
 // Each thread works on a copy of this, with an error of its own. The first failure stays in `error`, and reading JSON
@@ -34,8 +27,8 @@ typedef struct vb_gltf_shared {
 typedef struct vb_gltf {
     vb_error *error; // never NULL
     const char *path;
-    char *folder, *root_folder; // absolute, with links resolved and a final slash
     const vb_callbacks *callbacks;
+    vb_source *source;
     json_t *json;
     // Arrays of objects, or NULL.
     const json_t *accessors, *animations, *buffers, *cameras, *images, *lights, *materials, *meshes, *nodes, *samplers,
@@ -64,7 +57,7 @@ void vb_gltf_set_place(const vb_gltf *gltf, const json_t *place);
 
 void vb_gltf_warn(const vb_gltf *gltf, vb_gltf_warning warning);
 
-// Counts decoded data against the machine's memory, since a small file can ask for any amount.
+// As vb_source_claim.
 bool vb_gltf_claim_memory(const vb_gltf *gltf, const json_t *place, uint64_t bytes);
 
 #endif

@@ -7,6 +7,7 @@
 #include "import/texture.h"
 #include "import/uri.h"
 #include "scene/check.h"
+#include "source/files.h"
 
 // One image or primitive to decode.
 typedef struct task {
@@ -118,7 +119,7 @@ static void visit_uris(const vb_gltf *gltf, const json_t *owners, vb_file_visito
     for (size_t i = 0; i < json_array_size(owners); i++) {
         const char *uri = json_string_value(json_object_get(json_array_get(owners, i), "uri"));
         char path[PATH_MAX];
-        if (uri && !vb_uri_is_data(uri) && vb_find_file(gltf, uri, path, NULL))
+        if (uri && !vb_uri_is_data(uri) && vb_find_file(gltf->source, uri, path, NULL))
             visit(user, path);
     }
 }

@@ -1,9 +1,9 @@
 #include "import/primitive.h"
 
 #include "import/json.h"
-#include "import/repair.h"
 #include "import/rig.h"
 #include "scene/check.h"
+#include "source/repair.h"
 
 #include <stdio.h>
 
@@ -92,7 +92,7 @@ bool vb_primitive_decode(const vb_gltf *gltf, const vb_primitive_plan *plan, vb_
     if (ok && data->triangle_count > plan->triangle_count) // Draco data can hold more than its accessors say
         ok = claim_memory(gltf, plan, data->triangle_count, data->vertex_count);
     if (ok && data->triangle_count)
-        ok = read_vertices(&source, plan, data) && vb_repair_attributes(gltf, data) &&
+        ok = read_vertices(&source, plan, data) && vb_repair_attributes(gltf->source, data, gltf->error) &&
              (vb_primitive_prepare(primitive, gltf->error) || vb_gltf_blame(gltf, plan->json));
     vb_vertices_close(&source);
     return ok;

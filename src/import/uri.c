@@ -1,38 +1,11 @@
 #include "import/uri.h"
 
 #include "import/json.h"
+#include "source/files.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <glob.h>
 #include <string.h>
 #include <strings.h>
-
-bool vb_bytes_start_with(vb_bytes bytes, const char *text) {
-    return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
-}
-
-bool vb_check_not_lfs_pointer(vb_bytes file, const char *name, vb_error *error) {
-    return !vb_bytes_start_with(file, "version https://git-lfs") ||
-           vb_fail(error, VB_ERROR_FORMAT, "%s is a Git LFS pointer, not the data; run `git lfs pull`", name);
-}
-
-// Returns the decoded size. A percent sign that starts no escape stands for itself.
-static size_t decode_percents(const char *text, char *decoded) {
-    size_t size = 0;
-    while (*text) {
-        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
-            decoded[size++] = (char)strtol((const char[]){text[1], text[2], '\0'}, NULL, 16);
-            text += 3;
-        } else {
-            decoded[size++] = *text++;
-        }
-    }
-    decoded[size] = '\0';
-    return size;
-}
-
-// ---- Data URIs
 
 // In place. Line breaks and padding are skipped.
 static bool decode_base64(uint8_t *data, size_t *size, vb_error *error) {
@@ -73,121 +46,16 @@ static bool read_data_uri(const char *uri, vb_bytes *bytes, vb_error *error) {
     uint8_t *data = vb_alloc(strlen(comma), 1, error);
     if (!data)
         return false;
-    *bytes = (vb_bytes){data, decode_percents(comma + 1, (char *)data)};
+    *bytes = (vb_bytes){data, vb_decode_percents(comma + 1, (char *)data)};
     bool is_base64 =
         (size_t)(comma - uri) >= strlen(marker) && !strncasecmp(comma - strlen(marker), marker, strlen(marker));
     return !is_base64 || decode_base64(data, &bytes->size, error);
 }
 
-// ---- Files
-
-static char *resolve_folder(const char *folder, vb_error *error) {
-    char resolved[PATH_MAX];
-    if (realpath(folder, resolved))
-        return vb_format(error, "%s%s", resolved, strcmp(resolved, "/") == 0 ? "" : "/");
-    vb_error_set(error, VB_ERROR_IO, "cannot open the folder %s: %s", folder, strerror(errno));
-    return NULL;
-}
-
-bool vb_find_folders(vb_gltf *gltf, const char *root) {
-    const char *slash = strrchr(gltf->path, '/');
-    char *folder = vb_format(gltf->error, "%.*s.", slash ? (int)(slash - gltf->path) + 1 : 0, gltf->path);
-    gltf->folder = folder ? resolve_folder(folder, gltf->error) : NULL;
-    gltf->root_folder = gltf->folder ? resolve_folder(root ? root : folder, gltf->error) : NULL;
-    free(folder);
-    return gltf->root_folder != NULL;
-}
-
-static bool is_under_root(const vb_gltf *gltf, const char *resolved) {
-    size_t length = strlen(gltf->root_folder) - 1; // without its final slash
-    return strncmp(resolved, gltf->root_folder, length) == 0 && (resolved[length] == '/' || resolved[length] == '\0');
-}
-
-// Resolves links and dots. Returns 0, or else errno and the nearest folder that does exist, so that the root rule can
-// be applied first, and a refusal does not tell which files exist outside.
-static int resolve_file(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
-    char path[PATH_MAX];
-    bool absolute = name[0] == '/' || name[0] == '\\';
-    size_t folder_length = absolute ? 0 : strlen(gltf->folder);
-    bool fits = (size_t)snprintf(path, sizeof path, "%s%s", absolute ? "" : gltf->folder, name) < sizeof path;
-    for (char *c = path + folder_length; fits && (c = strchr(c, '\\'));)
-        *c = '/';
-    if (fits && realpath(path, resolved))
-        return 0;
-    int failure = fits ? errno : ENAMETOOLONG;
-    for (char *slash; (slash = strrchr(path, '/')) && slash != path;) {
-        *slash = '\0';
-        if (realpath(path, resolved))
-            return failure;
-    }
-    memcpy(resolved, "/", sizeof "/");
-    return failure;
-}
-
-static bool has_scheme(const char *uri) {
-    size_t length = strspn(uri, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
-    return length > 0 && uri[length] == ':' && (uri[length + 1] == '/' || uri[length + 1] == '\\');
-}
-
-static bool exists_under_root(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
-    return resolve_file(gltf, name, resolved) == 0 && is_under_root(gltf, resolved);
-}
-
-// Windows and macOS ignore case, so names from there are often wrong in it. Returns how many files fit.
-static size_t resolve_in_any_case(const vb_gltf *gltf, const char *name, char resolved[PATH_MAX]) {
-    char pattern[6 * PATH_MAX + 1], *end = pattern;
-    for (const char *c = gltf->folder; *c; c++)
-        end += sprintf(end, *c == '/' ? "%c" : "\\%c", *c);
-    for (const char *c = name; *c; c++) {
-        char lower = (char)(*c | 0x20);
-        if (lower >= 'a' && lower <= 'z')
-            end += sprintf(end, "[%c%c]", lower, lower & ~0x20);
-        else
-            end += *c == '/' || *c == '\\' ? sprintf(end, "/") : sprintf(end, "\\%c", *c);
-    }
-    glob_t found = {0};
-    (void)glob(pattern, GLOB_NOSORT, NULL, &found);
-    size_t count = 0;
-    for (size_t i = 0; i < found.gl_pathc && count < 2; i++) {
-        char other[PATH_MAX];
-        count += exists_under_root(gltf, found.gl_pathv[i], count ? other : resolved);
-    }
-    globfree(&found);
-    return count;
-}
-
-bool vb_find_file(const vb_gltf *gltf, const char *uri, char path[PATH_MAX], vb_error *error) {
-    if (has_scheme(uri) || strncmp(uri, "//", 2) == 0)
-        return vb_fail(error, VB_ERROR_UNSUPPORTED,
-                       "\"%.200s\" is an address, which visbuf never opens; put the file beside the scene and give its "
-                       "relative path",
-                       uri);
-    char name[PATH_MAX];
-    if (strlen(uri) >= sizeof name || decode_percents(uri, name) != strlen(name) || !*name)
-        return vb_fail(error, VB_ERROR_FORMAT, "\"%.200s\" is not a file name", uri);
-
-    int failure = resolve_file(gltf, name, path);
-    bool allowed = is_under_root(gltf, path);
-    // Some exporters write names without escaping them, percent signs and all.
-    if (failure ? exists_under_root(gltf, uri, path) : allowed)
-        return true;
-    if (!allowed)
-        return vb_fail(error, VB_ERROR_IO,
-                       "\"%.200s\" lies outside %s; to allow it, name a folder that holds it with --root", uri,
-                       gltf->root_folder);
-    size_t fits = failure == ENOENT ? resolve_in_any_case(gltf, name, path) : 0;
-    return fits == 1 || vb_fail(error, VB_ERROR_IO, "cannot read \"%.200s\": %s", uri,
-                                fits ? "no file has that name, and several have it in other cases" : strerror(failure));
-}
-
-bool vb_read_found_file(const vb_gltf *gltf, const char *uri, const char *path, vb_bytes *bytes, vb_error *error) {
-    vb_log(gltf->callbacks, VB_LOG_INFO, "reading %s", path);
-    return vb_file_read(path, VB_MAX_FILE_BYTES, bytes, error) && vb_check_not_lfs_pointer(*bytes, uri, error);
-}
-
 static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes) {
     char path[PATH_MAX];
-    return vb_find_file(gltf, uri, path, gltf->error) && vb_read_found_file(gltf, uri, path, bytes, gltf->error);
+    return vb_find_file(gltf->source, uri, path, gltf->error) &&
+           vb_read_found_file(gltf->source, uri, path, bytes, gltf->error);
 }
 
 bool vb_uri_read(const vb_gltf *gltf, const json_t *owner, vb_bytes *bytes) {

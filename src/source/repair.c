@@ -1,4 +1,4 @@
-#include "import/repair.h"
+#include "source/repair.h"
 
 #include "scene/check.h"
 
@@ -46,21 +46,21 @@ static bool fill_normals(const vb_primitive *primitive, float *normals, vb_error
     return true;
 }
 
-static bool repair_normals(const vb_gltf *gltf, vb_primitive *primitive) {
+static bool repair_normals(vb_source *source, vb_primitive *primitive, vb_error *error) {
     float *normals = (float *)primitive->normals;
     size_t zeros = normals ? normalize_all(normals, primitive->vertex_count, 3) : 0;
     if (!zeros)
         return true;
-    vb_gltf_warn(gltf, VB_WARN_NORMALS);
+    vb_source_warn(source, "normals that are zero or not finite were replaced");
     if (zeros < primitive->vertex_count)
-        return fill_normals(primitive, normals, gltf->error);
+        return fill_normals(primitive, normals, error);
     drop(&primitive->normals);
     return true;
 }
 
 // A few zero tangents come from triangles with no area in UV space, where any direction serves. Many mean that the
 // exporter made none, so they are dropped, to be made again from the UVs.
-static void repair_tangents(const vb_gltf *gltf, vb_primitive *primitive) {
+static void repair_tangents(vb_source *source, vb_primitive *primitive) {
     if (!primitive->normals) // glTF ignores tangents then
         drop(&primitive->tangents);
     float *tangents = (float *)primitive->tangents;
@@ -68,7 +68,7 @@ static void repair_tangents(const vb_gltf *gltf, vb_primitive *primitive) {
         return;
     size_t zeros = normalize_all(tangents, primitive->vertex_count, 4);
     if (zeros)
-        vb_gltf_warn(gltf, VB_WARN_TANGENTS);
+        vb_source_warn(source, "tangents that are zero or not finite were replaced");
     if (zeros > primitive->vertex_count / 2) {
         drop(&primitive->tangents);
         return;
@@ -84,25 +84,25 @@ static void repair_tangents(const vb_gltf *gltf, vb_primitive *primitive) {
     }
 }
 
-static void replace_non_finite(const vb_gltf *gltf, float *values, size_t count, float replacement) {
+static void replace_non_finite(vb_source *source, float *values, size_t count, float replacement) {
     size_t first = values ? vb_first_non_finite(values, count) : count;
     if (first < count)
-        vb_gltf_warn(gltf, VB_WARN_NOT_FINITE);
+        vb_source_warn(source, "UVs, vertex colours or morph offsets that are not finite were replaced");
     for (size_t i = first; i < count; i++)
         values[i] = isfinite(values[i]) ? values[i] : replacement;
 }
 
-bool vb_repair_attributes(const vb_gltf *gltf, vb_primitive *primitive) {
-    if (!repair_normals(gltf, primitive))
+bool vb_repair_attributes(vb_source *source, vb_primitive *primitive, vb_error *error) {
+    if (!repair_normals(source, primitive, error))
         return false;
-    repair_tangents(gltf, primitive);
+    repair_tangents(source, primitive);
     size_t count = primitive->vertex_count;
-    replace_non_finite(gltf, (float *)primitive->uvs[0], count * 2, 0);
-    replace_non_finite(gltf, (float *)primitive->uvs[1], count * 2, 0);
-    replace_non_finite(gltf, (float *)primitive->colors, count * 4, 1);
+    replace_non_finite(source, (float *)primitive->uvs[0], count * 2, 0);
+    replace_non_finite(source, (float *)primitive->uvs[1], count * 2, 0);
+    replace_non_finite(source, (float *)primitive->colors, count * 4, 1);
     for (uint32_t i = 0; i < primitive->target_count; i++)
         for (int array = 1; array < VB_TARGET_ARRAYS; array++) // all but positions
-            replace_non_finite(gltf, (float *)vb_target_array(&primitive->targets[i], array),
+            replace_non_finite(source, (float *)vb_target_array(&primitive->targets[i], array),
                                count * vb_target_width(array), 0);
     return true;
 }
