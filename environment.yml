@@ -22,6 +22,8 @@ dependencies:
   - draco >=1.5,<2
   - jansson >=2.14,<3
   - assimp >=6,<7
+  - miniz >=3,<4 # with expat, for 3MF
+  - expat >=2.6,<3
   # Images and the cook cache
   - libpng >=1.6,<2
   - libjpeg-turbo >=3,<4
