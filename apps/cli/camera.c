@@ -42,9 +42,10 @@ bool vb_cli_check_camera(const vb_camera *camera, vb_error *error) {
 }
 
 vb_camera vb_cli_adjust_camera(vb_camera camera, const vb_camera_options *options) {
-    if (options->up.given)
-        memcpy(camera.up, options->up.xyz, sizeof camera.up);
+    if (options->up.given) // which is then the scene's
+        memset(camera.up, 0, sizeof camera.up);
     if (options->fov > 0 || options->ortho_height > 0) {
+        camera.min_aspect = 0;
         camera.fov = options->fov;
         camera.ortho_height = options->ortho_height;
     }
@@ -70,10 +71,12 @@ static vb_camera aimed_camera(const vb_options *options, const vb_scene *scene) 
     const vb_camera_options *given = &options->camera;
     vb_camera camera = {0};
     if (given->eye.given) {
-        vb_scene_info info = vb_scene_get_info(scene);
+        double lower[3] = {0}, upper[3] = {0};
+        if (!given->target.given)
+            vb_scene_seen_bounds(scene, lower, upper);
         for (int i = 0; i < 3; i++) {
             camera.eye[i] = given->eye.xyz[i];
-            camera.target[i] = (info.lower[i] + info.upper[i]) / 2;
+            camera.target[i] = (lower[i] + upper[i]) / 2;
         }
     } else {
         camera = vb_scene_default_camera(scene, (double)options->settings.width / options->settings.height);
@@ -87,29 +90,33 @@ static vb_camera aimed_camera(const vb_options *options, const vb_scene *scene) 
 
 bool vb_cli_choose_camera(const vb_options *options, const vb_scene *scene, vb_camera *camera, vb_error *error) {
     const vb_camera_options *given = &options->camera;
-    *camera = aimed_camera(options, scene);
-    if (given->name && !vb_scene_find_camera(scene, given->name, camera, error))
+    if (given->name ? !vb_scene_find_camera(scene, given->name, camera, error)
+                    : given->frame != VB_NONE && !flight_camera(scene, given->frame, camera, error))
         return false;
-    if (given->frame != VB_NONE && !flight_camera(scene, given->frame, camera, error))
-        return false;
+    if (!given->name && given->frame == VB_NONE)
+        *camera = aimed_camera(options, scene);
     *camera = vb_cli_adjust_camera(*camera, given);
-    return vb_cli_check_camera(camera, error);
+    return vb_cli_check_camera(camera, error) && (!given->up.given || vb_cli_settle_up(camera, scene, error));
 }
 
-// Spells out the default, so that it stays the same as the camera moves.
-static void settle_up(vb_camera *camera, const double forward[3]) {
+bool vb_cli_settle_up(vb_camera *camera, const vb_scene *scene, vb_error *error) {
+    vb_camera_matrices matrices;
     if (length(camera->up) > 0)
-        return;
-    if (forward[0] == 0 && forward[2] == 0)
-        camera->up[2] = -1;
-    else
-        camera->up[1] = 1;
+        return true;
+    if (!vb_camera_get_matrices(camera, scene, 1, 1, &matrices, error))
+        return false;
+    double forward[3], right[3];
+    forward_of(camera, forward);
+    memcpy(camera->up, vb_scene_get_info(scene).up, sizeof camera->up);
+    vb_cli_cross(forward, camera->up, right);
+    for (int i = 0; length(right) <= 1e-8 * length(forward) && i < 3; i++)
+        camera->up[i] = matrices.camera_to_world[i][1];
+    return true;
 }
 
 vb_camera vb_cli_sway_camera(vb_camera camera, double radians) {
     double forward[3], right[3];
     forward_of(&camera, forward);
-    settle_up(&camera, forward);
     vb_cli_cross(forward, camera.up, right);
     double sideways = sin(radians) * length(forward) / length(right);
     for (int i = 0; i < 3; i++)
@@ -117,18 +124,19 @@ vb_camera vb_cli_sway_camera(vb_camera camera, double radians) {
     return camera;
 }
 
-static void turn(double v[3], double radians) {
-    double x = v[0], z = v[2];
-    v[0] = cos(radians) * x + sin(radians) * z;
-    v[2] = cos(radians) * z - sin(radians) * x;
+// Rodrigues' formula.
+static void turn(double v[3], const double axis[3], double radians) {
+    double across[3], along = v[0] * axis[0] + v[1] * axis[1] + v[2] * axis[2];
+    vb_cli_cross(axis, v, across);
+    for (int i = 0; i < 3; i++)
+        v[i] = cos(radians) * v[i] + sin(radians) * across[i] + (1 - cos(radians)) * along * axis[i];
 }
 
-vb_camera vb_cli_turn_camera(vb_camera camera, double radians) {
+vb_camera vb_cli_turn_camera(vb_camera camera, const double axis[3], double radians) {
     double forward[3];
     forward_of(&camera, forward);
-    settle_up(&camera, forward);
-    turn(forward, radians);
-    turn(camera.up, radians);
+    turn(forward, axis, radians);
+    turn(camera.up, axis, radians);
     for (int i = 0; i < 3; i++)
         camera.target[i] = camera.eye[i] + forward[i];
     return camera;

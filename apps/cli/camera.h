@@ -15,10 +15,12 @@ bool vb_cli_choose_camera(const vb_options *options, const vb_scene *scene, vb_c
 // Fails if the camera has no direction, or nothing between its planes.
 bool vb_cli_check_camera(const vb_camera *camera, vb_error *error);
 
-// Swings the eye sideways about the target.
+// Spells out a default up, so that it stays the same as the camera moves.
+bool vb_cli_settle_up(vb_camera *camera, const vb_scene *scene, vb_error *error);
+// Swings the eye sideways about the target. The camera's up is settled.
 vb_camera vb_cli_sway_camera(vb_camera camera, double radians);
-// Turns the camera on the spot, about Y.
-vb_camera vb_cli_turn_camera(vb_camera camera, double radians);
+// Turns the camera on the spot, about an axis of unit length.
+vb_camera vb_cli_turn_camera(vb_camera camera, const double axis[3], double radians);
 
 static inline void vb_cli_cross(const double a[3], const double b[3], double out[3]) {
     for (int i = 0; i < 3; i++)

@@ -72,15 +72,13 @@ static bool read_lens(const json_t *object, vb_camera *camera, vb_error *error) 
 // The size of the picture that the intrinsics are for. They scale to one of the same shape, give or take a pixel.
 static bool read_size(const json_t *object, const vb_options *options, double size[2], vb_error *error) {
     const json_t *own = json_object_get(object, "size");
-    double width = size[0] = options->settings.width, height = size[1] = options->settings.height;
+    size[0] = options->settings.width;
+    size[1] = options->settings.height;
     if (!own)
         return options->has_size || vb_cli_fail(error, "\"intrinsics\" are in pixels, so they need \"size\" or --size");
-    if (!read_vector(own, size, 2) || fmin(size[0], size[1]) < 1 || fmax(size[0], size[1]) > 1e6 ||
-        size[0] != floor(size[0]) || size[1] != floor(size[1]))
-        return vb_cli_fail(error, "\"size\" must be a width and a height in pixels");
-    return fabs(width * size[1] - height * size[0]) < fmax(size[0], size[1]) ||
-           vb_cli_fail(error, "its \"size\" has another shape than the picture's %.0fx%.0f; give --size %.0fx%.0f",
-                       width, height, size[0], size[1]);
+    return (read_vector(own, size, 2) && fmin(size[0], size[1]) >= 1 && fmax(size[0], size[1]) <= 1e6 &&
+            size[0] == floor(size[0]) && size[1] == floor(size[1])) ||
+           vb_cli_fail(error, "\"size\" must be a width and a height in pixels");
 }
 
 static bool read_intrinsics(const json_t *object, const vb_options *options, vb_camera *camera, vb_error *error) {
@@ -92,11 +90,13 @@ static bool read_intrinsics(const json_t *object, const vb_options *options, vb_
         memcpy(matrix, (double[]){listed[0], 0, listed[2], 0, listed[1], listed[3], 0, 0, 1}, sizeof matrix);
     else if (!read_rows(intrinsics, matrix, 3))
         return vb_cli_fail(error, "\"intrinsics\" must be [fx, fy, cx, cy], or a list of 3 rows of 3 numbers");
+    uint32_t width = options->settings.width, height = options->settings.height;
     if (!read_size(object, options, size, error) ||
         !vb_camera_set_intrinsics(camera, matrix, (uint32_t)size[0], (uint32_t)size[1], error))
         return false;
-    camera->pixel_aspect *= size[0] * options->settings.height / (size[1] * options->settings.width);
-    return true;
+    return vb_camera_fit(camera, width, height, NULL) ||
+           vb_cli_fail(error, "its \"size\" has another shape than the picture's %ux%u; give --size %.0fx%.0f", width,
+                       height, size[0], size[1]);
 }
 
 static bool read_time(const json_t *object, double *time, vb_error *error) {
@@ -108,12 +108,14 @@ static bool read_time(const json_t *object, double *time, vb_error *error) {
 
 // A key that looks like one of ours is a mistake. Any other is the user's own, and gets one warning a file.
 static bool check_key(const char *key, bool *warned, vb_error *error) {
-    static const char *const keys[] = {"eye",        "target", "up",   "matrix", "extrinsics", "fov",   "ortho",
-                                       "intrinsics", "size",   "near", "far",    "time",       "opengl"};
+    static const char *const keys[] = {"fov",    "ortho",      "near",       "far",  "eye",  "target", "up",
+                                       "matrix", "extrinsics", "intrinsics", "size", "time", "opengl"};
+    enum { LENS_KEYS = 4 }; // "fov_degrees" is meant for us, and "timestamp" is not
     vb_suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < VB_CLI_COUNT(keys); i++) {
         if (strcmp(key, keys[i]) == 0)
             return true;
+        suggestion.slips_only = i >= LENS_KEYS;
         vb_cli_suggest(&suggestion, keys[i]);
     }
     if (*suggestion.text)
@@ -139,9 +141,10 @@ static bool read_camera(json_t *entry, const vb_options *options, vb_camera *cam
 }
 
 // What the library would refuse when it came to draw the camera, by then with no word of the file.
-static bool check_camera(const vb_camera *camera, vb_error *error) {
+static bool check_camera(const vb_camera *camera, const vb_settings *settings, vb_error *error) {
     vb_camera_matrices matrices;
-    return vb_cli_check_camera(camera, error) && vb_camera_get_matrices(camera, NULL, 1, 1, &matrices, error);
+    return vb_cli_check_camera(camera, error) &&
+           vb_camera_get_matrices(camera, NULL, settings->width, settings->height, &matrices, error);
 }
 
 static bool read_list(const json_t *list, const vb_options *options, vb_view_list *views, vb_error *error) {
@@ -160,7 +163,7 @@ static bool read_list(const json_t *list, const vb_options *options, vb_view_lis
         views->times[i] = vb_cli_time_of(options, i);
         timed |= json_object_get(entry, "time") != NULL;
         if (!read_camera(entry, options, &views->cameras[i], &warned, error) ||
-            !check_camera(&views->cameras[i], error) || !read_time(entry, &views->times[i], error))
+            !check_camera(&views->cameras[i], &options->settings, error) || !read_time(entry, &views->times[i], error))
             return vb_cli_fail(error, "camera %u: %s", i, error->message);
     }
     if (!timed) {

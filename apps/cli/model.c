@@ -91,15 +91,34 @@ static bool save_file(const drawing *work, vb_output_file file, uint32_t view, u
                                                : vb_cli_write(work->writer, file.output, &image, &path, error);
 }
 
-static bool save_frames(const drawing *work, vb_batch *batch, const uint32_t *chosen, vb_error *error) {
+// Of many views only the first such is named, and each scene gets one warning.
+static bool warn_if_empty(const drawing *work, uint32_t view) {
+    const vb_settings *settings = &work->options->settings;
+    const char *cause = vb_scene_explain_empty_view(work->model->scene, &views_of(work->model)->cameras[view],
+                                                    settings->width, settings->height);
+    vb_error warning;
+    if (cause && vb_cli_has_many_views(work->options))
+        vb_cli_set_error(&warning, "view %u is the first to show nothing of %s: %s", view, work->model->source, cause);
+    else if (cause)
+        vb_cli_set_error(&warning, "the picture shows nothing of %s: %s", work->model->source, cause);
+    if (cause)
+        vb_cli_log(VB_LOG_WARNING, warning.message);
+    return cause;
+}
+
+static bool save_frames(const drawing *work, vb_batch *batch, uint32_t last, vb_error *error) {
     uint32_t total = work->model->manifest.view_count;
+    bool warned = false;
     for (uint32_t done = 0, count; done < total; done += count) {
         if (!vb_batch_next(batch, &count, error))
             return false;
-        for (uint32_t slot = 0; slot < count; slot++)
+        for (uint32_t slot = 0; slot < count; slot++) {
+            uint32_t view = vb_cli_has_many_views(work->options) ? work->model->manifest.views[done + slot] : last;
+            warned = warned || warn_if_empty(work, view);
             for (size_t i = 0; i < work->files.count; i++)
-                if (!save_file(work, work->files.items[i], chosen[done + slot], slot, error))
+                if (!save_file(work, work->files.items[i], view, slot, error))
                     return false;
+        }
         if (work->options->argument_count == 1)
             vb_cli_progress("rendering", done + count, total);
     }
@@ -117,7 +136,7 @@ static bool draw_views(const drawing *work, vb_error *error) {
                           .chosen = vb_cli_has_many_views(work->options) ? work->model->manifest.views : &last,
                           .chosen_count = work->model->manifest.view_count};
     vb_batch *batch = vb_batch_create(&desc, error);
-    bool ok = batch && save_frames(work, batch, desc.chosen, error);
+    bool ok = batch && save_frames(work, batch, last, error);
     vb_batch_destroy(batch);
     return ok;
 }

@@ -29,7 +29,8 @@ bool vb_cli_set_up_scene(const vb_options *options, const vb_image *map, vb_scen
     const float radians_per_degree = 0.017453292f;
     const vb_environment_options *environment = &options->environment;
     float intensity = environment->intensity.given ? (float)environment->intensity.value : 1;
-    return vb_scene_set_environment(scene, map->pixels ? map : NULL, intensity,
+    return (!options->camera.up.given || vb_scene_set_up(scene, options->camera.up.xyz, error)) &&
+           vb_scene_set_environment(scene, map->pixels ? map : NULL, intensity,
                                     environment->rotation * radians_per_degree, error) &&
            (!options->animation || vb_scene_choose_animation(scene, options->animation, error)) &&
            (!vb_cli_has_time(options) || vb_scene_set_time(scene, options->time.value, error));

@@ -25,7 +25,7 @@ bool vb_cli_await_device(vb_device_start *start, bool ok, vb_device **device, vb
 
 // The map has no pixels without --env. Release it with vb_image_free.
 bool vb_cli_load_environment(const vb_options *options, vb_image *map, vb_error *error);
-// Gives the scene its environment, animation and time.
+// Gives the scene its up, environment, animation and time.
 bool vb_cli_set_up_scene(const vb_options *options, const vb_image *map, vb_scene *scene, vb_error *error);
 
 // Loads the scene while the device starts. Close the session even after a failure.

@@ -1,7 +1,6 @@
 #include "suggest.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -36,8 +35,8 @@ void vb_cli_suggest(vb_suggestion *suggestion, const char *candidate) {
     const char *typed = suggestion->typed + strspn(suggestion->typed, "-"), *word = candidate + strspn(candidate, "-");
     size_t typed_length = least(strlen(typed), MAX_LENGTH), word_length = least(strlen(word), MAX_LENGTH);
     size_t distance = edit_distance(typed, typed_length, word, word_length), shorter = least(typed_length, word_length);
-    bool close =
-        distance <= (word_length + 1) / 3 || (shorter >= SHORTEST_PREFIX && !strncasecmp(typed, word, shorter));
+    bool shares_start = shorter >= SHORTEST_PREFIX && !strncasecmp(typed, word, shorter);
+    bool close = distance <= (word_length + 1) / 3 || (shares_start && !suggestion->slips_only);
     if (close && (!*suggestion->text || distance < suggestion->distance)) {
         suggestion->distance = distance;
         snprintf(suggestion->text, sizeof suggestion->text, "; did you mean %s?", candidate);

@@ -136,6 +136,12 @@ bool vb_cli_parse_background(const vb_option *option, const char *text, void *fi
             vb_cli_fail(error, "%s takes a colour in hexadecimal, like #336699", option->name));
 }
 
+bool vb_cli_parse_exposure(const vb_option *option, const char *text, void *field, vb_error *error) {
+    vb_settings *settings = field;
+    settings->auto_exposure = VB_OFF;
+    return vb_cli_parse_float(option, text, &settings->exposure, error);
+}
+
 bool vb_cli_parse_shard(const vb_option *option, const char *text, void *field, vb_error *error) {
     double shard[2];
     if (!read_numbers(text, "/", shard, 2) || !is_whole(shard[1], 1, INT32_MAX) || !is_whole(shard[0], 0, shard[1] - 1))

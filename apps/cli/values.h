@@ -22,6 +22,7 @@ vb_value_parser vb_cli_parse_positive;     // double
 vb_value_parser vb_cli_parse_point;        // vb_point_option
 vb_value_parser vb_cli_parse_size;         // vb_settings
 vb_value_parser vb_cli_parse_background;   // vb_settings
+vb_value_parser vb_cli_parse_exposure;     // vb_settings; from `least` to `most`
 vb_value_parser vb_cli_parse_shard;        // uint32_t[2]
 vb_value_parser vb_cli_parse_cache;        // const char *
 vb_value_parser vb_cli_parse_aov;          // vb_aov_options

@@ -19,7 +19,10 @@ struct vb_mover {
 static bool choose_movers(vb_workload *workload, vb_error *error) {
     vb_scene_info scene = vb_scene_get_info(workload->scene);
     uint64_t wanted = (uint64_t)ceil(workload->options->moving * scene.instances), met = 0;
-    workload->hop = HOP_SHARE_OF_HEIGHT * (scene.upper[1] - scene.lower[1]);
+    for (int i = 0; i < 3; i++) {
+        workload->up[i] = scene.up[i];
+        workload->hop += HOP_SHARE_OF_HEIGHT * (scene.upper[i] - scene.lower[i]) * fabs(scene.up[i]);
+    }
     workload->movers = vb_cli_alloc(wanted, sizeof *workload->movers, error);
     if (!workload->movers)
         return false;
@@ -42,7 +45,7 @@ bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workloa
                                                : DEFAULT_FRAMES;
     workload->views = vb_cli_alloc(workload->view_count, sizeof *workload->views, error);
     return workload->views && vb_cli_choose_camera(options, scene, &workload->camera, error) &&
-           choose_movers(workload, error);
+           vb_cli_settle_up(&workload->camera, scene, error) && choose_movers(workload, error);
 }
 
 void vb_cli_free_workload(vb_workload *workload) {
@@ -65,7 +68,7 @@ vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
         camera = vb_cli_sway_camera(camera, SWAY_RADIANS * sin(phase));
     workload->views[0] = camera;
     for (uint32_t view = 0; view < options->views; view++) // a ring, which turns once in the run
-        workload->views[view] = vb_cli_turn_camera(camera, phase + 2 * M_PI * view / options->views);
+        workload->views[view] = vb_cli_turn_camera(camera, workload->up, phase + 2 * M_PI * view / options->views);
     return (vb_frame_views){workload->views, workload->view_count};
 }
 
@@ -76,7 +79,8 @@ bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error 
     double rise = workload->hop * sin(HOP_RADIANS_A_FRAME * (frame + 1));
     for (uint32_t i = 0; i < workload->mover_count; i++) {
         vb_transform transform = workload->movers[i].rest;
-        transform.m[1][3] += rise;
+        for (int axis = 0; axis < 3; axis++)
+            transform.m[axis][3] += rise * workload->up[axis];
         if (!vb_scene_move_instance(workload->scene, workload->movers[i].instance, &transform, error))
             return false;
     }

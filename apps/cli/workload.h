@@ -13,8 +13,8 @@ typedef struct vb_workload {
     vb_camera camera, *views;
     struct vb_mover *movers;
     uint32_t mover_count;
-    double hop; // how far they rise and fall
-    bool timed; // the scene's time advances
+    double up[3], hop; // how far they rise and fall
+    bool timed;        // the scene's time advances
 } vb_workload;
 
 // Release the workload even after a failure.

@@ -21,8 +21,9 @@ target_link_libraries(visbuf_view PRIVATE viewer_model glfw imgui::imgui Vulkan:
 set_target_properties(visbuf_view PROPERTIES OUTPUT_NAME visbuf-view)
 add_dependencies(visbuf_cli visbuf_view)
 
+cmake_path(GET VISBUF_LAVAPIPE PARENT_PATH lavapipe_folder)
 find_file(VISBUF_LAVAPIPE_MANIFEST NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH)
+  PATHS ${lavapipe_folder}/../share/vulkan/icd.d NO_DEFAULT_PATH)
 if(VISBUF_LAVAPIPE_MANIFEST)
   set_source_files_properties(host.c PROPERTIES
     COMPILE_DEFINITIONS VISBUF_LAVAPIPE_MANIFEST="${VISBUF_LAVAPIPE_MANIFEST}")

@@ -15,6 +15,7 @@ bool vb_host_check(VkResult result, const char *action, vb_error *error) {
 }
 
 // The loader does not look beside the libraries that we were built with. A user's own list of drivers wins.
+// vb_vulkan_add_cpu_driver would come too late: GLFW asks the loader about surfaces before there is an instance.
 void vb_host_offer_cpu_driver(void) {
 #ifdef VISBUF_LAVAPIPE_MANIFEST
     setenv("VK_ADD_DRIVER_FILES", VISBUF_LAVAPIPE_MANIFEST, false);

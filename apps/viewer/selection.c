@@ -52,7 +52,10 @@ bool vb_selection_read(vb_selection *selection, const vb_stage *stage, const vb_
     selection->found = hit.draw != VB_NONE;
     if (!selection->found)
         return true;
-    vb_navigation_unproject(navigation, (x + 0.5 - width / 2) / height, (y + 0.5 - height / 2) / height,
+    vb_navigation as_drawn = *navigation;
+    if (!vb_camera_fit(&as_drawn.camera, ids.width, ids.height, error))
+        return false;
+    vb_navigation_unproject(&as_drawn, (x + 0.5 - width / 2) / height, (y + 0.5 - height / 2) / height,
                             ((const float *)depths.pixels)[pixel], selection->point);
     describe(selection, stage->scene, &hit);
     return true;

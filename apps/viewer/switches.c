@@ -66,12 +66,22 @@ static void show_background(vb_ui_label label, vb_settings *settings) {
         vb_ui_color((vb_ui_label){.name = "colour"}, settings->background_color);
 }
 
+static void show_exposure(vb_ui_label label, const vb_option *option, vb_viewer *viewer) {
+    vb_settings *settings = &viewer->settings;
+    double stops = settings->auto_exposure == VB_OFF ? settings->exposure : vb_scene_exposure(viewer->stage.scene);
+    if (!vb_ui_number(label, &stops, option->least, option->most, 0.02, "%.2f"))
+        return;
+    settings->exposure = (float)stops;
+    settings->auto_exposure = VB_OFF;
+}
+
 static bool is_switch(const vb_option *option) {
     return (option->commands & VB_CLI_VIEW) && option->parse != vb_cli_parse_size &&
            option->offset - offsetof(vb_options, settings) < sizeof(vb_settings);
 }
 
-static void show_switch(const vb_option *option, vb_settings *settings) {
+static void show_switch(const vb_option *option, vb_viewer *viewer) {
+    vb_settings *settings = &viewer->settings;
     char name[WORD_BYTES];
     snprintf(name, sizeof name, "%s", option->name + strlen("--"));
     for (char *dash = name; (dash = strchr(dash, '-'));)
@@ -88,6 +98,8 @@ static void show_switch(const vb_option *option, vb_settings *settings) {
         vb_ui_check(label, field);
     else if (option->parse == vb_cli_parse_background)
         show_background(label, settings);
+    else if (option->parse == vb_cli_parse_exposure)
+        show_exposure(label, option, viewer);
     else
         vb_ui_fact(name, "command line only");
 }
@@ -97,8 +109,8 @@ static void show_environment(vb_viewer *viewer) {
     double intensity = stage->intensity, rotation = stage->rotation;
     bool changed = vb_ui_number((vb_ui_label){"env intensity", "multiplies the environment's light"}, &intensity, 0,
                                 1e9, 0.01 * fmax(intensity, 0.5), "%.2f");
-    changed |= vb_ui_number((vb_ui_label){"env rotation", "turns the environment counter-clockwise about Y"}, &rotation,
-                            -360, 360, 0.5, "%.0f°");
+    changed |= vb_ui_number((vb_ui_label){"env rotation", "turns the environment counter-clockwise about up"},
+                            &rotation, -360, 360, 0.5, "%.0f°");
     if (!changed)
         return;
     stage->intensity = (float)intensity;
@@ -117,7 +129,7 @@ static void show_inspection(vb_viewer *viewer) {
                     &difference))
         vb_viewer_show(viewer, difference ? VB_DEBUG_VALIDATE : VB_DEBUG_NONE);
     for (size_t i = 0; i < VB_CLI_COUNT(own_switches); i++)
-        show_switch(&own_switches[i], &viewer->settings);
+        show_switch(&own_switches[i], viewer);
     vb_ui_check((vb_ui_label){"keep drawing", "draw even when nothing changes, for steady timings"},
                 &viewer->continuous);
 }
@@ -138,6 +150,6 @@ void vb_switches_show(vb_viewer *viewer) {
         if (unfolded && is_environment)
             show_environment(viewer);
         else if (unfolded)
-            show_switch(option, &viewer->settings);
+            show_switch(option, viewer);
     }
 }

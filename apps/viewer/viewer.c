@@ -6,10 +6,12 @@
 #include <string.h>
 
 static void place_camera(vb_viewer *viewer, const vb_camera *camera, bool aimed) {
-    const vb_point_option *up = &viewer->options.camera.up;
     vb_scene_info info = vb_scene_get_info(viewer->stage.scene);
     double speed = viewer->navigation.speed;
-    viewer->navigation = vb_navigation_start(camera, &info, up->given ? up->xyz : NULL, aimed);
+    vb_camera settled = *camera;
+    if (info.up[1] != 1)
+        vb_cli_settle_up(&settled, viewer->stage.scene, NULL);
+    viewer->navigation = vb_navigation_start(&settled, &info, info.up, aimed);
     if (speed > 0)
         viewer->navigation.speed = speed;
     viewer->changed = true;
@@ -72,6 +74,8 @@ vb_navigation *vb_viewer_steer(vb_viewer *viewer) {
     // A file's planes suit only the place where its camera stands.
     viewer->navigation.camera.near_plane = viewer->options.camera.near_plane;
     viewer->navigation.camera.far_plane = viewer->options.camera.far_plane;
+    vb_camera_fit(&viewer->navigation.camera, viewer->settings.width, viewer->settings.height, NULL);
+    viewer->navigation.camera.min_aspect = 0;
     viewer->playback.guide = VB_GUIDE_NONE;
     viewer->changed = true;
     return &viewer->navigation;

@@ -22,7 +22,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBits
 
 static void create_instance(engine *e, bool validate) {
     const char *layer = "VK_LAYER_KHRONOS_validation";
-    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME};
+    const char *extensions[3] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME};
     VkLayerSettingsCreateInfoEXT settings = {
         VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, .settingCount = 1,
         .pSettings =
@@ -32,6 +32,10 @@ static void create_instance(engine *e, bool validate) {
                                  .pApplicationInfo = &application,       .enabledLayerCount = validate,
                                  .ppEnabledLayerNames = &layer,          .enabledExtensionCount = validate ? 2 : 0,
                                  .ppEnabledExtensionNames = extensions};
+    vb_vulkan_cpu_driver cpu_driver; // for a machine with no GPU
+    const char *cpu_extension = vb_vulkan_add_cpu_driver(&info, &cpu_driver);
+    if (cpu_extension)
+        extensions[info.enabledExtensionCount++] = cpu_extension;
     engine_check(vkCreateInstance(&info, NULL, &e->instance));
     VkDebugUtilsMessengerCreateInfoEXT messenger = {VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                     .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT |

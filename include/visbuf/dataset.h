@@ -15,7 +15,7 @@ typedef enum vb_pose_convention {
 VB_API bool vb_camera_set_pose(vb_camera *camera, const double matrix[16], vb_pose_convention convention,
                                vb_error *error);
 // Sets the lens from OpenCV's {fx, 0, cx, 0, fy, cy, 0, 0, 1} for a picture of that size, in which (0, 0) is the centre
-// of the top left pixel. The camera then suits any picture of the same shape.
+// of the top left pixel. The camera then suits any picture of the same shape, and no other.
 VB_API bool vb_camera_set_intrinsics(vb_camera *camera, const double matrix[9], uint32_t width, uint32_t height,
                                      vb_error *error);
 
@@ -34,8 +34,14 @@ VB_API bool vb_camera_get_matrices(const vb_camera *camera, const vb_scene *scen
 // Fills `ring` with the camera, turned counter-clockwise about its target in `count` equal steps. A zero `axis` is Y.
 VB_API bool vb_camera_turntable(const vb_camera *camera, const double axis[3], uint32_t count, vb_camera *ring,
                                 vb_error *error);
-// Moves the camera to where its turntable shows the whole scene in every view. Its up is the axis, and its lens stays.
+// Moves the camera to where its turntable shows the whole scene in every view. Its up, or else the scene's, is the
+// axis. Its lens stays.
 VB_API bool vb_scene_frame_turntable(const vb_scene *scene, double aspect, vb_camera *camera, vb_error *error);
+
+// If the camera would show nothing of the scene in a picture of that size, a lasting phrase that gives the likely
+// cause. NULL if it would, or if a quick search cannot tell.
+VB_API const char *vb_scene_explain_empty_view(const vb_scene *scene, const vb_camera *camera, uint32_t width,
+                                               uint32_t height);
 
 // ---- Labels and picking
 
@@ -99,10 +105,12 @@ typedef struct vb_batch vb_batch;
 // A good vb_settings.views for a batch of `count` views with these settings.
 VB_API uint32_t vb_batch_views(const vb_settings *settings, uint32_t count);
 
-// Neighbouring views with one time share a frame. Velocity is measured from the camera before, chosen or not.
+// Neighbouring views with one time share a frame. Fewer do once they pass one of a frame's limits.
+// Velocity is measured from the camera before, chosen or not; and for camera 0, from the renderer's last frame.
 VB_API vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error);
 // Finishes the next `*count` views, which are views 0 and up of vb_renderer_output, one after another in memory.
-// `*count` is 0 at the end.
+// `*count` is 0 at the end. They show the scene as it is now, and with `times` it is left at theirs. So an edit between
+// two calls shows in the second, at the price of the frame that was being drawn ahead.
 VB_API bool vb_batch_next(vb_batch *batch, uint32_t *count, vb_error *error);
 // Waits for frames in flight, and discards them.
 VB_API void vb_batch_destroy(vb_batch *batch);

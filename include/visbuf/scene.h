@@ -215,6 +215,9 @@ typedef struct vb_light {
 
 VB_API uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error);
 
+// The stops by which a renderer darkens a scene whose own lights would burn the picture out; 0 for any other.
+VB_API float vb_scene_exposure(const vb_scene *scene);
+
 // ---- The environment: light from all around, and the background. A new scene has built-in daylight at intensity 1.
 
 // `map` is equirectangular, with +X in its middle, +Z to the right of that and +Y at the top; NULL is the built-in
@@ -224,25 +227,33 @@ VB_API bool vb_scene_set_environment(vb_scene *scene, const vb_image *map, float
                                      vb_error *error);
 // Keeps the map, and so costs nothing.
 VB_API bool vb_scene_adjust_environment(vb_scene *scene, float intensity, float rotation, vb_error *error);
+// Which way is up; Y in a new scene. The environment takes the shortest turn from Y to that, and cameras are upright by
+// it unless they have an up of their own.
+VB_API bool vb_scene_set_up(vb_scene *scene, const double up[3], vb_error *error);
 
 // ---- Cameras
 
 // Zero means default in every field but `eye` and `target`.
 typedef struct vb_camera {
     double eye[3], target[3];
-    double up[3];        // Y; or -Z when looking along Y
+    double up[3];        // the scene's; or, when looking along Y, -Z
     double fov;          // vertical, in degrees; 45
     double ortho_height; // if positive, the camera is orthographic and sees this many units from top to bottom
     double near_plane;   // small against the scene and the eye's distance from it
     double far_plane;    // nothing is too far
     double shift[2];     // of the view axis from the picture's centre, right and down, in picture sizes
     double pixel_aspect; // a pixel's width over its height; 1
+    double min_aspect;   // a picture that is narrower than this, in width over height, sees more above and below
+    uint32_t size[2];    // of the picture that its intrinsics were for; one of another shape is then refused
 } vb_camera;
+
+// Applies the last two fields for a picture of this size, as rendering does.
+VB_API bool vb_camera_fit(vb_camera *camera, uint32_t width, uint32_t height, vb_error *error);
 
 VB_API uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error);
 // Finds one of the scene's cameras by its name, or by its index in decimal.
 VB_API bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error);
-// The scene's first camera, or else one that frames the whole scene in a picture `aspect` times wider than high.
+// The scene's first camera, or else one that frames all that can be seen in a picture `aspect` times wider than high.
 VB_API vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect);
 // A generated scene's camera flight, one camera a frame. Other scenes have none: NULL and 0 frames.
 VB_API const vb_camera *vb_scene_flight(const vb_scene *scene, uint32_t *frame_count);
@@ -253,12 +264,16 @@ typedef struct vb_scene_info {
     uint32_t images, materials, meshes, primitives, instances, draws, lights, cameras;
     uint64_t unique_triangles; // in the meshes
     uint64_t triangles;        // in the instances
-    double lower[3], upper[3]; // holds every instance; all zeros if there is none
+    double lower[3], upper[3]; // holds every instance as it is posed; all zeros if there is none
     uint64_t lines, points;    // in the instances
     uint32_t animations;
     double duration; // of the chosen animation, in seconds
+    double up[3];    // of unit length
 } vb_scene_info;
 
 VB_API vb_scene_info vb_scene_get_info(const vb_scene *scene);
+// The box that default cameras frame, without what is transparent, scaled to nothing or of no area. False if that
+// leaves nothing. It reads the vertices, and so is not for every frame.
+VB_API bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]);
 
 #endif

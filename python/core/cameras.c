@@ -53,6 +53,20 @@ static PyObject *get_matrices(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return Py_NewRef(Py_None);
 }
 
+// Why none of the cameras sees anything, or None.
+static PyObject *explain_empty_views(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene;
+    vb_span cameras;
+    uint32_t width, height;
+    if (!PyArg_ParseTuple(arguments, "O&O&II", vb_py_handle, &scene, vb_py_span, &cameras, &width, &height))
+        return NULL;
+    const char *cause = NULL;
+    for (size_t i = count_of(cameras); i-- > 0;)
+        if (!(cause = vb_scene_explain_empty_view(scene, (vb_camera *)cameras.data + i, width, height)))
+            break;
+    return Py_BuildValue("z", cause);
+}
+
 // With no name, the default one.
 static PyObject *scene_camera(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
@@ -82,6 +96,11 @@ static PyObject *scene_turntable(PyObject *Py_UNUSED(module), PyObject *argument
 }
 
 PyMethodDef vb_py_camera_functions[] = {
-    VB_PY_FUNCTION(set_poses),    VB_PY_FUNCTION(set_intrinsics),  VB_PY_FUNCTION(get_matrices),
-    VB_PY_FUNCTION(scene_camera), VB_PY_FUNCTION(scene_turntable), {0},
+    VB_PY_FUNCTION(set_poses),
+    VB_PY_FUNCTION(set_intrinsics),
+    VB_PY_FUNCTION(get_matrices),
+    VB_PY_FUNCTION(scene_camera),
+    VB_PY_FUNCTION(scene_turntable),
+    VB_PY_FUNCTION(explain_empty_views),
+    {0},
 };

@@ -34,7 +34,8 @@ typedef struct constant {
 static const field fields[] = {
     VECTOR(vb_camera, eye), VECTOR(vb_camera, target), VECTOR(vb_camera, up), SCALAR(vb_camera, fov),
     SCALAR(vb_camera, ortho_height), SCALAR(vb_camera, near_plane), SCALAR(vb_camera, far_plane),
-    VECTOR(vb_camera, shift), SCALAR(vb_camera, pixel_aspect),
+    VECTOR(vb_camera, shift), SCALAR(vb_camera, pixel_aspect), SCALAR(vb_camera, min_aspect),
+    VECTOR(vb_camera, size),
 
     MATRIX(vb_camera_matrices, intrinsics), MATRIX(vb_camera_matrices, extrinsics),
     MATRIX(vb_camera_matrices, camera_to_world), MATRIX(vb_camera_matrices, projection),
@@ -47,7 +48,7 @@ static const field fields[] = {
     SCALAR(vb_settings, background), VECTOR(vb_settings, background_color),
     SCALAR(vb_settings, shading_rate), SCALAR(vb_settings, temporal_rate), SCALAR(vb_settings, taa),
     SCALAR(vb_settings, rate_detail), SCALAR(vb_settings, rate_depth), SCALAR(vb_settings, rate_angle),
-    SCALAR(vb_settings, rate_motion),
+    SCALAR(vb_settings, rate_motion), SCALAR(vb_settings, auto_exposure),
 
     VECTOR(vb_material, base_color), SCALAR(vb_material, metallic), SCALAR(vb_material, roughness),
     VECTOR(vb_material, emissive), SCALAR(vb_material, normal_scale), SCALAR(vb_material, occlusion_strength),
@@ -64,7 +65,7 @@ static const field fields[] = {
     SCALAR(vb_scene_info, instances), SCALAR(vb_scene_info, draws), SCALAR(vb_scene_info, lights),
     SCALAR(vb_scene_info, cameras), SCALAR(vb_scene_info, animations), SCALAR(vb_scene_info, triangles),
     SCALAR(vb_scene_info, lines), SCALAR(vb_scene_info, points), VECTOR(vb_scene_info, lower),
-    VECTOR(vb_scene_info, upper), SCALAR(vb_scene_info, duration),
+    VECTOR(vb_scene_info, upper), SCALAR(vb_scene_info, duration), VECTOR(vb_scene_info, up),
 };
 
 static const constant constants[] = {

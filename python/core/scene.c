@@ -139,6 +139,21 @@ static PyObject *set_environment(PyObject *Py_UNUSED(module), PyObject *argument
     return vb_py_done(ok, &error);
 }
 
+static PyObject *set_up(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene;
+    double up[3];
+    vb_error error;
+    if (!PyArg_ParseTuple(arguments, "O&(ddd)", vb_py_handle, &scene, &up[0], &up[1], &up[2]))
+        return NULL;
+    return vb_py_done(vb_scene_set_up(scene, up, &error), &error);
+}
+
+static PyObject *scene_exposure(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene;
+    return PyArg_ParseTuple(arguments, "O&", vb_py_handle, &scene) ? PyFloat_FromDouble(vb_scene_exposure(scene))
+                                                                   : NULL;
+}
+
 static PyObject *set_time(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
     double seconds;
@@ -204,10 +219,14 @@ static PyObject *draw_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_scene_functions[] = {
-    VB_PY_FUNCTION(scene_create),    VB_PY_FUNCTION(scene_load),       VB_PY_FUNCTION(scene_info),
-    VB_PY_FUNCTION(add_image),       VB_PY_FUNCTION(default_material), VB_PY_FUNCTION(add_material),
-    VB_PY_FUNCTION(add_mesh),        VB_PY_FUNCTION(add_instance),     VB_PY_FUNCTION(move_instance),
-    VB_PY_FUNCTION(remove_instance), VB_PY_FUNCTION(add_light),        VB_PY_FUNCTION(set_environment),
-    VB_PY_FUNCTION(set_time),        VB_PY_FUNCTION(choose_animation), VB_PY_FUNCTION(set_labels),
-    VB_PY_FUNCTION(label_pixels),    VB_PY_FUNCTION(draw_info),        {0},
+    VB_PY_FUNCTION(scene_create),     VB_PY_FUNCTION(scene_load),
+    VB_PY_FUNCTION(scene_info),       VB_PY_FUNCTION(add_image),
+    VB_PY_FUNCTION(default_material), VB_PY_FUNCTION(add_material),
+    VB_PY_FUNCTION(add_mesh),         VB_PY_FUNCTION(add_instance),
+    VB_PY_FUNCTION(move_instance),    VB_PY_FUNCTION(remove_instance),
+    VB_PY_FUNCTION(add_light),        VB_PY_FUNCTION(set_environment),
+    VB_PY_FUNCTION(set_time),         VB_PY_FUNCTION(choose_animation),
+    VB_PY_FUNCTION(set_labels),       VB_PY_FUNCTION(label_pixels),
+    VB_PY_FUNCTION(draw_info),        VB_PY_FUNCTION(set_up),
+    VB_PY_FUNCTION(scene_exposure),   {0},
 };

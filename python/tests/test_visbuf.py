@@ -1,5 +1,6 @@
 import gc
 import logging
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -209,3 +210,58 @@ def test_a_bad_camera_is_named_and_the_renderer_goes_on(scene, device):
     with pytest.raises(TypeError, match="look_at"):
         renderer.render(np.eye(4))
     assert renderer.render(FRONT)["labels"][12, 20] == 7
+
+
+def test_an_edit_in_a_loop_of_batches_shows_in_the_next_with_its_labels(scene, device):
+    instance = visbuf.Instance(0, 1)
+    for view, batch in enumerate(renderer_of(scene, device, views=1).batches(np.stack([FRONT] * 4))):
+        assert batch["depth"][0, 12, 20] == pytest.approx(5 + view)
+        assert batch["labels"][0, 12, 20] == 7 + view
+        scene.remove_instance(instance)
+        instance = scene.add_instance(0, moved(0, 0, -1 - view), label=8 + view)
+
+
+def test_velocity_is_measured_from_the_render_before(scene, device):
+    renderer = renderer_of(scene, device, "velocity")
+    camera = visbuf.look_at((0, 0, 5), (0, 0, 0), ortho=4)
+    assert not renderer.render(camera)["velocity"].any()
+    scene.move_instance(visbuf.Instance(0, 1), moved(0, 0.5, 0))
+    assert renderer.render(camera)["velocity"][12, 20] == pytest.approx((0, -0.125), abs=1e-4)
+    assert not renderer.render(camera)["velocity"].any()
+
+
+def test_intrinsics_suit_only_their_own_shape(scene, device):
+    pose, lens = np.diag([1.0, -1, -1, 1]), [[50, 0, 39.5], [0, 50, 23.5], [0, 0, 1]]
+    pose[2, 3] = 5
+    renderer = renderer_of(scene, device)
+    assert np.isfinite(renderer.render(visbuf.from_opencv(lens, pose, (80, 48)))["depth"]).sum() == 100
+    with pytest.raises(ValueError, match="another shape"):
+        renderer.render(visbuf.from_opencv(lens, pose, (80, 80)))
+
+
+def test_up_belongs_to_the_scene(scene):
+    scene.up = (0, 0, 2)
+    assert scene.up == [0, 0, 1]
+    poses = visbuf.camera_matrices(visbuf.look_at((5, 0, 0), (0, 0, 0)), SIZE, scene).camera_to_world
+    assert poses[:3, 1] == pytest.approx((0, 0, 1))
+    assert np.ptp(scene.turntable(5)["eye"][:, 2]) < 1e-9
+
+
+def test_an_empty_picture_gets_a_warning(scene, device, caplog):
+    renderer_of(scene, device).render(FRONT)
+    assert "shows nothing" not in caplog.text
+    renderer_of(scene, device).render(visbuf.look_at((0, 0, 5), (0, 0, 9)))
+    assert "behind the camera" in caplog.text
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_renderer_refuses_to_work_after_a_fork(scene, device):
+    renderer = renderer_of(scene, device)
+    if not (child := os.fork()):
+        try:
+            renderer.render(FRONT)
+        except visbuf.Error as error:
+            os._exit("fork" not in str(error))
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import logging
+import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from ._cameras import Cameras, as_cameras
 from ._copying import Copier, checked_target
 from ._images import CHANNEL_TYPES, image
 from ._native import CONSTANTS, Path, choice, fill, path, struct
+from ._reports import Error
 from ._scene import Scene
 
 Output: TypeAlias = Literal[
@@ -35,7 +38,13 @@ class Device:
         """`cache` is the folder for cooked meshes and pipelines, or "" for none."""
         self._handle = _core.device_create(None if name is None else str(name), path(cache), validate)
         self._lock = threading.RLock()
+        self._process = os.getpid()
         self.name = _core.device_name(self._handle)
+
+    def _check_process(self) -> None:
+        """Comes before any lock, which a thread that did not survive the fork may hold."""
+        if os.getpid() != self._process:
+            raise Error("a device does not survive fork; make the Device and its Renderers in the child process")
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ class Renderer:
         views: int | None = None,
         background: Background | tuple[int, int, int] = "environment",
         tonemap: Tonemap = "neutral",
-        exposure: float = 0,
+        exposure: float | None = None,
         shadows: bool | None = None,
         ambient_occlusion: bool | None = None,
         lod_error: float = 0,
@@ -113,6 +122,7 @@ class Renderer:
             background_color=background if plain else None,
             tonemap=choice("TONEMAP", tonemap, Tonemap),
             exposure=exposure,
+            auto_exposure=_switch(None if exposure is None else False),
             shadows=_switch(shadows),
             ambient_occlusion=_switch(ambient_occlusion),
             lod_error=lod_error,
@@ -132,6 +142,7 @@ class Renderer:
         self._rows_and_columns = int(size[1]), int(size[0])
         self._batch: _core.Handle | None = None
         self._turn = 0  # counts the runs of batches; only the last may go on
+        self._device._check_process()
         with self._scene._lock, self._device._lock:
             self._handle = _core.renderer_create(self._device._handle, scene._handle, settings)
 
@@ -147,6 +158,7 @@ class Renderer:
         out: Mapping[Output, NDArray[Any]] | None = None,
     ) -> dict[Output, NDArray[Any]]:
         """Arrays of the shape `cameras.shape + (H, W, C)`, new unless `out` has them. By default, the scene's view."""
+        self._device._check_process()
         rows, columns = self._rows_and_columns
         cameras = self._scene.camera(aspect=columns / rows) if cameras is None else as_cameras(cameras)
         if not cameras.size:
@@ -166,13 +178,21 @@ class Renderer:
 
     def batches(self, cameras: Cameras, times: ArrayLike | None = None) -> Iterator[Batch]:
         """Yields each frame's views, uncopied and read-only, while the device draws the next. Copy what you keep."""
+        self._device._check_process()
         cameras = as_cameras(cameras)
         seconds = None if times is None else np.broadcast_to(np.asarray(times, np.float64), cameras.shape).flatten()
         with self._scene._lock, self._device._lock:
             self._turn += 1
             self._batch = None  # waits for the frames of a run that was left unfinished
             self._batch = _core.batch_create(self._handle, self._scene._handle, cameras, seconds)
+            if self._turn == 1 and seconds is None:
+                self._warn_if_empty(cameras)
             return self._run(self._turn)
+
+    def _warn_if_empty(self, cameras: Cameras) -> None:
+        rows, columns = self._rows_and_columns
+        if cause := _core.explain_empty_views(self._scene._handle, cameras, columns, rows):
+            logging.getLogger("visbuf").warning("the picture shows nothing of the scene: %s", cause)
 
     def _run(self, turn: int) -> Iterator[Batch]:
         first = 0
@@ -181,6 +201,7 @@ class Renderer:
             yield batch
 
     def _next(self, turn: int, first: int) -> Batch | None:
+        self._device._check_process()
         with self._scene._lock, self._device._lock:
             if turn != self._turn or self._batch is None:
                 raise RuntimeError("the renderer has since been given other cameras")

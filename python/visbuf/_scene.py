@@ -50,6 +50,7 @@ class SceneInfo(NamedTuple):
     duration: float
     lower: list[float]
     upper: list[float]
+    up: list[float]
 
 
 def _attribute(values: ArrayLike | None, name: str, shape: tuple[int, int]) -> NDArray[np.float32] | None:
@@ -76,7 +77,7 @@ def _transform(matrix: ArrayLike) -> NDArray[np.float64]:
 
 
 class Scene:
-    """Meshes, their instances, materials and lights. Units are metres, and Y is up."""
+    """Meshes, their instances, materials and lights. Units are metres, and Y is up unless `up` is set."""
 
     def __init__(self) -> None:
         self._handle = _core.scene_create()
@@ -97,6 +98,20 @@ class Scene:
     def info(self) -> SceneInfo:
         record = np.frombuffer(self._call(_core.scene_info), _INFO)[0]
         return SceneInfo(*(record[name].tolist() for name in SceneInfo._fields))
+
+    @property
+    def up(self) -> list[float]:
+        """The sky is above it, and cameras are upright by it unless they have an `up` of their own."""
+        return self.info.up
+
+    @up.setter
+    def up(self, direction: ArrayLike) -> None:
+        self._call(_core.set_up, shaped(direction, "up", (3,)).reshape(3).tolist())
+
+    @property
+    def exposure(self) -> float:
+        """The stops that a renderer with no `exposure` applies: below 0 if the scene's own lights are very bright."""
+        return self._call(_core.scene_exposure)
 
     def add_image(self, pixels: ArrayLike) -> int:
         """`pixels` is (H, W, 3) or (H, W, 4) of uint8, with its first row at v = 0."""
@@ -186,7 +201,7 @@ class Scene:
     def set_environment(
         self, source: Path | ArrayLike | None = None, *, intensity: float = 1, rotation: float = 0
     ) -> None:
-        """An equirectangular map, as a file or an array, or None for daylight. `rotation` is in degrees about Y."""
+        """An equirectangular map, as a file or an array, or None for daylight. `rotation` is in degrees about up."""
         file, pixels = (source, None) if isinstance(source, str | os.PathLike) else (None, source)
         parts = (None, 0, 0, 0, 0) if pixels is None else image(pixels)
         self._call(_core.set_environment, path(file), parts, intensity, math.radians(rotation))

@@ -5,14 +5,17 @@
 #include <visbuf/animation.h>
 #include <visbuf/dataset.h>
 
-// Small views share a frame until it has about as many pixels as one large picture.
-enum { MAX_FRAME_VIEWS = 64, FRAME_PIXELS = 4 << 20 };
+// Small views share a frame until it has about as many pixels as one large picture, or its deformed vertices would take
+// much memory.
+enum { MAX_FRAME_VIEWS = 64, FRAME_PIXELS = 4 << 20, FRAME_DEFORMED_VERTICES = 16 << 20 };
 
 struct vb_batch {
     vb_batch_desc desc;
     VB_ARRAY(uint32_t) starts; // each frame's first place among the chosen views, and then their count
+    uint32_t most_views;       // in a frame
     vb_camera *frame_cameras;
     vb_frame_queue queue;
+    uint64_t scene_version; // when the last frame was handed over
 };
 
 static bool wants_velocity(const vb_settings *settings) {
@@ -40,42 +43,68 @@ static bool set_time(const vb_batch *batch, uint32_t view, vb_error *error) {
     return !batch->desc.times || vb_scene_set_time(batch->desc.scene, batch->desc.times[view], error);
 }
 
+static bool get_camera(const vb_batch *batch, uint32_t view, vb_camera *camera, vb_error *error) {
+    const vb_settings *settings = &batch->desc.renderer->settings;
+    *camera = batch->desc.cameras[view];
+    return vb_camera_fit(camera, settings->width, settings->height, error);
+}
+
 static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_error *error) {
     const vb_batch *batch = user;
     uint32_t first = batch->starts.items[frame];
     *views = (vb_frame_views){batch->frame_cameras, batch->starts.items[frame + 1] - first};
     for (uint32_t i = 0; i < views->count; i++)
-        batch->frame_cameras[i] = batch->desc.cameras[view_at(batch, first + i)];
+        if (!get_camera(batch, view_at(batch, first + i), &batch->frame_cameras[i], error))
+            return false;
     return set_time(batch, view_at(batch, first), error);
 }
 
-static bool check_view(const vb_batch_desc *desc, uint32_t view, vb_error *error) {
+static bool check_view(const vb_batch *batch, uint32_t view, vb_error *error) {
+    const vb_batch_desc *desc = &batch->desc;
     if (view >= desc->count)
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no camera %u among %u", view, desc->count);
     if (desc->times && !isfinite(desc->times[view]))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the time of camera %u is not finite", view);
+    vb_camera camera;
     vb_camera_frame frame;
-    return vb_camera_resolve(&desc->cameras[view], NULL, &frame, error) || vb_fail_in(error, "camera %u", view);
+    return (get_camera(batch, view, &camera, error) && vb_camera_resolve(&camera, NULL, &frame, error)) ||
+           vb_fail_in(error, "camera %u", view);
 }
 
-static bool plan_frames(vb_batch *batch, uint32_t most_views, vb_error *error) {
+// Divides the chosen views among frames, from place `first` on.
+static bool plan_frames(vb_batch *batch, uint32_t first, vb_error *error) {
     const vb_batch_desc *desc = &batch->desc;
     uint32_t count = desc->chosen ? desc->chosen_count : desc->count;
-    for (uint32_t place = 0, start = 0; place < count; place++) {
+    batch->starts.count = 0;
+    batch->queue = (vb_frame_queue){.renderer = desc->renderer, .prepare = prepare_frame, .user = batch};
+    for (uint32_t place = first, start = first; place < count; place++) {
         uint32_t view = view_at(batch, place);
-        if (!check_view(desc, view, error))
+        if (!check_view(batch, view, error))
             return false;
-        bool joins = place > 0 && place - start < most_views &&
+        bool joins = place > first && place - start < batch->most_views &&
                      (!desc->times || desc->times[view] == desc->times[view_at(batch, start)]);
         start = joins ? start : place;
         if (!joins && !vb_push(&batch->starts, error, place))
             return false;
     }
-    batch->queue = (vb_frame_queue){.renderer = desc->renderer,
-                                    .frame_count = (uint32_t)batch->starts.count,
-                                    .prepare = prepare_frame,
-                                    .user = batch};
-    return vb_push(&batch->starts, error, count);
+    if (!vb_push(&batch->starts, error, count))
+        return false;
+    batch->queue.frame_count = (uint32_t)batch->starts.count - 1;
+    return true;
+}
+
+static uint32_t views_that_fit(const vb_renderer *renderer) {
+    if (wants_velocity(&renderer->settings) || renderer->settings.views == 1)
+        return 1;
+    uint64_t deformed = 1;
+    for (size_t i = 0; i < renderer->scene->primitives.count; i++) {
+        const vb_scene_primitive *primitive = &renderer->scene->primitives.items[i];
+        const vb_primitive *data = &primitive->data;
+        deformed += primitive->draw_count * (data->topology != VB_TRIANGLES ? 4 * (uint64_t)data->triangle_count
+                                             : vb_has_rig(data)             ? data->vertex_count
+                                                                            : 0);
+    }
+    return (uint32_t)VB_MIN(VB_MAX(FRAME_DEFORMED_VERTICES / deformed, 1), renderer->settings.views);
 }
 
 static bool check_desc(const vb_batch_desc *desc, vb_error *error) {
@@ -94,39 +123,70 @@ vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
     const vb_settings *settings = &desc->renderer->settings;
     batch->desc = *desc;
     batch->frame_cameras = vb_alloc(settings->views, sizeof *batch->frame_cameras, error);
-    if (batch->frame_cameras && plan_frames(batch, wants_velocity(settings) ? 1 : settings->views, error))
+    batch->most_views = views_that_fit(desc->renderer);
+    if (batch->frame_cameras && plan_frames(batch, 0, error))
         return batch;
     vb_batch_destroy(batch);
     return NULL;
 }
 
 static bool draw_alone(const vb_batch *batch, uint32_t view, vb_error *error) {
-    return set_time(batch, view, error) && vb_render(batch->desc.renderer, &batch->desc.cameras[view], 1, error);
+    return set_time(batch, view, error) && get_camera(batch, view, batch->frame_cameras, error) &&
+           vb_render(batch->desc.renderer, batch->frame_cameras, 1, error);
 }
 
 // Velocity is measured from the frame before, so each view follows its own forerunner, whatever was left out.
 static bool draw_after_forerunner(vb_batch *batch, vb_error *error) {
     uint32_t place = batch->queue.finished++, view = view_at(batch, place);
-    bool follows = place > 0 && view_at(batch, place - 1) + 1 == view;
+    bool follows = place > 0 ? view_at(batch, place - 1) + 1 == view : view == 0;
     return (follows || draw_alone(batch, view ? view - 1 : 0, error)) && draw_alone(batch, view, error);
+}
+
+static void drop_frames_in_flight(vb_batch *batch) {
+    while (batch->desc.renderer->in_flight && vb_check_renderer(batch->desc.renderer, NULL))
+        vb_renderer_wait(batch->desc.renderer, NULL);
+    batch->queue.submitted = batch->queue.finished;
+}
+
+static uint32_t views_in(const vb_batch *batch, uint32_t frame) {
+    return frame < batch->queue.frame_count ? batch->starts.items[frame + 1] - batch->starts.items[frame] : 0;
+}
+
+// A frame that passes a limit, or fills the device, is tried again with half of the views.
+static bool draw_next(vb_batch *batch, vb_error *error) {
+    if (batch->desc.renderer->scene->journal.version != batch->scene_version)
+        drop_frames_in_flight(batch);
+    vb_error failure;
+    while (!vb_frame_queue_next(&batch->queue, &failure)) {
+        drop_frames_in_flight(batch);
+        uint32_t frame = batch->queue.finished;
+        batch->most_views = VB_MAX(views_in(batch, frame), views_in(batch, frame + 1)) / 2;
+        if (!batch->most_views || (failure.status != VB_ERROR_LIMIT && failure.status != VB_ERROR_MEMORY))
+            return vb_fail(error, failure.status, "%s", failure.message);
+        if (!plan_frames(batch, batch->starts.items[frame], error))
+            return false;
+    }
+    uint32_t view = view_at(batch, batch->starts.items[batch->queue.finished - 1]);
+    return !batch->desc.times || batch->desc.scene->time == batch->desc.times[view] || set_time(batch, view, error);
 }
 
 bool vb_batch_next(vb_batch *batch, uint32_t *count, vb_error *error) {
     if (!vb_check_given(batch, "batch", error) || !vb_check_given(count, "count", error))
         return false;
-    uint32_t frame = batch->queue.finished;
-    *count = frame < batch->queue.frame_count ? batch->starts.items[frame + 1] - batch->starts.items[frame] : 0;
-    if (!*count)
+    *count = 0;
+    if (batch->queue.finished == batch->queue.frame_count)
         return true;
-    return wants_velocity(&batch->desc.renderer->settings) ? draw_after_forerunner(batch, error)
-                                                           : vb_frame_queue_next(&batch->queue, error);
+    if (!(wants_velocity(&batch->desc.renderer->settings) ? draw_after_forerunner : draw_next)(batch, error))
+        return false;
+    *count = views_in(batch, batch->queue.finished - 1);
+    batch->scene_version = batch->desc.renderer->scene->journal.version;
+    return true;
 }
 
 void vb_batch_destroy(vb_batch *batch) {
     if (!batch)
         return;
-    while (batch->desc.renderer->in_flight)
-        vb_renderer_wait(batch->desc.renderer, NULL);
+    drop_frames_in_flight(batch);
     free(batch->frame_cameras);
     free(batch->starts.items);
     free(batch);

@@ -54,13 +54,9 @@ bool vb_camera_set_pose(vb_camera *camera, const double matrix[16], vb_pose_conv
     return true;
 }
 
-static bool check_size(uint32_t width, uint32_t height, vb_error *error) {
-    return (width && height) || vb_fail(error, VB_ERROR_ARGUMENT, "a picture cannot be %ux%u", width, height);
-}
-
 bool vb_camera_set_intrinsics(vb_camera *camera, const double matrix[9], uint32_t width, uint32_t height,
                               vb_error *error) {
-    if (!check_matrix(camera, matrix, 3, error) || !check_size(width, height, error))
+    if (!check_matrix(camera, matrix, 3, error) || !vb_check_picture_size(width, height, error))
         return false;
     double fx = matrix[0], cx = matrix[2], fy = matrix[4], cy = matrix[5];
     if (fx <= 0 || fy <= 0)
@@ -68,7 +64,9 @@ bool vb_camera_set_intrinsics(vb_camera *camera, const double matrix[9], uint32_
                        fy);
     if (fabs(matrix[1]) + fabs(matrix[3]) > ROUNDING * fx)
         return vb_fail(error, VB_ERROR_UNSUPPORTED, "the intrinsics have skew, which visbuf does not draw");
-    camera->ortho_height = 0;
+    camera->ortho_height = camera->min_aspect = 0;
+    camera->size[0] = width;
+    camera->size[1] = height;
     camera->fov = atan(height / (2 * fy)) * 360 / VB_PI;
     camera->pixel_aspect = fy / fx;
     camera->shift[0] = (cx + 0.5) / width - 0.5;
@@ -110,8 +108,10 @@ static void write_lenses(const vb_camera_frame *frame, double width, double heig
 bool vb_camera_get_matrices(const vb_camera *camera, const vb_scene *scene, uint32_t width, uint32_t height,
                             vb_camera_matrices *matrices, vb_error *error) {
     vb_camera_frame frame;
-    if (!vb_check_given(matrices, "room for matrices", error) || !check_size(width, height, error) ||
-        !vb_camera_resolve(camera, scene, &frame, error))
+    if (!vb_check_given(camera, "camera", error) || !vb_check_given(matrices, "room for matrices", error))
+        return false;
+    vb_camera fitted = *camera;
+    if (!vb_camera_fit(&fitted, width, height, error) || !vb_camera_resolve(&fitted, scene, &frame, error))
         return false;
     *matrices = (vb_camera_matrices){.near_plane = frame.near_plane, .far_plane = frame.far_plane};
     write_poses(&frame, matrices);

@@ -12,6 +12,7 @@ bool vb_scene_set_time(vb_scene *scene, double seconds, vb_error *error) {
     scene->wind_changes += scene->swaying_materials && (!scene->has_time || seconds != scene->time);
     scene->has_time = true;
     scene->time = seconds;
+    vb_journal_record(&scene->journal, VB_CHANGE_MOMENT, 0);
     return vb_graph_play(scene, seconds, error);
 }
 
@@ -55,5 +56,6 @@ bool vb_scene_set_wind(vb_scene *scene, const vb_wind *wind, vb_error *error) {
     scene->wind = *wind;
     vb_store3(scene->wind.direction, vb_normalize(VB_VEC3(wind->direction)));
     scene->wind_changes += scene->swaying_materials && scene->has_time;
+    vb_journal_record(&scene->journal, VB_CHANGE_MOMENT, 0);
     return true;
 }

@@ -8,6 +8,10 @@ bool vb_check_count(size_t count, const char *plural, vb_error *error) {
            vb_fail(error, VB_ERROR_LIMIT, "a scene holds at most %d %s", VB_MAX_SCENE_ITEMS, plural);
 }
 
+bool vb_check_picture_size(uint32_t width, uint32_t height, vb_error *error) {
+    return (width && height) || vb_fail(error, VB_ERROR_ARGUMENT, "a picture cannot be %ux%u", width, height);
+}
+
 bool vb_check_image_size(const vb_image *image, vb_error *error) {
     if (!image->pixels || !image->width || !image->height)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the image has no pixels");

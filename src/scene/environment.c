@@ -1,4 +1,4 @@
-// The environment's map, intensity and rotation.
+// The environment's map, intensity and rotation, and which way is up.
 #include "scene/check.h"
 
 static bool check_adjustment(const vb_scene *scene, float intensity, float rotation, vb_error *error) {
@@ -26,6 +26,7 @@ bool vb_scene_set_environment(vb_scene *scene, const vb_image *map, float intens
         return false;
     free(scene->environment.map.pixels);
     scene->environment = (vb_scene_environment){copy, scene->environment.version + 1, intensity, rotation};
+    vb_journal_record(&scene->journal, VB_CHANGE_ENVIRONMENT, 0);
     return true;
 }
 
@@ -34,5 +35,16 @@ bool vb_scene_adjust_environment(vb_scene *scene, float intensity, float rotatio
         return false;
     scene->environment.intensity = intensity;
     scene->environment.rotation = rotation;
+    vb_journal_record(&scene->journal, VB_CHANGE_ENVIRONMENT, 0);
+    return true;
+}
+
+bool vb_scene_set_up(vb_scene *scene, const double up[3], vb_error *error) {
+    if (!vb_check_given(scene, "scene", error) || !vb_check_given(up, "direction", error))
+        return false;
+    if (!vb_fit_floats(up, 3) || vb_length(VB_VEC3(up)) == 0)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "up must be finite and not zero");
+    scene->up = vb_normalize(VB_VEC3(up));
+    vb_journal_record(&scene->journal, VB_CHANGE_ENVIRONMENT, 0);
     return true;
 }

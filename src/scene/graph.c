@@ -46,7 +46,7 @@ static void carry_light(vb_scene *scene, vb_light *light, const vb_transform *wo
     vb_store3(light->position, vb_transform_column(world, 3));
     if (vb_length(vb_node_forward(world)) > 0)
         vb_store3(light->direction, vb_node_forward(world));
-    scene->light_changes++;
+    vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, (uint32_t)(light - scene->lights.items));
 }
 
 // ---- Instances
@@ -58,20 +58,36 @@ static vb_transform joint_matrix(const vb_graph *graph, const vb_carried *carrie
     return vb_transform_multiply(&graph->nodes.items[joint->node].world, &joint->inverse_bind);
 }
 
-// A skinned instance takes its first joint's position and handedness. That keeps its vertices precise far from the
-// origin, and lets a mirrored skeleton turn its faces as a mirrored node does.
-static vb_transform pose_joints(const vb_graph *graph, const vb_carried *carried, vb_pose *pose) {
-    vb_transform placement = VB_IDENTITY, inverse = VB_IDENTITY, first = joint_matrix(graph, carried, 0);
+// The weight of the vertices that mirrored joints move, less that of the others.
+static double mirrored_weight(const vb_scene *scene, const vb_scene_mesh *mesh, const vb_pose *pose) {
+    double weight = 0;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const vb_scene_primitive *primitive = &scene->primitives.items[mesh->first_primitive + i];
+        for (uint32_t joint = 0; joint < primitive->joint_count; joint++) {
+            double volume = vb_transform_determinant(&pose->joints[joint]);
+            weight += primitive->joint_shares[joint] * (float)((volume < 0) - (volume > 0));
+        }
+    }
+    return weight;
+}
+
+// A skinned instance takes its first joint's position, which keeps its vertices precise far from the origin. It takes
+// the handedness of the joints that move most of it, so that a mirrored skeleton turns its faces as a mirrored node
+// does.
+static vb_transform pose_joints(const vb_scene *scene, const vb_carried *carried, vb_pose *pose) {
+    const vb_graph *graph = &scene->graph;
     const vb_transform *root = &graph->nodes.items[graph->joints.items[carried->first_joint].node].world;
-    placement.m[0][0] = inverse.m[0][0] = vb_transform_determinant(&first) < 0 ? -1 : 1;
+    for (uint32_t i = 0; pose && i < pose->joint_count; i++)
+        pose->joints[i] = joint_matrix(graph, carried, i);
+    const vb_scene_mesh *mesh = &scene->meshes.items[scene->instances.items[carried->index].mesh];
+    vb_transform placement = VB_IDENTITY, inverse = VB_IDENTITY;
+    placement.m[0][0] = inverse.m[0][0] = pose && mirrored_weight(scene, mesh, pose) > 0 ? -1 : 1;
     for (int row = 0; row < 3; row++) {
         placement.m[row][3] = root->m[row][3];
         inverse.m[row][3] = -inverse.m[row][row] * root->m[row][3];
     }
-    for (uint32_t i = 0; pose && i < pose->joint_count; i++) {
-        vb_transform world = joint_matrix(graph, carried, i);
-        pose->joints[i] = vb_transform_multiply(&inverse, &world);
-    }
+    for (uint32_t i = 0; pose && i < pose->joint_count; i++)
+        pose->joints[i] = vb_transform_multiply(&inverse, &pose->joints[i]);
     return vb_transform_multiply(&carried->offset, &placement);
 }
 
@@ -86,7 +102,7 @@ static bool carry_instance(vb_scene *scene, const vb_carried *carried, vb_error 
         return false;
     for (uint32_t i = 0; pose && i < VB_MIN(pose->target_count, node->weight_count); i++)
         pose->weights[i] = graph->weights.items[node->first_weight + i].now;
-    vb_transform transform = carried->joint_count ? pose_joints(graph, carried, pose)
+    vb_transform transform = carried->joint_count ? pose_joints(scene, carried, pose)
                                                   : vb_transform_multiply(&node->world, &carried->offset);
     return vb_scene_repose(scene, (vb_instance){carried->index, carried->generation}, &transform, pose, error);
 }

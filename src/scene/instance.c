@@ -1,22 +1,8 @@
 // Instances, their draws, and the journal of changes to them. A call that fails changes nothing.
 #include "scene/pose.h"
 
-#include <string.h>
-
-// Makes room for `extra` changes. Dropping old ones only when they are half of the journal keeps the cost constant.
-static bool reserve_changes(vb_scene *scene, size_t extra, vb_error *error) {
-    size_t kept = scene->draws.count;
-    if (scene->changes.count > 2 * kept) {
-        size_t dropped = scene->changes.count - kept;
-        memmove(scene->changes.items, scene->changes.items + dropped, kept * sizeof *scene->changes.items);
-        scene->changes.count = kept;
-        scene->first_change += dropped;
-    }
-    return vb_reserve(&scene->changes, extra, error);
-}
-
 static void record_change(vb_scene *scene, uint32_t draw, vb_box box) {
-    scene->changes.items[scene->changes.count++] = draw;
+    vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
     vb_bounds_set(&scene->draw_boxes, draw, box);
     scene->bounds = vb_bounds_whole(&scene->draw_boxes);
 }
@@ -93,7 +79,7 @@ static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error
            vb_check_count((size_t)scene->live_instances + 1, "instances", error) &&
            vb_reserve(&scene->instances, 1, error) && vb_reserve(&scene->draws, draw_count, error) &&
            vb_bounds_reserve(&scene->draw_boxes, scene->live_draws + draw_count, error) &&
-           reserve_changes(scene, draw_count, error);
+           vb_journal_reserve(&scene->journal, VB_CHANGE_DRAW, scene->live_draws + draw_count, error);
 }
 
 bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
@@ -139,12 +125,6 @@ vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_er
     return entry;
 }
 
-// Finds a live instance, and makes room in the journal for its draws.
-static vb_scene_instance *begin_change(vb_scene *scene, vb_instance instance, vb_error *error) {
-    vb_scene_instance *entry = vb_find_instance(scene, instance, error);
-    return entry && reserve_changes(scene, scene->meshes.items[entry->mesh].primitive_count, error) ? entry : NULL;
-}
-
 static bool is_same_transform(const vb_transform *a, const vb_transform *b) {
     bool same = true;
     for (int i = 0; i < 12; i++)
@@ -155,7 +135,7 @@ static bool is_same_transform(const vb_transform *a, const vb_transform *b) {
 bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *transform, const vb_pose *draft,
                      vb_error *error) {
     bool valid = vb_check_transform(transform, error) && (!draft || vb_pose_check(draft, error));
-    vb_scene_instance *entry = valid ? begin_change(scene, instance, error) : NULL;
+    vb_scene_instance *entry = valid ? vb_find_instance(scene, instance, error) : NULL;
     if (!entry)
         return false;
     vb_transform moved = transform ? *transform : entry->transform;
@@ -165,14 +145,14 @@ bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *
 }
 
 bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform, vb_error *error) {
-    vb_scene_instance *entry = vb_check_transform(transform, error) ? begin_change(scene, instance, error) : NULL;
+    vb_scene_instance *entry = vb_check_transform(transform, error) ? vb_find_instance(scene, instance, error) : NULL;
     if (entry)
         place_instance(scene, entry, transform);
     return entry != NULL;
 }
 
 bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
-    vb_scene_instance *entry = begin_change(scene, instance, error);
+    vb_scene_instance *entry = vb_find_instance(scene, instance, error);
     if (!entry)
         return false;
     release_draws(scene, entry->first_draw);

@@ -33,5 +33,11 @@ uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *er
     vb_store3(copy.direction, vb_normalize(VB_VEC3(light->direction)));
     if (copy.type != VB_LIGHT_SPOT)
         copy.inner_angle = copy.outer_angle = 0;
-    return vb_push(&scene->lights, error, copy) ? (uint32_t)scene->lights.count - 1 : VB_NONE;
+    uint32_t index = (uint32_t)scene->lights.count;
+    if (!vb_journal_reserve(&scene->journal, VB_CHANGE_LIGHT, index + 1, error) ||
+        !vb_reserve(&scene->light_readings, 1, error) || !vb_push(&scene->lights, error, copy))
+        return VB_NONE;
+    scene->light_readings.items[scene->light_readings.count++] = VB_UNMETERED;
+    vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, index);
+    return index;
 }

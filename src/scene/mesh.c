@@ -21,6 +21,7 @@ void vb_primitive_free(vb_primitive *primitive) {
 void vb_scene_primitive_free(vb_scene_primitive *primitive) {
     vb_primitive_free(&primitive->data);
     free(primitive->joint_bounds);
+    free(primitive->joint_shares);
     free(primitive->target_bounds);
     *primitive = (vb_scene_primitive){0};
 }

@@ -9,6 +9,8 @@
 // Checks the skin and the morph targets, brings each vertex's weights to a sum of 1, and fills in their bounds.
 bool vb_rig_prepare(vb_scene_primitive *primitive, vb_error *error);
 vb_posed_bounds vb_rig_bounds(const vb_scene_primitive *primitive, const vb_pose *pose);
+// In the instance's space. The pose may be NULL if the primitive has no rig.
+vb_vec3 vb_rig_position(const vb_primitive *primitive, const vb_pose *pose, size_t vertex);
 
 // ---- pose.c
 

@@ -22,6 +22,11 @@ static bool prepare_skin(vb_scene_primitive *primitive, vb_error *error) {
     for (size_t i = 0; i < data->vertex_count * width; i++)
         if (data->weights[i] > 0)
             primitive->joint_count = VB_MAX(primitive->joint_count, data->joints[i] + 1u);
+    if (!(primitive->joint_shares = vb_alloc(primitive->joint_count, sizeof(float), error)))
+        return false;
+    for (size_t i = 0; i < data->vertex_count * width; i++)
+        if (data->weights[i] > 0)
+            primitive->joint_shares[data->joints[i]] += data->weights[i];
 
     vb_box *boxes = primitive->joint_bounds = vb_alloc(primitive->joint_count + 1, sizeof *boxes, error);
     for (size_t joint = 0; boxes && joint <= primitive->joint_count; joint++)
@@ -82,4 +87,21 @@ vb_posed_bounds vb_rig_bounds(const vb_scene_primitive *primitive, const vb_pose
             whole =
                 vb_box_union(whole, vb_transform_box(&pose->joints[i], add_boxes(primitive->joint_bounds[i], offsets)));
     return (vb_posed_bounds){whole, offsets};
+}
+
+vb_vec3 vb_rig_position(const vb_primitive *primitive, const vb_pose *pose, size_t vertex) {
+    vb_vec3 position = VB_VEC3(primitive->positions + vertex * 3), skinned = {0, 0, 0};
+    for (uint32_t i = 0; i < primitive->target_count; i++)
+        if (primitive->targets[i].positions && pose->weights[i] != 0)
+            position =
+                vb_add(position, vb_scale(VB_VEC3(primitive->targets[i].positions + vertex * 3), pose->weights[i]));
+    double weight = 0;
+    for (size_t i = vertex * primitive->influence_count; i < (vertex + 1) * primitive->influence_count; i++) {
+        if (primitive->weights[i] > 0) {
+            vb_vec3 moved = vb_transform_point(&pose->joints[primitive->joints[i]], position);
+            skinned = vb_add(skinned, vb_scale(moved, primitive->weights[i]));
+            weight += primitive->weights[i];
+        }
+    }
+    return weight > 0 ? vb_scale(skinned, 1 / weight) : position;
 }

@@ -1,16 +1,20 @@
 // A scene's lifetime and counts.
-#include "scene/scene.h"
+#include "scene/seen.h"
 
 vb_scene *vb_scene_create(vb_error *error) {
     vb_scene *scene = vb_alloc(1, sizeof *scene, error);
-    if (scene) {
-        scene->bounds = VB_EMPTY_BOX;
-        scene->up = (vb_vec3){0, 1, 0};
-        scene->environment.intensity = 1;
-        scene->wind = VB_DEFAULT_WIND;
-        scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
-    }
-    return scene;
+    if (!scene)
+        return NULL;
+    scene->bounds = VB_EMPTY_BOX;
+    scene->up = (vb_vec3){0, 1, 0};
+    scene->environment.intensity = 1;
+    scene->wind = VB_DEFAULT_WIND;
+    scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
+    if (vb_journal_reserve(&scene->journal, VB_CHANGE_ENVIRONMENT, 1, error) &&
+        vb_journal_reserve(&scene->journal, VB_CHANGE_MOMENT, 1, error))
+        return scene;
+    vb_scene_destroy(scene);
+    return NULL;
 }
 
 void vb_scene_destroy(vb_scene *scene) {
@@ -43,8 +47,9 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->lights.items);
     free(scene->cameras.items);
     free(scene->flight.items);
-    free(scene->changes.items);
+    free(scene->light_readings.items);
     free(scene->draft_values.items);
+    vb_journal_free(&scene->journal);
     vb_bounds_free(&scene->draw_boxes);
     vb_graph_free(&scene->graph);
     free(scene);
@@ -52,6 +57,7 @@ void vb_scene_destroy(vb_scene *scene) {
 
 void vb_scene_settle(vb_scene *scene) {
     vb_bounds_sort(&scene->draw_boxes);
+    vb_meter_lights(scene);
 }
 
 vb_scene_info vb_scene_get_info(const vb_scene *scene) {
@@ -74,9 +80,11 @@ vb_scene_info vb_scene_get_info(const vb_scene *scene) {
         info.unique_triangles += primitive->data.topology == VB_TRIANGLES ? primitive->data.triangle_count : 0;
         *totals[primitive->data.topology] += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
     }
-    if (scene->live_draws) {
-        vb_store3(info.lower, scene->bounds.lower);
-        vb_store3(info.upper, scene->bounds.upper);
+    vb_box bounds = vb_tight_bounds(scene);
+    if (!vb_box_is_empty(bounds)) {
+        vb_store3(info.lower, bounds.lower);
+        vb_store3(info.upper, bounds.upper);
     }
+    vb_store3(info.up, scene->up);
     return info;
 }

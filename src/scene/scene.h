@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "scene/bounds.h"
 #include "scene/graph.h"
+#include "scene/journal.h"
 #include "scene/primitive.h"
 
 #include <visbuf/animation.h>
@@ -13,6 +14,7 @@
 // The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
 enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384, VB_MAX_INFLUENCES = 64, VB_MAX_TARGETS = 4096 };
 #define VB_MAX_PRIMITIVE_TRIANGLES 0x80000000u
+#define VB_UNMETERED (-1.0)
 #define VB_DEFAULT_WIND ((vb_wind){{1, 0, 0}, 1, 0.4f})
 
 typedef struct vb_scene_primitive {
@@ -21,6 +23,7 @@ typedef struct vb_scene_primitive {
     uint32_t draw_count; // the draws that use it now
     uint32_t joint_count;
     vb_box *joint_bounds;  // of the vertices that each joint moves, then of those that none does; NULL without a skin
+    float *joint_shares;   // the sum of each joint's weights
     vb_box *target_bounds; // of each morph target's offsets
 } vb_scene_primitive;
 
@@ -89,6 +92,7 @@ struct vb_scene {
     VB_ARRAY(vb_scene_instance) instances;
     VB_ARRAY(vb_scene_draw) draws;
     VB_ARRAY(vb_light) lights;
+    VB_ARRAY(double) light_readings; // for exposure: the lux that each gave in its file at rest, or VB_UNMETERED
     VB_ARRAY(vb_scene_camera) cameras;
     VB_ARRAY(vb_camera) flight;
     vb_scene_environment environment;
@@ -97,15 +101,10 @@ struct vb_scene {
     vb_wind wind; // its direction is of unit length
     double time;
     bool has_time, swaying_materials;
-    // How often the wind has moved anything, and a light has moved. Neither is in the journal.
-    uint64_t wind_changes, light_changes;
-    vb_box bounds;        // of the draws as they are now
-    vb_bounds draw_boxes; // and of each
-
-    // The draws that were added, moved, posed or removed, oldest first; entry i is change number first_change + i.
-    // Old entries are dropped, but never the newest draws.count. A reader that has missed some reads every draw again.
-    VB_ARRAY(uint32_t) changes;
-    uint64_t first_change;
+    uint64_t wind_changes; // how often the wind has moved anything
+    vb_box bounds;         // of the draws as they are now
+    vb_bounds draw_boxes;  // and of each
+    vb_journal journal;
 
     uint32_t free_instance, free_draw;         // the heads of the free lists, or VB_NONE
     bool forward_materials, forward_instances; // whether any has ever asked for the forward route
@@ -128,8 +127,22 @@ uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scen
 void vb_primitive_free(vb_primitive *primitive);
 void vb_scene_primitive_free(vb_scene_primitive *primitive);
 
+static inline const vb_scene_instance *vb_draw_instance(const vb_scene *scene, size_t draw) {
+    return &scene->instances.items[scene->draws.items[draw].instance];
+}
+
+static inline const vb_scene_primitive *vb_draw_primitive(const vb_scene *scene, size_t draw) {
+    return &scene->primitives.items[scene->draws.items[draw].primitive];
+}
+
+static inline const vb_material *vb_draw_material(const vb_scene *scene, size_t draw) {
+    return &scene->materials.items[vb_draw_primitive(scene, draw)->data.material];
+}
+
 // In the world, as the draw is posed now, but for the wind.
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw);
+// Fixes what each light counts for in the scene's exposure, so that an animation does not change that.
+void vb_meter_lights(vb_scene *scene);
 // Ends a load.
 void vb_scene_settle(vb_scene *scene);
 

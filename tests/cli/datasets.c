@@ -119,8 +119,29 @@ static void a_bad_scene_among_many_is_reported_and_the_rest_are_drawn(void **sta
     assert_true(exists("models-100%d.obj.png") && same_files("models-...obj.png", "kept"));
 }
 
+static void up_is_the_scenes_and_a_cameras_own_only_rolls_it(void **state) {
+    (void)state;
+    write_squares("up.obj");
+    write_text("up.json", "[{\"eye\": [0, 0, 9], \"target\": [0, 0, 0], \"timestamp\": 17},"
+                          " {\"eye\": [0, 0, 9], \"target\": [0, 0, 0], \"up\": [1, 0, 0]}]");
+    run_visbuf(0, "render up.obj" PLAIN "--cameras up.json --up 0,0,1 --aov depth=up%%d.npy");
+    run_visbuf(0, "render up.obj" PLAIN "--eye 0,0,9 --target 0,0,0 --up 0,0,1 --aov depth=above.npy");
+    run_visbuf(0, "render up.obj" PLAIN "--eye 0,0,9 --target 0,0,0 --up 1,0,0 --aov depth=rolled.npy");
+    assert_true(same_files("up0.npy", "above.npy") && same_files("up1.npy", "rolled.npy"));
+}
+
+static void an_empty_picture_gets_a_warning(void **state) {
+    (void)state;
+    write_squares("empty.obj");
+    assert_string_equal(run_visbuf(0, "render empty.obj" PLAIN "--aov depth=empty.npy")->err, "");
+    const program_output *output = run_visbuf(0, "render empty.obj" PLAIN "--eye 0,0,9 --far 2 --aov depth=empty.npy");
+    assert_non_null(strstr(output->err, "shows nothing of empty.obj: the scene is beyond the far plane"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(up_is_the_scenes_and_a_cameras_own_only_rolls_it),
+        cmocka_unit_test(an_empty_picture_gets_a_warning),
         cmocka_unit_test(opencv_cameras_put_labels_on_the_pixels_that_opencv_does),
         cmocka_unit_test(a_saved_camera_draws_its_view_again),
         cmocka_unit_test(each_time_equals_its_single_render),

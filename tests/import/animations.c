@@ -111,12 +111,13 @@ static void children_lights_and_cameras_follow_and_nothing_else_changes(void **s
         " {'mesh': 0, 'camera': 0, 'translation': [3, 0, 0], 'extensions': {'KHR_lights_punctual': {'light': 0}}}]");
     set(doc, "scenes/0/nodes", "[0, 1]");
     const vb_scene *scene = load(doc);
-    size_t changes = scene->changes.count;
+    uint64_t version = scene->journal.version;
     assert_near(vertex_at(doc, 2), 4, 4, 4);
     assert_near(VB_VEC3(scene->lights.items[0].position), 3, 4, 4);
     assert_near(VB_VEC3(vb_scene_default_camera(scene, 1).eye), 3, 4, 4);
     vertex_at(doc, 2);
-    assert_int_equal(scene->changes.count, changes + 1);
+    vb_changes changes = vb_changes_since(&scene->journal, version, 1u << VB_CHANGE_DRAW);
+    assert_true(vb_changes_next(&changes, &(vb_change){0}) && !vb_changes_next(&changes, &(vb_change){0}));
 
     vb_draw_info moving;
     assert_true(vb_scene_draw_info(scene, 0, &moving) && vb_scene_remove_instance(doc->scene, moving.instance, NULL));

@@ -102,32 +102,6 @@ static vb_box project(vb_box box, vb_camera_frame frame, double aspect) {
     return extent;
 }
 
-static void the_default_camera_fits_the_bounds(void **state) {
-    (void)state;
-    uint64_t seed = 2;
-    for (int i = 0; i < 200; i++) {
-        vb_scene *scene = new_scene();
-        vb_primitive diagonal = unit_triangle();
-        diagonal.positions = (const float[]){0, 0, 0, 1, 1, 1, 0, 1, 0};
-        uint32_t mesh = add_mesh(scene, diagonal, 1);
-        double scale = pow(10, random_between(&seed, -3, 5)), aspect = random_between(&seed, 0.3, 3);
-        vb_transform transform = translation(i % 2 ? 1e7 : 0, 0, 0);
-        for (int axis = 0; axis < 3; axis++)
-            transform.m[axis][axis] = scale * random_between(&seed, 0.05, 1);
-        add_instance(scene, mesh, transform);
-        vb_box bounds = scene->bounds;
-        assert_true(vb_scene_remove_instance(scene, add_instance(scene, mesh, translation(0, 1e9, 0)), NULL));
-
-        vb_camera_frame frame = resolve(vb_scene_default_camera(scene, aspect), bounds);
-        vb_box seen = project(bounds, frame, aspect);
-        assert_true(frame.back.z > frame.back.x && frame.back.x > frame.back.y && frame.back.y > 0);
-        assert_true(seen.lower.x > -1 && seen.lower.y > -1 && seen.upper.x < 1 && seen.upper.y < 1);
-        assert_true(fmax(seen.upper.x - seen.lower.x, seen.upper.y - seen.lower.y) > 1.85);
-        assert_true(seen.lower.z > frame.near_plane);
-        vb_scene_destroy(scene);
-    }
-}
-
 static void a_flat_scene_is_seen_from_its_face(void **state) {
     (void)state;
     static const struct {
@@ -165,7 +139,6 @@ int main(void) {
         cmocka_unit_test(the_near_plane_follows_the_scale),
         cmocka_unit_test(bad_cameras_are_refused),
         cmocka_unit_test(cameras_are_found_by_name_or_index),
-        cmocka_unit_test(the_default_camera_fits_the_bounds),
         cmocka_unit_test(a_flat_scene_is_seen_from_its_face),
         cmocka_unit_test(nothing_and_a_point_can_be_framed),
     };

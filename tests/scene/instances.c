@@ -61,7 +61,7 @@ static void bad_instances_change_nothing(void **state) {
     scene->live_draws = VB_MAX_SCENE_ITEMS - 1; // as if the scene were nearly full
     assert_false(vb_scene_add_instance(scene, &(vb_instance_desc){.mesh = mesh}, NULL, &error));
     assert_error(&error, VB_ERROR_LIMIT, "16777216 draws");
-    assert_true(scene->changes.count == 2 && scene->instances.count == 1);
+    assert_true(scene->journal.version == 2 && scene->instances.count == 1);
     vb_scene_destroy(scene);
 }
 
@@ -70,7 +70,7 @@ enum { SLOTS = 50, MOST_DRAWS = SLOTS * 3 };
 // Keeps a copy of the draws as a renderer does: each one's x, or -1 if it is free.
 typedef struct follower {
     double x[MOST_DRAWS];
-    uint64_t next_change;
+    uint64_t version;
     unsigned rereads;
 } follower;
 
@@ -80,17 +80,14 @@ static double draw_x(const vb_scene *scene, uint32_t draw) {
 }
 
 static void follow(follower *reader, const vb_scene *scene) {
-    uint64_t end = scene->first_change + scene->changes.count;
-    if (reader->next_change < scene->first_change) {
-        assert_true(end - reader->next_change > scene->draws.count);
-        reader->rereads++;
-        reader->next_change = end;
-        for (uint32_t draw = 0; draw < scene->draws.count; draw++)
-            reader->x[draw] = draw_x(scene, draw);
-    }
-    for (; reader->next_change < end; reader->next_change++) {
-        uint32_t draw = scene->changes.items[reader->next_change - scene->first_change];
-        reader->x[draw] = draw_x(scene, draw);
+    vb_changes changes = vb_changes_since(&scene->journal, reader->version, 1u << VB_CHANGE_DRAW);
+    assert_true(!changes.compares || scene->journal.version - reader->version > scene->draws.count);
+    reader->rereads += changes.compares;
+    reader->version = scene->journal.version;
+    bool listed[MOST_DRAWS] = {0};
+    for (vb_change change; vb_changes_next(&changes, &change); listed[change.index] = true) {
+        assert_false(listed[change.index]);
+        reader->x[change.index] = draw_x(scene, change.index);
     }
     for (uint32_t draw = 0; draw < scene->draws.count; draw++)
         assert_true(reader->x[draw] == draw_x(scene, draw));
@@ -115,7 +112,8 @@ static void the_journal_keeps_readers_up_to_date(void **state) {
             assert_true(vb_scene_remove_instance(scene, instances[slot], NULL));
             instances[slot] = (vb_instance){0};
         }
-        assert_true(scene->draws.count <= MOST_DRAWS && scene->changes.count <= 2 * scene->draws.count + 3);
+        assert_true(scene->draws.count <= MOST_DRAWS &&
+                    scene->journal.recent.capacity <= 4 * (scene->draws.count + 32));
         follow(&prompt, scene);
         if (step % 1000 == 0)
             follow(&late, scene);

@@ -60,7 +60,7 @@ static void a_bad_pose_or_wind_is_refused_and_changes_nothing(void **state) {
     assert_false(vb_scene_set_wind(scene, &(vb_wind){{0, 0, 0}, 1, 1}, &error));
     assert_false(vb_scene_set_wind(scene, &(vb_wind){{1, 0, 0}, -1, 1}, &error));
     assert_at(scene, 0, 0, (vb_vec3){0, 0, 0});
-    assert_int_equal(scene->changes.count, 2);
+    assert_int_equal(scene->journal.version, 2);
     vb_scene_destroy(scene);
 }
 

@@ -85,6 +85,7 @@ void open_desktop(const char *arguments) {
     snprintf(display, sizeof display, ":%.16s", number);
     setenv("DISPLAY", display, true);
     unsetenv("WAYLAND_DISPLAY");
+    unsetenv("VK_DRIVER_FILES"); // the viewer must find a driver by itself
     if (xdotool("version", "") == NOT_FOUND)
         skip();
     viewer = start(VISBUF_PROGRAM, "view", arguments);

@@ -21,6 +21,7 @@ static const char style[] =
     ".pair{grid-template-columns:repeat(auto-fit,minmax(min(100%,400px),1fr));align-items:start}\n"
     ".tiles div{background:var(--card);border-radius:10px;padding:14px 18px;color:var(--soft)}\n"
     ".tiles b{display:block;font-size:30px;line-height:1.3;color:var(--ink)}\n"
+    ".pair td,.pair th{padding:7px 5px}.pair th{white-space:normal}\n"
     ".scroll{overflow-x:auto}table{border-collapse:collapse;width:100%}\n"
     "td,th{padding:7px 10px;text-align:right;border-bottom:1px solid var(--rule);white-space:nowrap}\n"
     "th{font-size:13px;color:var(--soft)}td:first-child,th:first-child{text-align:left}\n"

@@ -3,6 +3,8 @@
 
 // For a GPU to raise its clocks after a change of settings. One frame grows the lists, and gives occlusion a history.
 #define WARM_UP_SECONDS 0.05
+// A renderer holds memory for its first frames that it then lets go. However short the run, it draws this many.
+enum { SETTLING_FRAMES = 35 };
 
 typedef struct {
     vb_trial *trial;
@@ -40,7 +42,8 @@ static bool warm_up(turn *t, vb_error *error) {
     settings.time_passes = t->round == VB_TRIAL_ROUNDS;
     bool ok = vb_renderer_configure(t->renderer, &settings, error);
     double end = vb_cli_seconds() + WARM_UP_SECONDS;
-    for (bool first = true; ok && (first || vb_cli_seconds() < end); first = false)
+    uint32_t frames = t->spans.frame_count, least = SETTLING_FRAMES / VB_TRIAL_ROUNDS;
+    for (uint32_t drawn = 0; ok && (!drawn || drawn + frames < least || vb_cli_seconds() < end); drawn++)
         ok = vb_trial_draw(t->trial, t->renderer, 0, error);
     return ok;
 }

@@ -22,7 +22,7 @@ static bool read_lights(vb_light_stage *light, vb_gpu *gpu, const vb_light_input
     const vb_light dark = {0}, *lights = inputs->scene->lights.items;
     const vb_light *extracted = inputs->wanted && inputs->environment->has_sun ? &inputs->environment->sun : &dark;
     size_t count = inputs->wanted ? inputs->scene->lights.count : 0;
-    if (count == light->light_count && inputs->scene->light_changes == light->light_changes &&
+    if (count == light->light_count && inputs->scene->journal.latest[VB_CHANGE_LIGHT] == light->light_changes &&
         is_same_sun(extracted, &light->environment_sun))
         return true;
 
@@ -40,14 +40,14 @@ static bool read_lights(vb_light_stage *light, vb_gpu *gpu, const vb_light_input
         return false;
     vb_sun_set(&light->sun, sun, sun == extracted ? inputs->environment->data.sun_radius : 0);
     light->light_count = count;
-    light->light_changes = inputs->scene->light_changes;
+    light->light_changes = inputs->scene->journal.latest[VB_CHANGE_LIGHT];
     light->environment_sun = *extracted;
     light->lights_version++;
     return true;
 }
 
 static void read_geometry(vb_light_stage *light, const vb_scene *scene) {
-    uint64_t changes = scene->first_change + scene->changes.count;
+    uint64_t changes = scene->journal.latest[VB_CHANGE_DRAW];
     if (changes == light->geometry_version)
         return;
     light->triangles = 0;

@@ -74,7 +74,6 @@ static bool fit_buffers(vb_draws *draws, vb_gpu *gpu, size_t count, bool keep_pr
 
 bool vb_draws_sync(vb_draws *draws, vb_gpu *gpu, const vb_scene *scene, bool keep_previous, vb_error *error) {
     size_t count = scene->draws.count, known = draws->states.count;
-    uint64_t end = scene->first_change + scene->changes.count;
     if (!fit_buffers(draws, gpu, count, keep_previous, error) || !vb_reserve(&draws->states, count - known, error))
         return false;
     if (known == 0 && count > 0) {
@@ -82,21 +81,17 @@ bool vb_draws_sync(vb_draws *draws, vb_gpu *gpu, const vb_scene *scene, bool kee
             return false;
         for (size_t i = 0; i < count; i++)
             note_mirroring(draws, scene, i);
-        draws->next_change = end;
+        draws->version = scene->journal.version;
     }
     for (; draws->states.count < count; draws->states.count++)
         draws->states.items[draws->states.count] =
             (vb_draw_state){known == 0 ? owner_of(scene, draws->states.count) : (vb_instance){0}, VB_NONE};
 
-    if (draws->next_change < scene->first_change) {
-        for (uint32_t i = 0; i < count; i++)
-            if (!queue_update(draws, scene, i, error))
-                return false;
-        draws->next_change = end;
-    }
-    for (; draws->next_change < end; draws->next_change++)
-        if (!queue_update(draws, scene, scene->changes.items[draws->next_change - scene->first_change], error))
+    vb_changes changes = vb_changes_since(&scene->journal, draws->version, 1u << VB_CHANGE_DRAW);
+    for (vb_change change; vb_changes_next(&changes, &change);)
+        if (!queue_update(draws, scene, change.index, error))
             return false;
+    draws->version = scene->journal.version;
     size_t capacity =
         vb_capacity_for((uint32_t)(draws->update_buffer.size / sizeof(DrawUpdate)), draws->updates.count, count);
     return vb_buffer_fit(gpu, &draws->update_buffer, "draws", capacity * sizeof(DrawUpdate), error);

@@ -31,7 +31,7 @@ static void count_clusters(vb_resident *resident, const vb_scene *scene) {
 bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene, uint32_t geometry_contents,
                       bool keep_previous, vb_error *error) {
     resident->counts_are_stale |= resident->geometry.contents != geometry_contents ||
-                                  resident->draws.next_change != scene->first_change + scene->changes.count;
+                                  resident->draws.version < scene->journal.latest[VB_CHANGE_DRAW];
     if (!vb_material_table_sync(&resident->materials, gpu, scene, error) ||
         !vb_geometry_sync(&resident->geometry, gpu, scene, &resident->materials, geometry_contents, error) ||
         !vb_draws_sync(&resident->draws, gpu, scene, keep_previous, error) ||

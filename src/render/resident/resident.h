@@ -114,8 +114,8 @@ typedef struct vb_draws {
     vb_buffer current, previous, update_buffer;
     VB_ARRAY(DrawUpdate) updates; // for the next frame to apply
     VB_ARRAY(vb_draw_state) states;
-    uint64_t next_change; // in the scene's journal
-    bool any_mirrored;    // ever, or so nearly flat that a shader could find it so
+    uint64_t version;  // in the scene's journal
+    bool any_mirrored; // ever, or so nearly flat that a shader could find it so
 } vb_draws;
 
 bool vb_draws_sync(vb_draws *draws, vb_gpu *gpu, const vb_scene *scene, bool keep_previous, vb_error *error);

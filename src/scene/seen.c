@@ -1,0 +1,180 @@
+#include "scene/seen.h"
+
+#include "scene/pose.h"
+
+#include <string.h>
+
+vb_vec3 vb_draw_vertex(const vb_scene *scene, size_t draw, size_t vertex) {
+    const vb_scene_instance *instance = vb_draw_instance(scene, draw);
+    const vb_primitive *primitive = &vb_draw_primitive(scene, draw)->data;
+    return vb_transform_point(&instance->transform, vb_rig_position(primitive, instance->pose, vertex));
+}
+
+// ---- What shows
+
+static double greatest_texel_alpha(const vb_image *image) {
+    const uint8_t *texels = image->pixels;
+    uint8_t greatest = 0;
+    for (size_t i = 0; greatest < UINT8_MAX && i < (size_t)image->width * image->height; i++)
+        greatest = VB_MAX(greatest, texels[4 * i + 3]);
+    return greatest / 255.0;
+}
+
+static bool shows_alpha(const vb_material *material, double alpha) {
+    if (material->alpha_mode == VB_ALPHA_OPAQUE || material->shader != VB_NONE)
+        return true;
+    return material->alpha_mode == VB_ALPHA_MASK ? alpha >= material->alpha_cutoff : alpha > 0;
+}
+
+// A transform that leaves a plane leaves faces, and one that leaves a line leaves lines.
+static bool leaves_extent(const vb_transform *transform, vb_topology topology) {
+    for (int i = 0; i < 3; i++) {
+        vb_vec3 axis = vb_transform_column(transform, i);
+        if (vb_length(topology == VB_TRIANGLES ? vb_cross(axis, vb_transform_column(transform, (i + 1) % 3)) : axis) >
+            0)
+            return true;
+    }
+    return false;
+}
+
+bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
+    if (vb_box_is_empty(scene->draw_boxes.draws.items[draw]))
+        return false;
+    const vb_scene_instance *instance = vb_draw_instance(scene, draw);
+    const vb_material *material = vb_draw_material(scene, draw);
+    return shows_alpha(material, material->base_color[3]) &&
+           leaves_extent(&instance->transform, vb_draw_primitive(scene, draw)->data.topology);
+}
+
+// What is known of the images' alpha, and room for one draw's vertices. Without memory for either, more counts as seen.
+typedef struct survey {
+    const vb_scene *scene;
+    float *image_alphas; // plus one; 0 until it is known
+    VB_ARRAY(bool) marks;
+} survey;
+
+// The most that the material and its texture leave of the vertices' alpha.
+static double greatest_alpha(const survey *work, size_t draw) {
+    const vb_material *material = vb_draw_material(work->scene, draw);
+    uint32_t image = material->textures[VB_TEXTURE_BASE_COLOR].image;
+    double alpha = material->base_color[3];
+    if (image == VB_NONE || !work->image_alphas || shows_alpha(material, 0))
+        return alpha;
+    if (work->image_alphas[image] == 0)
+        work->image_alphas[image] = 1 + (float)greatest_texel_alpha(&work->scene->images.items[image]);
+    return alpha * (work->image_alphas[image] - 1);
+}
+
+typedef struct faces {
+    const vb_primitive *primitive;
+    const vb_pose *pose;
+    const vb_material *material;
+    double alpha;
+} faces;
+
+static bool face_shows(const faces *all, const uint32_t *corners) {
+    const vb_primitive *primitive = all->primitive;
+    vb_vec3 points[3] = {0};
+    double alpha = primitive->colors && !primitive->target_count ? 0 : 1;
+    for (uint32_t i = 0; i < vb_corners_of(primitive->topology); i++) {
+        points[i] = vb_rig_position(primitive, all->pose, corners[i]);
+        if (primitive->colors)
+            alpha = VB_MAX(alpha, primitive->colors[4 * (size_t)corners[i] + 3]);
+    }
+    vb_vec3 normal = vb_cross(vb_sub(points[1], points[0]), vb_sub(points[2], points[0]));
+    return (primitive->topology != VB_TRIANGLES || vb_dot(normal, normal) > 0) &&
+           shows_alpha(all->material, alpha * all->alpha);
+}
+
+static bool any_face_shows(const faces *all) {
+    for (size_t i = 0; i < vb_index_count(all->primitive); i += vb_corners_of(all->primitive->topology))
+        if (face_shows(all, all->primitive->indices + i))
+            return true;
+    return false;
+}
+
+// ---- Points
+
+static bool visit_vertices(survey *work, size_t draw, const faces *all, vb_point_visitor *visit, void *user) {
+    const vb_primitive *primitive = all->primitive;
+    if (!vb_reserve(&work->marks, primitive->vertex_count, NULL))
+        return false;
+    bool *marks = memset(work->marks.items, 0, primitive->vertex_count);
+    for (size_t i = 0, width = vb_corners_of(primitive->topology); i < vb_index_count(primitive); i += width) {
+        const uint32_t *corners = primitive->indices + i;
+        if (!(marks[corners[0]] && marks[corners[width / 2]] && marks[corners[width - 1]]) && face_shows(all, corners))
+            marks[corners[0]] = marks[corners[width / 2]] = marks[corners[width - 1]] = true;
+    }
+    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++)
+        if (marks[vertex])
+            visit(user, vb_draw_vertex(work->scene, draw, vertex));
+    return true;
+}
+
+static void visit_draw(survey *work, size_t draw, bool by_vertex, vb_point_visitor *visit, void *user) {
+    const vb_scene *scene = work->scene;
+    faces all = {&vb_draw_primitive(scene, draw)->data, vb_draw_instance(scene, draw)->pose,
+                 vb_draw_material(scene, draw), greatest_alpha(work, draw)};
+    if (!shows_alpha(all.material, all.alpha) ||
+        (by_vertex && all.material->offset_shader == VB_NONE && visit_vertices(work, draw, &all, visit, user)))
+        return;
+    for (int corner = all.material->offset_shader != VB_NONE || any_face_shows(&all) ? 0 : 8; corner < 8; corner++)
+        visit(user, vb_box_corner(&scene->draw_boxes.draws.items[draw], corner));
+}
+
+void vb_visit_seen_points(const vb_scene *scene, uint64_t most_vertices, vb_point_visitor *visit, void *user) {
+    uint64_t vertices = 0;
+    for (size_t draw = 0; draw < scene->draws.count && vertices <= most_vertices; draw++)
+        vertices += vb_draw_can_show(scene, draw) ? vb_draw_primitive(scene, draw)->data.vertex_count : 0;
+    survey work = {.scene = scene, .image_alphas = vb_alloc(scene->images.count, sizeof(float), NULL)};
+    for (size_t draw = 0; draw < scene->draws.count; draw++)
+        if (vb_draw_can_show(scene, draw))
+            visit_draw(&work, draw, vertices <= most_vertices, visit, user);
+    free(work.image_alphas);
+    free(work.marks.items);
+}
+
+static void grow_box(void *box, vb_vec3 point) {
+    *(vb_box *)box = vb_box_with(*(vb_box *)box, point);
+}
+
+vb_box vb_seen_bounds(const vb_scene *scene, uint64_t most_vertices) {
+    vb_box box = VB_EMPTY_BOX;
+    vb_visit_seen_points(scene, most_vertices, grow_box, &box);
+    return box;
+}
+
+bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]) {
+    vb_box box = scene ? vb_seen_bounds(scene, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
+    if (!lower || !upper || vb_box_is_empty(box))
+        return false;
+    vb_store3(lower, box.lower);
+    vb_store3(upper, box.upper);
+    return true;
+}
+
+// ---- Tight bounds
+
+typedef struct tightening {
+    const vb_scene *scene;
+    vb_box box;
+} tightening;
+
+static bool tighten(void *user, const vb_box *box, uint32_t draw) {
+    tightening *work = user;
+    if (vb_box_holds(&work->box, box) || draw == VB_NONE)
+        return !vb_box_holds(&work->box, box);
+    const vb_primitive *primitive = &vb_draw_primitive(work->scene, draw)->data;
+    if (!vb_has_rig(primitive) || vb_draw_material(work->scene, draw)->offset_shader != VB_NONE)
+        work->box = vb_box_union(work->box, *box);
+    else
+        for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++)
+            work->box = vb_box_with(work->box, vb_draw_vertex(work->scene, draw, vertex));
+    return false;
+}
+
+vb_box vb_tight_bounds(const vb_scene *scene) {
+    tightening work = {scene, VB_EMPTY_BOX};
+    vb_bounds_walk(&scene->draw_boxes, tighten, &work);
+    return work.box;
+}

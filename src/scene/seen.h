@@ -1,0 +1,23 @@
+// What can be seen of a scene: not what is hidden, wholly transparent, scaled to nothing or without area.
+#ifndef VB_SCENE_SEEN_H
+#define VB_SCENE_SEEN_H
+
+#include "scene/scene.h"
+
+// A vertex of the draw in the world, as it is posed now, but for the wind and any offset shader.
+vb_vec3 vb_draw_vertex(const vb_scene *scene, size_t draw, size_t vertex);
+// Whether the draw's material and transform leave anything of it.
+bool vb_draw_can_show(const vb_scene *scene, size_t draw);
+
+// Framing looks at each vertex of a scene that has up to this many, and at the draws' boxes in a larger one.
+enum { VB_FRAMED_VERTICES = 1 << 22 };
+
+// Visits points in the world whose hull holds all that can be seen. Past `most_vertices`, they are corners of boxes.
+typedef void vb_point_visitor(void *user, vb_vec3 point);
+void vb_visit_seen_points(const vb_scene *scene, uint64_t most_vertices, vb_point_visitor *visit, void *user);
+vb_box vb_seen_bounds(const vb_scene *scene, uint64_t most_vertices);
+
+// As scene->bounds, but around the vertices of posed draws, whose boxes are looser.
+vb_box vb_tight_bounds(const vb_scene *scene);
+
+#endif
