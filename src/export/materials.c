@@ -1,7 +1,7 @@
 // Materials, their textures and their images. A value that is glTF's default is left out, and so is its extension.
 #include "base/jobs.h"
 #include "export/document.h"
-#include "image/image.h"
+#include "image/texture.h"
 
 #include <string.h>
 
@@ -14,7 +14,16 @@ typedef struct encoding {
 
 static bool encode_image(void *context, size_t index, vb_error *error) {
     const encoding *work = context;
-    return vb_png_encode(&work->images[index], &work->files[index], error);
+    const vb_image *image = &work->images[index];
+    if (!vb_image_is_compressed(image))
+        return vb_png_encode(image, &work->files[index], error);
+    vb_image decoded = {image->width, image->height, 4, VB_UINT8, NULL};
+    if (!vb_image_allocate(&decoded, error))
+        return false;
+    vb_blocks_decode(image, 0, &decoded);
+    bool ok = vb_png_encode(&decoded, &work->files[index], error);
+    vb_image_free(&decoded);
+    return ok;
 }
 
 static void export_images(vb_glb *glb) {
@@ -71,6 +80,7 @@ static const factor factors[] = {
     FACTOR(volume, "thicknessFactor", thickness, 1),
     FACTOR(volume, "attenuationDistance", attenuation_distance, 1),
     FACTOR(volume, "attenuationColor", attenuation_color, 3),
+    FACTOR("KHR_materials_dispersion", "dispersion", dispersion, 1),
 };
 
 static const place texture_places[VB_TEXTURE_SLOT_COUNT] = {

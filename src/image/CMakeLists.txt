@@ -1,8 +1,9 @@
-pkg_check_modules(codecs REQUIRED QUIET IMPORTED_TARGET GLOBAL libpng libjpeg libwebpdecoder libisal zlib)
+pkg_check_modules(codecs REQUIRED QUIET IMPORTED_TARGET GLOBAL libpng libjpeg libwebp libtiff-4 libisal libzstd zlib)
 find_package(OpenEXR 3.3 CONFIG REQUIRED GLOBAL)
 
 visbuf_module(image
-  SOURCES compare.c deflate.c exr_decode.c exr_encode.c formats.c hdr.c image.c jpeg.c mips.c npy.c png_decode.c
-          png_encode.c webp.c
+  SOURCES bc.c bc7.c block.c bmp.c compare.c deflate.c etc1s.c exr_color.c exr_decode.c exr_encode.c exr_envmap.c
+          formats.c hdr.c huffman.c image.c jpeg.c ktx2.c mips.c npy.c packed.c png_decode.c png_encode.c texture.c
+          tga.c tiff.c uastc.c webp.c
   USES base
   LIBRARIES PkgConfig::codecs OpenEXR::OpenEXRCore)

@@ -18,4 +18,12 @@ static inline void vb_exr_keep_quiet(exr_const_context_t exr, exr_result_t code,
     (void)message;
 }
 
+// exr_color.c: takes an image of 4 x VB_FLOAT32 from the file's primaries to sRGB's.
+void vb_exr_convert_primaries(exr_const_context_t exr, const vb_image *image);
+
+// exr_envmap.c: whether the image has the proportions that its kind of map should.
+bool vb_exr_envmap_fits(exr_envmap_t kind, uint32_t width, uint32_t height);
+// Replaces the image with a panorama that has +X in its middle.
+bool vb_exr_unwrap_envmap(exr_envmap_t kind, vb_image *image, vb_error *error);
+
 #endif

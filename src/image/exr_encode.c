@@ -1,4 +1,4 @@
-// Writes 32-bit channels, named Y if there is one and R, G, B, A otherwise, without loss.
+// Writes 32-bit channels, named Y if there is one and R, G, B, A otherwise. Colour is multiplied by alpha.
 #include "image/exr.h"
 
 #include "base/jobs.h"
@@ -57,6 +57,15 @@ static void pack_rows(const vb_image *image, size_t first, size_t count, uint8_t
                 memcpy(out, row + 4 * (x * channels + channel), 4);
 }
 
+static void premultiply(float *packed, size_t width, size_t rows) {
+    for (const float *alphas = packed; rows--; alphas = packed += 4 * width)
+        for (size_t channel = 1; channel < 4; channel++)
+            for (size_t x = 0; x < width; x++) {
+                float *color = &packed[channel * width + x];
+                *color = alphas[x] > 0 ? *color * VB_MIN(alphas[x], 1) : 0;
+            }
+}
+
 // ZIP's filter: the even bytes and then the odd ones, each as its difference from the one before, plus 128.
 static void predict(const uint8_t *packed, size_t size, uint8_t *restrict out) {
     const size_t half = size / 2;
@@ -79,6 +88,8 @@ static bool compress_chunk(void *context, size_t index, vb_error *error) {
     vb_bytes deflated, *chunk = &out->chunks[index];
     if (deflater) {
         pack_rows(image, first, rows, packed);
+        if (image->channels == 4 && image->type == VB_FLOAT32)
+            premultiply((float *)packed, image->width, rows);
         predict(packed, size, deflater->input);
     }
     if (deflater && vb_deflate(deflater, VB_DEFLATE_ZLIB, &deflated, error)) {

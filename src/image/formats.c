@@ -23,9 +23,14 @@ static const decoder decoders[] = {
     {0, "\x89PNG", .decode = vb_png_decode, vb_png_measure},
     {0, "\xFF\xD8\xFF", .decode = vb_jpeg_decode, vb_jpeg_measure},
     {8, "WEBP", .decode = vb_webp_decode, vb_webp_measure},
+    {1, "KTX 20", .decode = vb_ktx2_decode, vb_ktx2_measure},
+    {0, "II*", .decode = vb_tiff_decode, vb_tiff_measure},
+    {0, "II+", .decode = vb_tiff_decode, vb_tiff_measure},
+    {0, "MM", .decode = vb_tiff_decode, vb_tiff_measure},
+    {0, "BM", .decode = vb_bmp_decode, vb_bmp_measure},
     {0, "v/1\x01", .decode = vb_exr_decode},
     {0, "#?", .decode = vb_hdr_decode},
-    {1, "KTX 20", .refusal = "KTX2 textures are not supported; convert this one to PNG with `ktx extract`"},
+    {0, "DDS ", .refusal = "DDS images are not supported; convert this one to PNG"},
     {0, "version https://git-lfs", .refusal = "this is a Git LFS pointer, not the image; run `git lfs pull`"},
 };
 
@@ -35,7 +40,8 @@ static const decoder *find_decoder(vb_bytes file) {
         if (file.size >= each->offset + length && memcmp(file.data + each->offset, each->signature, length) == 0)
             return each;
     }
-    return NULL;
+    static const decoder tga = {.decode = vb_tga_decode, vb_tga_measure};
+    return vb_tga_matches(file) ? &tga : NULL;
 }
 
 bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error) {
@@ -43,7 +49,8 @@ bool vb_image_decode(vb_bytes file, vb_image *image, vb_error *error) {
     const decoder *format = find_decoder(file);
     if (!format)
         return vb_fail(error, VB_ERROR_FORMAT,
-                       file.size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR image" : "the image file is empty");
+                       file.size ? "not a PNG, JPEG, WebP, KTX2, TIFF, BMP, TGA, EXR or Radiance HDR image"
+                                 : "the image file is empty");
     if (format->refusal)
         return vb_fail(error, VB_ERROR_UNSUPPORTED, "%s", format->refusal);
     if (format->decode(file, image, error))
@@ -59,7 +66,7 @@ bool vb_texture_file_measure(vb_bytes file, size_t *bytes, vb_error *error) {
         format->measure(file, &image);
     *bytes = image.width > VB_MAX_IMAGE_SIDE || image.height > VB_MAX_IMAGE_SIDE ? 0 : vb_image_bytes(&image);
     return !format || format->measure || format->refusal ||
-           vb_fail(error, VB_ERROR_UNSUPPORTED, "it is an EXR or HDR image, and a texture must be PNG, JPEG or WebP");
+           vb_fail(error, VB_ERROR_UNSUPPORTED, "it is an EXR or HDR image, which only an environment may be");
 }
 
 bool vb_image_load(const char *path, vb_image *image, vb_error *error) {

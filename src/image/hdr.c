@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "image/bytes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,14 +16,6 @@ typedef struct {
     bool bottom_up, right_to_left;
 } scan_order;
 
-// NULL if the file has less than `size` left.
-static const uint8_t *take(vb_bytes *file, size_t size) {
-    if (size > file->size)
-        return NULL;
-    *file = (vb_bytes){file->data + size, file->size - size};
-    return file->data - size;
-}
-
 // Keeps the start of the line, without its ending.
 static bool take_line(vb_bytes *file, char line[LINE_BYTES], vb_error *error) {
     const uint8_t *end = memchr(file->data, '\n', file->size);
@@ -32,7 +25,7 @@ static bool take_line(vb_bytes *file, char line[LINE_BYTES], vb_error *error) {
     memcpy(line, file->data, kept);
     line[kept] = '\0';
     line[strcspn(line, "\r")] = '\0';
-    take(file, length + 1);
+    vb_take(file, length + 1);
     return true;
 }
 
@@ -59,12 +52,12 @@ static bool read_header(vb_bytes *file, vb_image *image, scan_order *order, vb_e
 static bool read_planar_row(vb_bytes *file, size_t width, rgbe *row) {
     for (int channel = 0; channel < 4; channel++) {
         for (size_t x = 0; x < width;) {
-            const uint8_t *code = take(file, 1);
+            const uint8_t *code = vb_take(file, 1);
             if (!code)
                 return false;
             bool repeat = *code > 128;
             size_t count = repeat ? *code - 128u : *code;
-            const uint8_t *values = take(file, repeat ? 1 : count);
+            const uint8_t *values = vb_take(file, repeat ? 1 : count);
             if (!values || count > width - x)
                 return false;
             for (size_t i = 0; i < count; i++)
@@ -78,7 +71,7 @@ static bool read_planar_row(vb_bytes *file, size_t width, rgbe *row) {
 static bool read_flat_row(vb_bytes *file, size_t width, rgbe *row) {
     unsigned shift = 0;
     for (size_t x = 0; x < width;) {
-        const uint8_t *pixel = take(file, sizeof(rgbe));
+        const uint8_t *pixel = vb_take(file, sizeof(rgbe));
         if (!pixel)
             return false;
         bool repeat = x > 0 && pixel[0] == 1 && pixel[1] == 1 && pixel[2] == 1;
@@ -96,7 +89,7 @@ static bool read_row(vb_bytes *file, size_t width, rgbe *row) {
     const rgbe planar_mark = {2, 2, (uint8_t)(width >> 8), (uint8_t)width};
     if (file->size < sizeof planar_mark || memcmp(file->data, planar_mark, sizeof planar_mark) != 0)
         return read_flat_row(file, width, row);
-    take(file, sizeof planar_mark);
+    vb_take(file, sizeof planar_mark);
     return read_planar_row(file, width, row);
 }
 

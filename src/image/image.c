@@ -4,15 +4,19 @@
 
 #include <math.h>
 
-static bool check_shape(const vb_image *image, uint32_t longest_side, vb_error *error) {
-    if (image->channels < 1 || image->channels > 4 || (unsigned)image->type > VB_UINT32)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "an image has 1 to 4 channels of a vb_channel_type");
+bool vb_image_check_size(const vb_image *image, uint32_t longest_side, vb_error *error) {
     if (!image->width || !image->height)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the image is empty: %u x %u pixels", image->width, image->height);
     if (image->width > longest_side || image->height > longest_side)
         return vb_fail(error, VB_ERROR_LIMIT, "the image has %u x %u pixels, and the limit is %u a side", image->width,
                        image->height, longest_side);
     return true;
+}
+
+static bool check_shape(const vb_image *image, uint32_t longest_side, vb_error *error) {
+    if (image->channels < 1 || image->channels > 4 || (unsigned)image->type > VB_UINT32)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "an image has 1 to 4 channels of VB_UINT8, VB_FLOAT32 or VB_UINT32");
+    return vb_image_check_size(image, longest_side, error);
 }
 
 bool vb_image_check(const vb_image *image, vb_error *error) {
@@ -34,6 +38,17 @@ void vb_image_free(vb_image *image) {
         return;
     free(image->pixels);
     *image = (vb_image){0};
+}
+
+void vb_image_keep_light(const vb_image *image) {
+    if (image->type != VB_FLOAT32 || image->channels != 4)
+        return;
+    float *pixel = image->pixels;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++, pixel += 4) {
+        for (int c = 0; c < 3; c++)
+            pixel[c] *= vb_light_share(pixel[3]);
+        pixel[3] = 1;
+    }
 }
 
 float vb_srgb_to_linear(float encoded) {

@@ -62,22 +62,33 @@ static bool read_header(j_decompress_ptr jpeg, vb_bytes file) {
     return true;
 }
 
+// Each ink filters the light that the black lets through. Adobe's files store the light, and others the ink.
+static void convert_inks(uint8_t *pixel, size_t count, bool stores_light) {
+    const unsigned flip = stores_light ? 0 : 255;
+    for (; count--; pixel += 4) {
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)(((pixel[c] ^ flip) * (pixel[3] ^ flip) + 127) / 255);
+        pixel[3] = 255;
+    }
+}
+
 static bool decompress(j_decompress_ptr jpeg, vb_image *image, vb_error *error) {
     if (setjmp(((error_handler *)jpeg->err)->escape))
         return false;
-    if (jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK)
-        return vb_fail(error, VB_ERROR_UNSUPPORTED, "CMYK JPEGs are not supported; save this one as RGB");
     *image = (vb_image){jpeg->image_width, jpeg->image_height, 4, VB_UINT8, NULL};
     if (!vb_image_allocate(image, error))
         return false;
 
-    jpeg->out_color_space = JCS_EXT_RGBA;
+    if (jpeg->out_color_space != JCS_CMYK)
+        jpeg->out_color_space = JCS_EXT_RGBA;
     jpeg->progress = &(struct jpeg_progress_mgr){.progress_monitor = limit_scans};
     jpeg_start_decompress(jpeg);
     jpeg->progress = NULL;
     while (jpeg->output_scanline < image->height) {
         JSAMPROW row = (JSAMPROW)image->pixels + (size_t)jpeg->output_scanline * image->width * 4;
         jpeg_read_scanlines(jpeg, &row, 1);
+        if (jpeg->out_color_space == JCS_CMYK)
+            convert_inks(row, image->width, jpeg->saw_Adobe_marker);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 // Each level is the area average of the one before, so every texel of an odd-sized level has the same say.
-#include "image/image.h"
+#include "image/texture.h"
 
 #include "base/jobs.h"
 #include "base/maths.h"
@@ -26,6 +26,10 @@ static size_t level_bytes(level of) {
 
 static level next_level(level of) {
     return (level){VB_MAX(of.width / 2, 1), VB_MAX(of.height / 2, 1), of.texels + level_bytes(of)};
+}
+
+static bool is_last(level of) {
+    return of.width == 1 && of.height == 1;
 }
 
 uint32_t vb_mip_count(uint32_t width, uint32_t height) {
@@ -164,13 +168,13 @@ static void restore_coverage(level of, int cutoff, double wanted) {
         of.texels[i] = scaled[of.texels[i]];
 }
 
-static void preserve_coverage(level top, uint32_t count, float alpha_cutoff) {
+static void preserve_coverage(level top, level last_given, float alpha_cutoff) {
     int cutoff = 1; // the least alpha that passes, by the comparison that a shader makes
     while ((float)cutoff / 255 < alpha_cutoff)
         cutoff++;
     double shares[257];
     measure_coverage(top, shares);
-    for (level of = top; --count;) {
+    for (level of = last_given; !is_last(of);) {
         of = next_level(of);
         restore_coverage(of, cutoff, shares[cutoff]);
     }
@@ -207,16 +211,30 @@ static bool halve_band(void *context, size_t band, vb_error *error) {
     return true;
 }
 
+// Returns the last of them.
+static level decode_given_levels(const vb_image *image, level of) {
+    const vb_blocks *blocks = image->pixels;
+    for (uint32_t i = 0; i < blocks->level_count; i++) {
+        of = i ? next_level(of) : of;
+        vb_blocks_decode(image, i, &(vb_image){(uint32_t)of.width, (uint32_t)of.height, 4, VB_UINT8, of.texels});
+    }
+    return of;
+}
+
 void vb_mip_chain_build(const vb_image *image, vb_mip_options options, uint8_t *chain) {
     srgb_tables tables;
     if (options.srgb)
         fill_tables(&tables);
     const level top = {image->width, image->height, chain};
     chain_work work = {image, options.srgb ? &tables : NULL, top};
-    vb_parallel_for(band_count(top), copy_band, &work, NULL);
-    for (; work.from.width > 1 || work.from.height > 1; work.from = next_level(work.from))
+    if (vb_image_is_compressed(image))
+        work.from = decode_given_levels(image, top);
+    else
+        vb_parallel_for(band_count(top), copy_band, &work, NULL);
+    const level last_given = work.from;
+    for (; !is_last(work.from); work.from = next_level(work.from))
         vb_parallel_for(band_count(work.from), halve_band, &work, NULL);
     // After filtering, so that one level's scaling does not feed the next.
     if (options.alpha_cutoff > 0 && options.alpha_cutoff <= 1)
-        preserve_coverage(top, vb_mip_count(image->width, image->height), options.alpha_cutoff);
+        preserve_coverage(top, last_given, options.alpha_cutoff);
 }

@@ -19,6 +19,7 @@ static const char *const known_extensions[] = {
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
     "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_iridescence",
@@ -32,7 +33,7 @@ static const char *const known_extensions[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
-    "KHR_texture_basisu", // refused later, for a texture with no fallback image
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp_json_ld",
 };
@@ -98,8 +99,9 @@ static bool parse(vb_gltf *gltf, vb_bytes text) {
                        JSON_PARSER_MAX_DEPTH);
     if (!vb_path_has_extension(gltf->path, ".gltf") && !vb_path_has_extension(gltf->path, ".glb") &&
         !vb_bytes_start_with(text, "{"))
-        return vb_fail(gltf->error, VB_ERROR_FORMAT,
-                       "it is not glTF, and its name does not end in .obj, .ply, .stl or .fbx");
+        return vb_fail(
+            gltf->error, VB_ERROR_FORMAT,
+            "it is not glTF, and its name does not end in .obj, .ply, .stl, .off, .3mf, .fbx, .dae, .zae or .3ds");
     // The parser quotes the token last, and that may be any bytes.
     const char *quote = strstr(problem.text, " near '");
     int length = (int)(quote ? (size_t)(quote - problem.text) : strlen(problem.text));

@@ -84,6 +84,7 @@ static const layer extension_layers[] = {
      {FACTOR("thicknessFactor", thickness, 1), FACTOR("attenuationDistance", attenuation_distance, 1),
       FACTOR("attenuationColor", attenuation_color, 3)},
      {TEXTURE("thicknessTexture", THICKNESS)}},
+    {.name = "KHR_materials_dispersion", .factors = {FACTOR("dispersion", dispersion, 1)}},
 };
 
 // ---- One material

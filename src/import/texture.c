@@ -45,17 +45,9 @@ static vb_sampler read_sampler(const vb_gltf *gltf, const json_t *sampler) {
     return (vb_sampler){wrap_u, wrap_v, magnify.filter, minify.filter, minify.mip};
 }
 
-static bool refuse_basis(const vb_gltf *gltf, const json_t *place) {
-    return vb_gltf_fail(gltf, place, VB_ERROR_UNSUPPORTED,
-                        "visbuf does not decode KTX2 (KHR_texture_basisu), and there is no fallback image; convert the "
-                        "file with `gltf-transform ktxdecompress IN OUT`");
-}
-
 // Fails if the texture's only image is in an extension that visbuf cannot decode.
 static void check_other_sources(const vb_gltf *gltf, const json_t *texture) {
     json_t *extensions = (json_t *)vb_json_object(gltf, texture, "extensions");
-    if (json_object_get(extensions, "KHR_texture_basisu"))
-        refuse_basis(gltf, texture);
     for (void *member = json_object_iter(extensions); member; member = json_object_iter_next(extensions, member))
         if (json_object_get(json_object_iter_value(member), "source"))
             vb_gltf_set_error(gltf, texture, VB_ERROR_UNSUPPORTED,
@@ -65,6 +57,8 @@ static void check_other_sources(const vb_gltf *gltf, const json_t *texture) {
 
 static uint32_t choose_image(const vb_gltf *gltf, const json_t *texture) {
     uint32_t image = vb_json_index(gltf, vb_json_extension(gltf, texture, "EXT_texture_webp"), "source", gltf->images);
+    if (image == VB_NONE)
+        image = vb_json_index(gltf, vb_json_extension(gltf, texture, "KHR_texture_basisu"), "source", gltf->images);
     if (image == VB_NONE)
         image = vb_json_index(gltf, texture, "source", gltf->images);
     if (image == VB_NONE)
@@ -100,8 +94,6 @@ bool vb_texture_image_open(const vb_gltf *gltf, const json_t *json, vb_bytes *ow
                                                                 : vb_uri_read(gltf, json, own_file)))
         return false;
     vb_bytes encoded = own_file->data ? *own_file : viewed;
-    if (vb_bytes_start_with(encoded, "\xABKTX 20"))
-        return refuse_basis(gltf, json);
     size_t bytes;
     return vb_texture_file_measure(encoded, &bytes, gltf->error)
                ? vb_gltf_claim_memory(gltf, json, own_file->size + bytes)

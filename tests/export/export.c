@@ -109,6 +109,7 @@ static void every_material_field_survives(void **state) {
                         .thickness = 4,
                         .attenuation_distance = 5,
                         .attenuation_color = {0.33f, 0.34f, 0.35f},
+                        .dispersion = 0.36f,
                         .shader = VB_NONE,
                         .offset_shader = VB_NONE};
     for (uint32_t slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)

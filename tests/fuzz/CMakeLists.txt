@@ -26,7 +26,7 @@ set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
 visbuf_fuzzer(gltf SEEDED_BY import_geometry import_nodes import_animations import_materials import_files import_invalid
   import_damage LIBRARIES vb_import)
 visbuf_fuzzer(model SEEDED_BY assimp LIBRARIES vb_assimp)
-visbuf_fuzzer(image SEEDED_BY image_load LIBRARIES vb_image)
+visbuf_fuzzer(image SEEDED_BY image_load image_exr image_bitmaps image_ktx2 LIBRARIES vb_image)
 visbuf_fuzzer(cameras SEEDED_BY cli_usage SOURCES ${cli}/camera_file.c ${cli}/json_file.c ${cli}/views.c LIBRARIES cli_common)
 visbuf_fuzzer(cache SEEDED_BY cook_cache LIBRARIES vb_cook)
 visbuf_fuzzer(shader SEEDED_BY link LIBRARIES vb_render)

@@ -1,14 +1,8 @@
 #include "image/foreign.h"
 
 #include <jpeglib.h>
-#include <openexr.h>
 #include <png.h>
 #include <webp/encode.h>
-
-static void fill_row(uint8_t *row, size_t y, size_t channels, size_t sample_bytes) {
-    for (size_t i = 0; i < WIDTH * channels * sample_bytes; i++)
-        row[i] = pattern(i / sample_bytes / channels, y, i / sample_bytes % channels);
-}
 
 static void set_palette(png_structp png, png_infop info) {
     png_color colors[256];
@@ -83,25 +77,21 @@ vb_bytes foreign_webp(void) {
     return (vb_bytes){data, size};
 }
 
-enum { EXR_TILE = 16, EXR_LEFT = -5, EXR_TOP = 3 }; // a ZIP chunk of scanlines is 16 high too
+enum { EXR_TILE = 16 }; // a ZIP chunk of scanlines is 16 high too
 
-#define assert_exr(call) assert_int_equal(call, EXR_ERR_SUCCESS)
-
-static void write_exr_chunk(exr_context_t exr, bool tiled, int x, int y) {
-    static float planes[4][HEIGHT][WIDTH];
+static void write_exr_chunk(exr_context_t exr, bool tiled, const vb_image *picture, int x, int y) {
     exr_chunk_info_t chunk;
     exr_encode_pipeline_t pipeline = {.pipe_size = sizeof pipeline};
     assert_exr(tiled ? exr_write_tile_chunk_info(exr, 0, x / EXR_TILE, y / EXR_TILE, 0, 0, &chunk)
                      : exr_write_scanline_chunk_info(exr, 0, EXR_TOP + y, &chunk));
     assert_exr(exr_encoding_initialize(exr, 0, &chunk, &pipeline));
     for (size_t c = 0; c < (size_t)pipeline.channel_count; c++) {
-        for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
-            planes[c][i / WIDTH][i % WIDTH] = pattern(i % WIDTH, i / WIDTH, c);
         exr_coding_channel_info_t *channel = &pipeline.channels[c];
         channel->user_data_type = EXR_PIXEL_FLOAT;
-        channel->user_pixel_stride = channel->user_bytes_per_element = sizeof(float);
-        channel->user_line_stride = sizeof planes[0][0];
-        channel->encode_from_ptr = (const uint8_t *)&planes[c][y][x];
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = (int32_t)(picture->channels * sizeof(float));
+        channel->user_line_stride = (int32_t)picture->width * channel->user_pixel_stride;
+        channel->encode_from_ptr = (const uint8_t *)&floats_at(picture, (size_t)x, (size_t)y)[c];
     }
     assert_exr(exr_encoding_choose_default_routines(exr, 0, &pipeline));
     assert_exr(exr_encoding_run(exr, 0, &pipeline));
@@ -109,22 +99,30 @@ static void write_exr_chunk(exr_context_t exr, bool tiled, int x, int y) {
 }
 
 vb_bytes foreign_exr(exr_kind kind) {
+    static float values[HEIGHT * WIDTH * 4];
+    for (size_t i = 0; i < VB_COUNT_OF(values); i++)
+        values[i] = pattern(i / 4 % WIDTH, i / 4 / WIDTH, i % 4);
+    const vb_image *picture = kind.picture ? kind.picture : &(vb_image){WIDTH, HEIGHT, 4, VB_FLOAT32, values};
+    const int width = (int)picture->width, height = (int)picture->height;
     exr_context_t exr;
     int part;
-    exr_attr_box2i_t window = {{.x = EXR_LEFT, .y = EXR_TOP}, {.x = EXR_LEFT + WIDTH - 1, .y = EXR_TOP + HEIGHT - 1}};
+    exr_attr_box2i_t window = {{.x = EXR_LEFT, .y = EXR_TOP}, {.x = EXR_LEFT + width - 1, .y = EXR_TOP + height - 1}};
     assert_exr(exr_start_write(&exr, "foreign.exr", EXR_WRITE_FILE_DIRECTLY, NULL));
     assert_exr(exr_add_part(exr, NULL, kind.tiled ? EXR_STORAGE_TILED : EXR_STORAGE_SCANLINE, &part));
-    assert_exr(exr_initialize_required_attr_simple(exr, 0, WIDTH, HEIGHT, EXR_COMPRESSION_ZIP));
+    assert_exr(exr_initialize_required_attr_simple(exr, 0, width, height, EXR_COMPRESSION_ZIP));
     assert_exr(exr_set_data_window(exr, 0, &window));
+    assert_exr(exr_set_display_window(exr, 0, &window));
     if (kind.tiled)
         assert_exr(exr_set_tile_descriptor(exr, 0, EXR_TILE, EXR_TILE, EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN));
     for (const char *letter = kind.channels; *letter; letter++)
         assert_exr(exr_add_channel(exr, 0, (char[]){*letter, '\0'}, kind.half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                                    EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    if (kind.describe)
+        kind.describe(exr);
     assert_exr(exr_write_header(exr));
-    for (int y = 0; y < HEIGHT; y += EXR_TILE)
-        for (int x = 0; x < WIDTH; x += kind.tiled ? EXR_TILE : WIDTH)
-            write_exr_chunk(exr, kind.tiled, x, y);
+    for (int y = 0; y < height; y += EXR_TILE)
+        for (int x = 0; x < width; x += kind.tiled ? EXR_TILE : width)
+            write_exr_chunk(exr, kind.tiled, picture, x, y);
     assert_exr(exr_finish(&exr));
 
     vb_error error;

@@ -1,49 +1,6 @@
-#include "base/scratch.h"
-#include "image/foreign.h"
-
-#include "base/memory.h"
+#include "image/loading.h"
 
 #include <zlib.h>
-
-#define LITERAL(text) ((vb_bytes){(const uint8_t *)(text), sizeof(text) - 1})
-
-static vb_image decoded(vb_bytes file, uint32_t width, uint32_t height) {
-    vb_error error;
-    vb_image image;
-    keep_seed(file.data, file.size);
-    assert_succeeds(vb_image_decode(file, &image, &error), error);
-    assert_int_equal(image.width, width);
-    assert_int_equal(image.height, height);
-    assert_int_equal(image.channels, 4);
-    size_t bytes;
-    assert_int_equal(vb_texture_file_measure(file, &bytes, NULL), image.type == VB_UINT8);
-    assert_int_equal(bytes, image.type == VB_UINT8 ? vb_image_bytes(&image) : 0);
-    return image;
-}
-
-static void assert_refused(vb_bytes file, vb_status status, const char *words) {
-    vb_error error = {0};
-    vb_image image;
-    keep_seed(file.data, file.size);
-    assert_false(vb_image_decode(file, &image, &error));
-    assert_error(&error, status, words);
-    assert_null(image.pixels);
-}
-
-// `sources` has a digit for each of R, G, B and A: the pattern's channel that it shows. '-' is opaque alpha.
-// Releases the file.
-static void assert_pattern(vb_bytes file, const char *sources, double tolerance) {
-    vb_image image = decoded(file, WIDTH, HEIGHT);
-    bool floats = image.type == VB_FLOAT32;
-    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * 4; i++) {
-        size_t x = i / 4 % WIDTH, y = i / 4 / WIDTH, c = i % 4;
-        double value = floats ? floats_at(&image, x, y)[c] : (double)bytes_at(&image, x, y)[c];
-        double opaque = floats ? 1 : 255;
-        assert_near(value, sources[c] == '-' ? opaque : pattern(x, y, (size_t)(sources[c] - '0')), tolerance);
-    }
-    vb_image_free(&image);
-    vb_bytes_free(&file);
-}
 
 static void every_kind_of_png_loads_as_stored(void **state) {
     (void)state;
@@ -92,14 +49,22 @@ static void untidy_jpegs_load(void **state) {
     vb_bytes_free(&file);
 }
 
-static void every_kind_of_exr_loads(void **state) {
+static void cmyk_jpegs_become_rgb(void **state) {
     (void)state;
-    static const char *const kinds[][2] = {{"ABGR", "3210"}, {"BGR", "210-"}, {"BGRZ", "210-"},
-                                           {"AY", "1110"},   {"Y", "000-"},   {"Z", "000-"}};
-    for (size_t i = 0; i < VB_COUNT_OF(kinds); i++)
-        for (int half = 0; half < 2; half++)
-            for (int tiled = 0; tiled < 2; tiled++)
-                assert_pattern(foreign_exr((exr_kind){kinds[i][0], half, tiled}), kinds[i][1], 0);
+    enum { ADOBE_NAME_AT = 6 };
+    vb_bytes file = foreign_jpeg(4, false);
+    assert_memory_equal(file.data + ADOBE_NAME_AT, "Adobe", 5);
+    for (int adobe = 1; adobe >= 0; adobe--) {
+        vb_image image = decoded(file, WIDTH, HEIGHT);
+        for (size_t c = 0; c < 3; c++) {
+            double ink = pattern(30, 9, c) / 255.0, black = pattern(30, 9, 3) / 255.0;
+            assert_near(bytes_at(&image, 30, 9)[c], 255 * (adobe ? ink * black : (1 - ink) * (1 - black)), 2);
+        }
+        assert_int_equal(bytes_at(&image, 30, 9)[3], 255);
+        vb_image_free(&image);
+        ((uint8_t *)file.data)[ADOBE_NAME_AT] = 'X';
+    }
+    vb_bytes_free(&file);
 }
 
 #define HDR_HEADER "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
@@ -146,32 +111,14 @@ static void a_real_environment_loads(void **state) {
     vb_image_free(&image);
 }
 
-// A shorter file may lose only what follows its pixels.
-static void assert_cuts_are_safe(vb_bytes file) {
-    vb_error error;
-    vb_image whole, image;
-    assert_succeeds(vb_image_decode(file, &whole, &error), error);
-    for (size_t size = 0; size < file.size; size++) {
-        vb_bytes cut = {vb_copy(file.data, size, 1, NULL), size}; // a block of its own, for the sanitizer
-        error = (vb_error){0};
-        if (vb_image_decode(cut, &image, &error))
-            assert_memory_equal(image.pixels, whole.pixels, vb_image_bytes(&whole));
-        else
-            assert_int_equal(error.status, VB_ERROR_FORMAT);
-        vb_image_free(&image);
-        vb_bytes_free(&cut);
-    }
-    vb_image_free(&whole);
-}
-
 static void a_file_cut_short_never_gives_wrong_pixels(void **state) {
     (void)state;
     vb_bytes files[] = {foreign_png((png_kind){4, 8, true, false}),
                         foreign_jpeg(3, false),
                         foreign_jpeg(3, true),
                         foreign_webp(),
-                        foreign_exr((exr_kind){"BGR", true, false}),
-                        foreign_exr((exr_kind){"BGR", true, true})};
+                        foreign_exr((exr_kind){"BGR", .half = true}),
+                        foreign_exr((exr_kind){"BGR", .half = true, .tiled = true})};
     for (size_t i = 0; i < VB_COUNT_OF(files); i++) {
         assert_cuts_are_safe(files[i]);
         vb_bytes_free(&files[i]);
@@ -184,13 +131,11 @@ static void refusals_name_their_cause(void **state) {
     assert_refused(LITERAL(""), VB_ERROR_FORMAT, "empty");
     assert_refused(LITERAL("<!DOCTYPE html>"), VB_ERROR_FORMAT, "not a PNG");
     assert_refused(LITERAL("version https://git-lfs.github.com/spec/v1\r\n"), VB_ERROR_UNSUPPORTED, "git lfs pull");
-    assert_refused(LITERAL("\xABKTX 20\xBB\r\n\x1A\n"), VB_ERROR_UNSUPPORTED, "KTX2");
+    assert_refused(LITERAL("DDS |"), VB_ERROR_UNSUPPORTED, "DDS");
     assert_refused(LITERAL("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), VB_ERROR_UNSUPPORTED, "xyze");
     assert_refused(LITERAL(HDR_HEADER "-Y 1 +X 8\n\x02\x02\x00\x08\x89\x80"), VB_ERROR_FORMAT, "row 0");
-    vb_bytes cmyk = foreign_jpeg(4, false), layers = foreign_exr((exr_kind){.channels = "UV"});
-    assert_refused(cmyk, VB_ERROR_UNSUPPORTED, "CMYK");
+    vb_bytes layers = foreign_exr((exr_kind){.channels = "UV"});
     assert_refused(layers, VB_ERROR_UNSUPPORTED, "no R, G, B or Y");
-    vb_bytes_free(&cmyk);
     vb_bytes_free(&layers);
 }
 
@@ -228,7 +173,7 @@ int main(void) {
         cmocka_unit_test(palettes_and_small_samples_expand),
         cmocka_unit_test(jpeg_and_webp_load),
         cmocka_unit_test(untidy_jpegs_load),
-        cmocka_unit_test(every_kind_of_exr_loads),
+        cmocka_unit_test(cmyk_jpegs_become_rgb),
         cmocka_unit_test(every_kind_of_hdr_loads),
         cmocka_unit_test(a_real_environment_loads),
         cmocka_unit_test(a_file_cut_short_never_gives_wrong_pixels),

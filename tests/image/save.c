@@ -54,6 +54,8 @@ static void exr_keeps_every_float(void **state) {
         vb_image image = noise_image(19, 50, channels, VB_FLOAT32);
         memset(image.pixels, 0, vb_image_bytes(&image) / 2); // some chunks compress and some do not
         *floats_at(&image, 1, 1) = INFINITY;
+        for (size_t i = 0; channels == 4 && i < (size_t)image.width * image.height; i++)
+            floats_at(&image, i, 0)[3] = i % 2 ? 1 : 0.25f;
         vb_image loaded = saved_and_loaded("noise.exr", &image);
         for (size_t i = 0; i < (size_t)image.width * image.height; i++)
             assert_memory_equal(floats_at(&loaded, i, 0), floats_at(&image, i, 0), channels * sizeof(float));
@@ -94,35 +96,56 @@ static void a_file_is_the_same_on_any_number_of_cores(void **state) {
     vb_image_free(&image);
 }
 
-static void exr_keeps_all_32_bits_of_an_id(void **state) {
-    (void)state;
-    uint32_t ids[] = {VB_NONE, 0x80000001u, 0x01000001u, 7}, stored[4] = {0};
+// Saves one row, and reads it with OpenEXR alone.
+static void store_in_exr(const vb_image *row, void *stored) {
     vb_error error;
-    assert_succeeds(vb_image_save("ids.exr", &(vb_image){2, 1, 2, VB_UINT32, ids}, &error), error);
-
+    assert_succeeds(vb_image_save("row.exr", row, &error), error);
     exr_context_t exr;
     exr_chunk_info_t chunk;
     exr_decode_pipeline_t pipeline = {.pipe_size = sizeof pipeline};
-    assert_int_equal(exr_start_read(&exr, "ids.exr", NULL), 0);
+    assert_int_equal(exr_start_read(&exr, "row.exr", NULL), 0);
     assert_int_equal(exr_read_scanline_chunk_info(exr, 0, 0, &chunk), 0);
     assert_int_equal(exr_decoding_initialize(exr, 0, &chunk, &pipeline), 0);
-    for (int i = 0; i < 2; i++) {
+    for (uint32_t i = 0; i < row->channels; i++) {
         exr_coding_channel_info_t *channel = &pipeline.channels[i];
-        assert_int_equal(channel->data_type, EXR_PIXEL_UINT);
-        channel->decode_to_ptr = (uint8_t *)&stored[*channel->channel_name == 'G'];
-        channel->user_pixel_stride = 8;
-        channel->user_line_stride = 16;
+        assert_int_equal(channel->data_type, row->type == VB_UINT32 ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT);
+        channel->decode_to_ptr = (uint8_t *)stored + 4 * strcspn("RGBA", channel->channel_name);
+        channel->user_pixel_stride = 4 * (int32_t)row->channels;
+        channel->user_line_stride = (int32_t)row->width * channel->user_pixel_stride;
     }
     assert_int_equal(exr_decoding_choose_default_routines(exr, 0, &pipeline), 0);
     assert_int_equal(exr_decoding_run(exr, 0, &pipeline), 0);
     exr_decoding_destroy(exr, &pipeline);
     exr_finish(&exr);
-    assert_memory_equal(stored, ids, sizeof ids);
+}
+
+static void exr_keeps_all_32_bits_of_an_id(void **state) {
+    (void)state;
+    uint32_t ids[] = {VB_NONE, 0x80000001u, 0x01000001u, 7}, stored[4];
+    for (uint32_t channels = 2; channels <= 4; channels += 2) {
+        store_in_exr(&(vb_image){4 / channels, 1, channels, VB_UINT32, ids}, stored);
+        assert_memory_equal(stored, ids, sizeof ids);
+    }
+}
+
+static void exr_multiplies_colour_by_alpha_and_leaves_data_alone(void **state) {
+    (void)state;
+    float values[] = {100, 2, 4, 0.5f, 1, INFINITY, 3, 0, 1, 2, 3, 1}, stored[12];
+    store_in_exr(&(vb_image){3, 1, 4, VB_FLOAT32, values}, stored);
+    assert_memory_equal(stored, ((float[]){50, 1, 2, 0.5f, 0, 0, 0, 0, 1, 2, 3, 1}), sizeof stored);
+    for (uint32_t channels = 2; channels <= 3; channels++) {
+        store_in_exr(&(vb_image){12 / channels, 1, channels, VB_FLOAT32, values}, stored);
+        assert_memory_equal(stored, values, sizeof values);
+    }
+    store_in_exr(&(vb_image){1, 1, 4, VB_UINT8, (uint8_t[]){255, 0, 0, 51}}, stored);
+    assert_near(stored[0], 0.2, 1e-6);
 }
 
 static void colour_converts_between_srgb_and_linear(void **state) {
     (void)state;
     vb_image bytes = noise_image(300, 250, 4, VB_UINT8);
+    for (size_t i = 3; i < vb_image_bytes(&bytes); i += 4)
+        bytes_at(&bytes, 0, 0)[i] |= 1; // EXR keeps no colour under an alpha of 0
     memcpy(bytes.pixels, (uint8_t[]){188, 0, 255, 51}, 4);
     vb_image linear = saved_and_loaded("linear.exr", &bytes), again = saved_and_loaded("again.png", &linear);
     assert_near(floats_at(&linear, 0, 0)[0], 0.5029, 1e-4);
@@ -169,6 +192,7 @@ static void a_refusal_writes_nothing(void **state) {
         {"a.bmp", {1, 1, 4, VB_UINT8, pixel}, VB_ERROR_ARGUMENT, "a.bmp: an image's name must end in"},
         {"a.png", {1, 1, 2, VB_UINT32, pixel}, VB_ERROR_ARGUMENT, "need .exr or .npy"},
         {"a.png", {1, 1, 5, VB_UINT8, pixel}, VB_ERROR_ARGUMENT, "1 to 4 channels"},
+        {"a.png", {1, 1, 4, VB_BC7, pixel}, VB_ERROR_ARGUMENT, "of VB_UINT8, VB_FLOAT32 or VB_UINT32"},
         {"a.png", {0, 1, 4, VB_UINT8, pixel}, VB_ERROR_ARGUMENT, "empty"},
         {"a.png", {1, 1, 4, VB_UINT8, NULL}, VB_ERROR_ARGUMENT, "no pixels"},
         {"missing/a.png", {1, 1, 4, VB_UINT8, pixel}, VB_ERROR_IO, "missing/a.png"},
@@ -183,10 +207,15 @@ static void a_refusal_writes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(png_keeps_every_byte),           cmocka_unit_test(jpeg_lays_alpha_on_white),
-        cmocka_unit_test(exr_keeps_every_float),          cmocka_unit_test(a_file_is_the_same_on_any_number_of_cores),
-        cmocka_unit_test(exr_keeps_all_32_bits_of_an_id), cmocka_unit_test(colour_converts_between_srgb_and_linear),
-        cmocka_unit_test(npy_states_its_type_and_shape),  cmocka_unit_test(a_refusal_writes_nothing),
+        cmocka_unit_test(png_keeps_every_byte),
+        cmocka_unit_test(jpeg_lays_alpha_on_white),
+        cmocka_unit_test(exr_keeps_every_float),
+        cmocka_unit_test(a_file_is_the_same_on_any_number_of_cores),
+        cmocka_unit_test(exr_keeps_all_32_bits_of_an_id),
+        cmocka_unit_test(colour_converts_between_srgb_and_linear),
+        cmocka_unit_test(exr_multiplies_colour_by_alpha_and_leaves_data_alone),
+        cmocka_unit_test(npy_states_its_type_and_shape),
+        cmocka_unit_test(a_refusal_writes_nothing),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -14,8 +14,7 @@ static vb_scene *load(const char *name) {
 // What the refusal of this file says, or NULL if it must load.
 static const char *expected_refusal(const char *name) {
     static const char *const refusals[][2] = {{"Compatibility_04", "minVersion is 2.1"},
-                                              {"Compatibility_05", "FAKE_materials_quantumRendering"},
-                                              {"KTX2-Basisu", "KHR_texture_basisu"}};
+                                              {"Compatibility_05", "FAKE_materials_quantumRendering"}};
     for (size_t i = 0; i < VB_COUNT_OF(refusals); i++)
         if (strstr(name, refusals[i][0]))
             return refusals[i][1];

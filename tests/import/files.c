@@ -103,7 +103,7 @@ static void images_are_known_by_their_content(void **state) {
     write_file("paint.JPG", png.data, png.size / 2);
     assert_refused(doc, VB_ERROR_FORMAT, "images[0]: paint.JPG: ");
     write_file("paint.JPG", "\xABKTX 20\xBB", 8);
-    assert_refused(doc, VB_ERROR_UNSUPPORTED, "KHR_texture_basisu");
+    assert_refused(doc, VB_ERROR_FORMAT, "bad KTX2");
     vb_bytes_free(&png);
 }
 

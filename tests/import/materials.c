@@ -38,6 +38,7 @@ static void every_factor_is_read(void **state) {
     set(doc, EXTENSION "transmission", "{'transmissionFactor': 0.12}");
     set(doc, EXTENSION "volume",
         "{'thicknessFactor': 5, 'attenuationDistance': 6, 'attenuationColor': [0.9, 0.8, 0.7]}");
+    set(doc, EXTENSION "dispersion/dispersion", "0.65");
 
     const vb_material *m = load_material(doc);
     assert_string_equal(m->name, "all");
@@ -49,6 +50,7 @@ static void every_factor_is_read(void **state) {
     assert_values(m->iridescence_thickness, 50, 60);
     assert_values(m->diffuse_transmission_color, 0.3f, 0.2f, 0.1f);
     assert_values(m->attenuation_color, 0.9f, 0.8f, 0.7f);
+    assert_values(&m->dispersion, 0.65f);
     const float fractions[] = {m->metallic,           m->roughness,
                                m->occlusion_strength, m->specular,
                                m->clearcoat,          m->clearcoat_roughness,
@@ -162,11 +164,10 @@ static void a_texture_takes_the_best_image_that_can_be_decoded(void **state) {
     set(doc, "textures/0/extensions", "{'EXT_texture_webp': {'source': 1}}");
     assert_int_equal(texture_red(doc, load_material(doc), VB_TEXTURE_NORMAL), 2);
     set(doc, "textures/0/extensions", "{'KHR_texture_basisu': {'source': 1}}");
+    assert_int_equal(texture_red(doc, load_material(doc), VB_TEXTURE_NORMAL), 2);
+    set(doc, "textures/0/extensions", "{'MSFT_texture_dds': {'source': 1}}");
     assert_int_equal(texture_red(doc, load_material(doc), VB_TEXTURE_NORMAL), 1);
     set(doc, "textures/0/source", "null");
-    assert_refused(doc, VB_ERROR_UNSUPPORTED, "textures[0]: visbuf does not decode KTX2 (KHR_texture_basisu)");
-    assert_error(&doc->error, VB_ERROR_UNSUPPORTED, "gltf-transform ktxdecompress");
-    set(doc, "textures/0/extensions", "{'MSFT_texture_dds': {'source': 1}}");
     assert_refused(doc, VB_ERROR_UNSUPPORTED, "MSFT_texture_dds");
     set(doc, "textures/0", "{}");
     assert_int_equal(texture_red(doc, load_material(doc), VB_TEXTURE_NORMAL), -1);
