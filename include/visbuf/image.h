@@ -27,19 +27,19 @@ typedef struct vb_image {
     void *pixels;
 } vb_image;
 
-enum { VB_MAX_LEVELS = 15 };
+enum { VB_MAX_BLOCK_LEVELS = 15 };
 
-typedef struct vb_level {
+typedef struct vb_block_level {
     const void *data; // rows of blocks, top to bottom, tightly packed
     size_t size;      // in bytes
-} vb_level;
+} vb_block_level;
 
 // What `pixels` points to in a block-compressed image, whose `channels` is 4. Each level's sides are half those of the
 // one before, rounded down, and at least 1. Give the levels down to a single block: if they stop sooner, the texture is
 // decoded so that the rest can be made. As with any texture, the material's slot says whether it is sRGB.
 typedef struct vb_blocks {
     uint32_t level_count;
-    vb_level levels[VB_MAX_LEVELS];
+    vb_block_level levels[VB_MAX_BLOCK_LEVELS];
 } vb_blocks;
 
 // PNG, JPEG, WebP, KTX2, TIFF, BMP and TGA load as 4 channels of VB_UINT8; EXR and Radiance HDR as 4 of VB_FLOAT32.

@@ -57,7 +57,7 @@ static vb_blocks *copy_blocks(const vb_blocks *blocks, vb_error *error) {
     uint8_t *data = (uint8_t *)(copy + 1);
     for (uint32_t i = 0; i < blocks->level_count; data += blocks->levels[i++].size)
         copy->levels[i] =
-            (vb_level){memcpy(data, blocks->levels[i].data, blocks->levels[i].size), blocks->levels[i].size};
+            (vb_block_level){memcpy(data, blocks->levels[i].data, blocks->levels[i].size), blocks->levels[i].size};
     return copy;
 }
 

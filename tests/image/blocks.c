@@ -72,7 +72,7 @@ static void given_levels_are_kept_and_the_rest_are_made(void **state) {
     assert_false(vb_blocks_are_ready(&copy, false));
     vb_image_free(&copy);
 
-    blocks.levels[blocks.level_count++] = (vb_level){BLUE, 8};
+    blocks.levels[blocks.level_count++] = (vb_block_level){BLUE, 8};
     assert_true(vb_blocks_are_ready(&(vb_image){10, 1, 4, VB_BC1, &blocks}, true));
     assert_true(vb_blocks_are_ready(&(vb_image){10, 1, 4, VB_BC4, &blocks}, false));
     assert_false(vb_blocks_are_ready(&(vb_image){10, 1, 4, VB_BC4, &blocks}, true));
