@@ -129,10 +129,14 @@ static void add_camera(vb_glb *glb, json_t *roots, const vb_scene_camera *source
     glb->failed = glb->failed || !vb_camera_resolve(&source->camera, glb->scene, &frame, glb->error);
     if (glb->failed)
         return;
+    const double aspect = source->camera.min_aspect;
     const char *type = frame.ortho_height > 0 ? "orthographic" : "perspective";
     json_t *lens = frame.ortho_height > 0
-                       ? json_pack("{sfsf}", "xmag", frame.ortho_height / 2, "ymag", frame.ortho_height / 2)
+                       ? json_pack("{sfsf}", "xmag", (aspect > 0 ? aspect : 1) * frame.ortho_height / 2, "ymag",
+                                   frame.ortho_height / 2)
                        : json_pack("{sf}", "yfov", 2 * atan(frame.tan_half_fov));
+    if (aspect > 0 && frame.ortho_height == 0)
+        vb_glb_set(glb, lens, "aspectRatio", json_real(aspect));
     vb_glb_set(glb, lens, "znear", json_real(frame.near_plane));
     if (isfinite(frame.far_plane))
         vb_glb_set(glb, lens, "zfar", json_real(frame.far_plane));

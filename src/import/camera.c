@@ -1,4 +1,4 @@
-// Cameras. Their aspect ratios are not kept: the picture's size decides that.
+// Cameras. The picture's size sets the aspect ratio, and the file's is the least that it must show.
 #include "scene/camera.h"
 #include "import/json.h"
 #include "import/placement.h"
@@ -13,6 +13,9 @@ static vb_camera read_projection(const vb_gltf *gltf, const json_t *json) {
         camera.fov = vb_json_number(gltf, projection, "yfov", 0) * 180 / VB_PI;
     else
         camera.ortho_height = 2 * fabs(vb_json_number(gltf, projection, "ymag", 0));
+    double aspect = type == 0 ? vb_json_number(gltf, projection, "aspectRatio", 0)
+                              : 2 * fabs(vb_json_number(gltf, projection, "xmag", 0)) / camera.ortho_height;
+    camera.min_aspect = aspect > 0 && aspect <= 1e6 ? aspect : 0;
     camera.near_plane = vb_json_number(gltf, projection, "znear", 0);
     camera.far_plane = vb_json_number(gltf, projection, "zfar", 0);
     return camera;

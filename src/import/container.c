@@ -140,11 +140,15 @@ static bool check_version(const vb_gltf *gltf) {
     return vb_gltf_ok(gltf);
 }
 
-static bool is_known_extension(const char *name) {
-    for (size_t i = 0; i < VB_COUNT_OF(known_extensions); i++)
-        if (strcmp(name, known_extensions[i]) == 0)
+static bool is_listed(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
             return true;
     return false;
+}
+
+static bool is_known_extension(const char *name) {
+    return is_listed(name, known_extensions, VB_COUNT_OF(known_extensions));
 }
 
 static bool check_extensions(const vb_gltf *gltf) {
@@ -157,6 +161,27 @@ static bool check_extensions(const vb_gltf *gltf) {
             return vb_gltf_fail(gltf, required, VB_ERROR_UNSUPPORTED, "visbuf does not support %s", name);
     }
     return vb_gltf_ok(gltf);
+}
+
+// Data about the scene, and other forms of what the file holds anyway.
+static bool leaves_picture_alone(const char *name) {
+    static const char *const names[] = {"EXT_instance_features", "EXT_mesh_features", "EXT_structural_metadata",
+                                        "EXT_texture_avif",      "KHR_xmp",           "MSFT_lod",
+                                        "MSFT_texture_dds"};
+    return is_listed(name, names, VB_COUNT_OF(names));
+}
+
+void vb_gltf_name_ignored_extensions(const vb_gltf *gltf) {
+    const json_t *used = json_object_get(gltf->json, "extensionsUsed");
+    char names[256] = "";
+    for (size_t i = 0; i < json_array_size(used); i++) {
+        const char *name = json_string_value(json_array_get(used, i));
+        const size_t length = strlen(names);
+        if (name && !is_known_extension(name) && !leaves_picture_alone(name))
+            (void)snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", name);
+    }
+    if (*names)
+        vb_source_warn(gltf->source, "it is drawn without %s, which visbuf does not support", names);
 }
 
 static bool find_lists(vb_gltf *gltf) {

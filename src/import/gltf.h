@@ -39,6 +39,8 @@ typedef struct vb_gltf {
 // Reads and parses the file, and checks its version and extensions. Close it even if this fails.
 bool vb_gltf_open(vb_gltf *gltf, const char *path, const vb_load_options *options, vb_error *error);
 void vb_gltf_close(vb_gltf *gltf);
+// Warns of the extensions that the file uses without requiring them, and that visbuf lacks.
+void vb_gltf_name_ignored_extensions(const vb_gltf *gltf);
 
 static inline bool vb_gltf_ok(const vb_gltf *gltf) {
     return gltf->error->status == VB_OK;

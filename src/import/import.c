@@ -84,6 +84,7 @@ static bool run_task(void *context, size_t position, vb_error *error) {
 
 static bool fill_scene(importer *job, const char *variant, vb_scene *scene) {
     const vb_gltf *gltf = &job->gltf;
+    vb_gltf_name_ignored_extensions(gltf);
     bool planned = vb_hierarchy_read(gltf, &job->hierarchy) && vb_materials_create(gltf, variant, &job->materials) &&
                    vb_meshes_plan(gltf, &job->hierarchy, &job->materials, &job->meshes) && list_tasks(job);
     bool decoded = planned && vb_parallel_for(json_array_size(gltf->images), open_image, job, gltf->error) &&

@@ -1,129 +1,44 @@
 #include "import/material.h"
 
 #include "import/json.h"
+#include "import/layers.h"
 #include "import/texture.h"
 
 #include <stdio.h>
 #include <string.h>
 
-// ---- Where each value lies in the JSON
-
-typedef struct factor_key {
-    const char *key;
-    size_t offset, count;
-} factor_key;
-
-typedef struct texture_key {
-    const char *key;
-    vb_texture_slot slot;
-    factor_key factor; // inside the reference to the texture
-} texture_key;
-
-// The keys of one JSON object. Each list ends at its first NULL key.
-typedef struct layer {
-    const char *name;
-    factor_key factors[4];
-    texture_key textures[3];
-} layer;
-
-#define FACTOR(key, field, count) {key, offsetof(vb_material, field), count}
-#define TEXTURE(name, suffix) {.key = (name), .slot = VB_TEXTURE_##suffix}
-
-static const layer unlit_layer = {
-    "pbrMetallicRoughness", {FACTOR("baseColorFactor", base_color, 4)}, {TEXTURE("baseColorTexture", BASE_COLOR)}};
-
-static const layer metallic_roughness_layer = {
-    "pbrMetallicRoughness",
-    {FACTOR("baseColorFactor", base_color, 4), FACTOR("metallicFactor", metallic, 1),
-     FACTOR("roughnessFactor", roughness, 1)},
-    {TEXTURE("baseColorTexture", BASE_COLOR), TEXTURE("metallicRoughnessTexture", METALLIC_ROUGHNESS)}};
-
-static const layer specular_glossiness_layer = {
-    "KHR_materials_pbrSpecularGlossiness",
-    {FACTOR("diffuseFactor", base_color, 4), FACTOR("specularFactor", specular_color, 3),
-     FACTOR("glossinessFactor", roughness, 1)},
-    {TEXTURE("diffuseTexture", BASE_COLOR), TEXTURE("specularGlossinessTexture", METALLIC_ROUGHNESS)}};
-
-static const layer core_layer = {NULL,
-                                 {FACTOR("emissiveFactor", emissive, 3)},
-                                 {{"normalTexture", VB_TEXTURE_NORMAL, FACTOR("scale", normal_scale, 1)},
-                                  {"occlusionTexture", VB_TEXTURE_OCCLUSION, FACTOR("strength", occlusion_strength, 1)},
-                                  TEXTURE("emissiveTexture", EMISSIVE)}};
-
-// These extend the metallic-roughness model only.
-static const layer extension_layers[] = {
-    {.name = "KHR_materials_ior", .factors = {FACTOR("ior", ior, 1)}},
-    {"KHR_materials_specular",
-     {FACTOR("specularFactor", specular, 1), FACTOR("specularColorFactor", specular_color, 3)},
-     {TEXTURE("specularTexture", SPECULAR), TEXTURE("specularColorTexture", SPECULAR_COLOR)}},
-    {"KHR_materials_clearcoat",
-     {FACTOR("clearcoatFactor", clearcoat, 1), FACTOR("clearcoatRoughnessFactor", clearcoat_roughness, 1)},
-     {TEXTURE("clearcoatTexture", CLEARCOAT),
-      TEXTURE("clearcoatRoughnessTexture", CLEARCOAT_ROUGHNESS),
-      {"clearcoatNormalTexture", VB_TEXTURE_CLEARCOAT_NORMAL, FACTOR("scale", clearcoat_normal_scale, 1)}}},
-    {"KHR_materials_sheen",
-     {FACTOR("sheenColorFactor", sheen_color, 3), FACTOR("sheenRoughnessFactor", sheen_roughness, 1)},
-     {TEXTURE("sheenColorTexture", SHEEN_COLOR), TEXTURE("sheenRoughnessTexture", SHEEN_ROUGHNESS)}},
-    {"KHR_materials_anisotropy",
-     {FACTOR("anisotropyStrength", anisotropy, 1), FACTOR("anisotropyRotation", anisotropy_rotation, 1)},
-     {TEXTURE("anisotropyTexture", ANISOTROPY)}},
-    {"KHR_materials_iridescence",
-     {FACTOR("iridescenceFactor", iridescence, 1), FACTOR("iridescenceIor", iridescence_ior, 1),
-      FACTOR("iridescenceThicknessMinimum", iridescence_thickness[0], 1),
-      FACTOR("iridescenceThicknessMaximum", iridescence_thickness[1], 1)},
-     {TEXTURE("iridescenceTexture", IRIDESCENCE), TEXTURE("iridescenceThicknessTexture", IRIDESCENCE_THICKNESS)}},
-    {"KHR_materials_diffuse_transmission",
-     {FACTOR("diffuseTransmissionFactor", diffuse_transmission, 1),
-      FACTOR("diffuseTransmissionColorFactor", diffuse_transmission_color, 3)},
-     {TEXTURE("diffuseTransmissionTexture", DIFFUSE_TRANSMISSION),
-      TEXTURE("diffuseTransmissionColorTexture", DIFFUSE_TRANSMISSION_COLOR)}},
-    {"KHR_materials_transmission",
-     {FACTOR("transmissionFactor", transmission, 1)},
-     {TEXTURE("transmissionTexture", TRANSMISSION)}},
-    {"KHR_materials_volume",
-     {FACTOR("thicknessFactor", thickness, 1), FACTOR("attenuationDistance", attenuation_distance, 1),
-      FACTOR("attenuationColor", attenuation_color, 3)},
-     {TEXTURE("thicknessTexture", THICKNESS)}},
-    {.name = "KHR_materials_dispersion", .factors = {FACTOR("dispersion", dispersion, 1)}},
-};
-
 // ---- One material
 
-static void read_factor(const vb_gltf *gltf, const json_t *json, factor_key factor, vb_material *material) {
+static void read_factor(const vb_gltf *gltf, const json_t *json, vb_factor_key factor, vb_material *material) {
     if (factor.key)
-        vb_json_floats(gltf, json, factor.key, (float *)((char *)material + factor.offset), factor.count);
+        vb_json_floats(gltf, json, factor.key, vb_factor_values(material, factor), factor.count);
 }
 
-static void read_layer(const vb_gltf *gltf, const json_t *json, const layer *keys, vb_material *material) {
-    for (size_t i = 0; json && i < VB_COUNT_OF(keys->factors); i++)
-        read_factor(gltf, json, keys->factors[i], material);
-    for (size_t i = 0; json && i < VB_COUNT_OF(keys->textures) && keys->textures[i].key; i++) {
-        const texture_key *texture = &keys->textures[i];
+static void read_layer(const vb_gltf *gltf, const json_t *json, const vb_layer *layer, vb_material *material) {
+    if (layer->name)
+        json = (vb_layer_is_extension(layer) ? vb_json_extension : vb_json_object)(gltf, json, layer->name);
+    for (const vb_factor_key *factor = layer->factors; json && factor->key; factor++)
+        read_factor(gltf, json, *factor, material);
+    for (const vb_texture_key *texture = layer->textures; json && texture->key; texture++) {
         const json_t *reference = vb_json_object(gltf, json, texture->key);
         vb_texture_read(gltf, reference, &material->textures[texture->slot]);
         read_factor(gltf, reference, texture->factor, material);
     }
 }
 
-static void read_lit_layers(const vb_gltf *gltf, const json_t *json, vb_material *material) {
-    read_layer(gltf, json, &core_layer, material);
+static void read_layers(const vb_gltf *gltf, const json_t *json, vb_material *material) {
+    material->unlit = vb_json_extension(gltf, json, "KHR_materials_unlit") != NULL;
+    material->specular_glossiness = !material->unlit && vb_json_extension(gltf, json, VB_GLOSSY);
+    for (size_t i = 0; vb_material_layer(material, i); i++)
+        read_layer(gltf, json, vb_material_layer(material, i), material);
     float strength = 1;
-    vb_json_floats(gltf, vb_json_extension(gltf, json, "KHR_materials_emissive_strength"), "emissiveStrength",
-                   &strength, 1);
+    vb_json_floats(gltf, vb_json_extension(gltf, json, VB_EMISSIVE_STRENGTH), "emissiveStrength", &strength, 1);
     for (int i = 0; i < 3; i++)
         material->emissive[i] *= strength;
-
-    const json_t *glossy = vb_json_extension(gltf, json, specular_glossiness_layer.name);
-    if (glossy) {
-        read_layer(gltf, glossy, &specular_glossiness_layer, material);
-        material->specular_glossiness = true;
+    if (material->specular_glossiness) {
         material->metallic = 0;
         material->roughness = 1 - material->roughness;
-        return;
     }
-    read_layer(gltf, vb_json_object(gltf, json, metallic_roughness_layer.name), &metallic_roughness_layer, material);
-    for (size_t i = 0; i < VB_COUNT_OF(extension_layers); i++)
-        read_layer(gltf, vb_json_extension(gltf, json, extension_layers[i].name), &extension_layers[i], material);
     if (material->attenuation_distance <= 0) // how some exporters spell "none"
         material->attenuation_distance = INFINITY;
 }
@@ -137,12 +52,8 @@ static vb_material read_material(const vb_gltf *gltf, const json_t *json) {
     material.two_sided = vb_json_bool(gltf, json, "doubleSided", false);
     // Extras are any program's to fill, so anything unexpected there is no fault.
     material.sway = (float)json_real_value(json_object_get(json_object_get(json, "extras"), "visbuf_sway"));
-    material.unlit = vb_json_extension(gltf, json, "KHR_materials_unlit") != NULL;
     vb_json_floats(gltf, json, "alphaCutoff", &material.alpha_cutoff, 1);
-    if (material.unlit)
-        read_layer(gltf, vb_json_object(gltf, json, unlit_layer.name), &unlit_layer, &material);
-    else
-        read_lit_layers(gltf, json, &material);
+    read_layers(gltf, json, &material);
     vb_material_clamp(&material);
     return material;
 }

@@ -20,6 +20,7 @@ static void assert_same_cameras(const vb_scene *a, const vb_scene *b) {
         assert_near((vb_vec3){x.tan_half_fov, x.ortho_height, x.near_plane},
                     (vb_vec3){y.tan_half_fov, y.ortho_height, y.near_plane}, 1e-12);
         assert_true(x.far_plane == y.far_plane);
+        assert_true(a->cameras.items[i].camera.min_aspect == b->cameras.items[i].camera.min_aspect);
     }
 }
 
@@ -144,9 +145,12 @@ static void lights_cameras_and_distant_instances_survive(void **state) {
     };
     for (size_t i = 0; i < VB_COUNT_OF(lights); i++)
         assert_int_equal(vb_scene_add_light(scene, &lights[i], NULL), i);
-    vb_camera rolled = {.eye = {1, 2, 3}, .target = {0, 1, 0}, .up = {1, 1, 0}, .fov = 70, .far_plane = 90};
+    vb_camera rolled = {
+        .eye = {1, 2, 3}, .target = {0, 1, 0}, .up = {1, 1, 0}, .fov = 70, .far_plane = 90, .min_aspect = 1.5};
     assert_int_equal(vb_scene_add_camera(scene, "rolled", &rolled, NULL), 0);
-    assert_int_equal(vb_scene_add_camera(scene, "plan", &(vb_camera){.eye = {0, 9, 0}, .ortho_height = 5}, NULL), 1);
+    assert_int_equal(
+        vb_scene_add_camera(scene, "plan", &(vb_camera){.eye = {0, 9, 0}, .ortho_height = 5, .min_aspect = 2}, NULL),
+        1);
     assert_survives(scene);
 }
 

@@ -1,4 +1,4 @@
-// Radiance HDR files, and our code around the other decoders.
+// Our own decoders, and our code around those of libraries.
 #include "fuzz/fuzz.h"
 
 #include "image/image.h"

@@ -173,6 +173,16 @@ static void a_texture_takes_the_best_image_that_can_be_decoded(void **state) {
     assert_int_equal(texture_red(doc, load_material(doc), VB_TEXTURE_NORMAL), -1);
 }
 
+static void an_ignored_extension_is_named(void **state) {
+    document *doc = *state;
+    set(doc, "extensionsUsed", "['KHR_materials_sheen', 'MSFT_lod']");
+    load(doc);
+    assert_int_equal(doc->warnings, 0);
+    set(doc, "extensionsUsed", "['ACME_fur', 'KHR_materials_sheen', 'ACME_fog']");
+    load(doc);
+    assert_true(doc->warnings == 1 && strstr(doc->first_warning, "drawn without ACME_fur, ACME_fog, which"));
+}
+
 static void a_variant_chooses_materials(void **state) {
     document *doc = *state;
     set(doc, "materials", "[{'name': 'plain'}, {'name': 'red'}]");
@@ -196,6 +206,7 @@ int main(void) {
         document_test(samplers_and_transforms_are_read),
         document_test(any_two_uv_sets_can_be_used),
         document_test(a_texture_takes_the_best_image_that_can_be_decoded),
+        document_test(an_ignored_extension_is_named),
         document_test(a_variant_chooses_materials),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -185,6 +185,7 @@ static void cameras_are_placed_and_named(void **state) {
     assert_string_equal(cameras[0].name, "lens");
     assert_string_equal(cameras[1].name, "plan");
     assert_true(cameras[1].camera.ortho_height == 4 && cameras[1].camera.far_plane == 7);
+    assert_true(cameras[0].camera.min_aspect == 0 && cameras[1].camera.min_aspect == 4.5);
 
     vb_camera_frame frame;
     assert_true(vb_camera_resolve(&cameras[0].camera, doc->scene, &frame, NULL));
