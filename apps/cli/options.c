@@ -131,6 +131,8 @@ const vb_option vb_option_table[] = {
     HEADING("Scene"),
     {"--root", "FOLDER", "the scene may read files under this [default: its own folder]", LOAD, SETS(load.root, text)},
     {"--variant", "NAME", "one of the scene's material variants", LOAD, SETS(load.variant, text)},
+    {"--normalize", NULL, "centre the scene on the origin, and scale its longest side to 1", LOAD,
+     SETS(load.normalize, flag)},
     {"--time", "SECONDS", "poses the animation, and drives the wind [default: the rest pose]", DRAW,
      SETS_WITHIN(time, optional, 0, 1e9)},
     {"--animation", "NAME|INDEX|all", "which animation plays [default: the first]", DRAW, SETS(animation, text)},

@@ -7,7 +7,8 @@
 
 // ---- Time
 
-// Poses the chosen animation, with the cameras and lights that it carries, and drives the wind. An animation starts
+// Poses the chosen animation, with the cameras and lights that it carries, and drives the wind and the
+// placements that have no time of their own. An animation starts
 // again once the time is past its duration. Until the first call, a scene is in its rest pose and no wind blows.
 VB_API bool vb_scene_set_time(vb_scene *scene, double seconds, vb_error *error);
 

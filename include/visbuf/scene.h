@@ -1,7 +1,10 @@
 // A scene in host memory: images, materials, meshes, their instances, lights and cameras.
 //
 // Conventions are glTF's: metres, Y up, right-handed, counter-clockwise front faces, linear colour factors.
-// Every vb_scene_add_* call checks and copies what it is given. Those that return an index return VB_NONE on failure.
+// Every vb_scene_add_* call checks and copies what it is given. Those that return a number return VB_NONE on failure.
+// Each kind's numbers count from 0 and are never used again, so one that has been removed is always an error. So is
+// removing what is in use. A call that fails changes nothing. What a vb_scene_get_* call points to belongs to the
+// scene, and lasts until that thing is changed or removed.
 #ifndef VISBUF_SCENE_H
 #define VISBUF_SCENE_H
 
@@ -16,6 +19,7 @@ typedef struct vb_load_options {
     const char *root;    // the folder under which a scene may read files; NULL: the scene file's own
     const char *variant; // a KHR_materials_variants name; NULL: the default materials
     vb_callbacks callbacks;
+    bool normalize; // centre what can be seen at rest on the origin, and scale its longest side to 1
 } vb_load_options;
 
 VB_API vb_scene *vb_scene_create(vb_error *error);
@@ -29,6 +33,21 @@ VB_API bool vb_scene_list_files(const char *source, const vb_load_options *optio
 // Writes a binary glTF file.
 VB_API bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error);
 VB_API void vb_scene_destroy(vb_scene *scene);
+
+typedef enum vb_kind {
+    VB_KIND_IMAGE,
+    VB_KIND_SHADER,
+    VB_KIND_MATERIAL,
+    VB_KIND_MESH,
+    VB_KIND_LIGHT,
+    VB_KIND_CAMERA,
+    VB_KIND_MODEL,
+    VB_KIND_PLACEMENT,
+    VB_KIND_COUNT
+} vb_kind;
+
+// Returns how many of that kind the scene has, and gives the numbers of the first `room`, oldest first.
+VB_API uint32_t vb_scene_list(const vb_scene *scene, vb_kind kind, uint32_t *numbers, uint32_t room);
 
 // ---- Materials
 
@@ -114,9 +133,17 @@ typedef struct vb_material {
 } vb_material;
 
 VB_API vb_material vb_material_default(void);
-// The image has 4 channels of VB_UINT8.
+// The image has 4 channels of VB_UINT8, or is block-compressed.
 VB_API uint32_t vb_scene_add_image(vb_scene *scene, const vb_image *image, vb_error *error);
+// The new pixels may be of another size.
+VB_API bool vb_scene_update_image(vb_scene *scene, uint32_t image, const vb_image *pixels, vb_error *error);
+VB_API bool vb_scene_get_image(const vb_scene *scene, uint32_t image, vb_image *pixels, vb_error *error);
+VB_API bool vb_scene_remove_image(vb_scene *scene, uint32_t image, vb_error *error);
+
 VB_API uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_error *error);
+VB_API bool vb_scene_set_material(vb_scene *scene, uint32_t material, const vb_material *values, vb_error *error);
+VB_API bool vb_scene_get_material(const vb_scene *scene, uint32_t material, vb_material *values, vb_error *error);
+VB_API bool vb_scene_remove_material(vb_scene *scene, uint32_t material, vb_error *error);
 
 // ---- Meshes
 
@@ -158,6 +185,27 @@ typedef struct vb_mesh {
 } vb_mesh;
 
 VB_API uint32_t vb_scene_add_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error);
+VB_API bool vb_scene_remove_mesh(vb_scene *scene, uint32_t mesh, vb_error *error);
+
+// As in vb_primitive. An array that is NULL stays as it is, so give new normals with positions that turn the faces.
+typedef struct vb_vertices {
+    uint32_t count; // that of the primitive
+    const float *positions, *normals, *colors;
+} vb_vertices;
+
+// For every frame, if you like. `primitive` counts within the mesh.
+VB_API bool vb_scene_update_mesh(vb_scene *scene, uint32_t mesh, uint32_t primitive, const vb_vertices *vertices,
+                                 vb_error *error);
+
+typedef struct vb_mesh_info {
+    const char *name; // never NULL
+    uint32_t primitive_count;
+} vb_mesh_info;
+
+VB_API bool vb_scene_get_mesh(const vb_scene *scene, uint32_t mesh, vb_mesh_info *info, vb_error *error);
+// It always has indices and a material. The `ids` and `barycentrics` outputs refer to these triangles.
+VB_API bool vb_scene_get_primitive(const vb_scene *scene, uint32_t mesh, uint32_t primitive, vb_primitive *data,
+                                   vb_error *error);
 
 // ---- Instances. Changing them between frames costs in proportion to what changed.
 
@@ -185,6 +233,37 @@ VB_API bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc,
 VB_API bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform,
                                    vb_error *error);
 VB_API bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error);
+
+enum { VB_INSTANCE_PARAMETERS = 4 };
+
+// Start from vb_instance_style_default(), or from what vb_scene_get_instance gives.
+typedef struct vb_instance_style {
+    bool visible; // one that is not casts no shadow either, and does not count in the scene's bounds
+    bool casts_shadow;
+    uint32_t material; // for all its primitives; VB_NONE: their own
+    float color[4];    // multiplies the base colour, as a vertex's does
+    uint32_t label;
+    float parameters[VB_INSTANCE_PARAMETERS]; // for custom shaders
+} vb_instance_style;
+
+VB_API vb_instance_style vb_instance_style_default(void);
+VB_API bool vb_scene_set_instance(vb_scene *scene, vb_instance instance, const vb_instance_style *style,
+                                  vb_error *error);
+
+typedef struct vb_instance_info {
+    const char *name; // never NULL
+    uint32_t mesh;
+    vb_transform transform;
+    vb_instance_style style;
+    bool forward;
+    uint32_t placement, node; // that it came from, or VB_NONE; see model.h
+    uint32_t joint_count, weight_count;
+    const float *weights; // of its morph targets
+} vb_instance_info;
+
+VB_API bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_instance_info *info, vb_error *error);
+// As vb_scene_list, in the order of their indices.
+VB_API uint32_t vb_scene_list_instances(const vb_scene *scene, vb_instance *instances, uint32_t room);
 
 // A draw is one primitive of one instance; the `ids` output holds draw numbers. They last as long as the instance.
 typedef struct vb_draw_info {
@@ -214,6 +293,9 @@ typedef struct vb_light {
 } vb_light;
 
 VB_API uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error);
+VB_API bool vb_scene_set_light(vb_scene *scene, uint32_t light, const vb_light *values, vb_error *error);
+VB_API bool vb_scene_get_light(const vb_scene *scene, uint32_t light, vb_light *values, vb_error *error);
+VB_API bool vb_scene_remove_light(vb_scene *scene, uint32_t light, vb_error *error);
 
 // The stops by which a renderer darkens a scene whose own lights would burn the picture out; 0 for any other.
 VB_API float vb_scene_exposure(const vb_scene *scene);
@@ -223,6 +305,7 @@ VB_API float vb_scene_exposure(const vb_scene *scene);
 // `map` is equirectangular, with +X in its middle, +Z to the right of that and +Y at the top; NULL is the built-in
 // daylight. It has 3 or 4 channels of linear VB_FLOAT32 or sRGB VB_UINT8. `intensity` multiplies it, and `rotation`
 // turns it counter-clockwise about Y, in radians. Each renderer filters a new map once, in its next frame.
+// A float map's light is its colour times alpha, or its colour where alpha is 0.
 VB_API bool vb_scene_set_environment(vb_scene *scene, const vb_image *map, float intensity, float rotation,
                                      vb_error *error);
 // Keeps the map, and so costs nothing.
@@ -251,7 +334,12 @@ typedef struct vb_camera {
 VB_API bool vb_camera_fit(vb_camera *camera, uint32_t width, uint32_t height, vb_error *error);
 
 VB_API uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error);
-// Finds one of the scene's cameras by its name, or by its index in decimal.
+VB_API bool vb_scene_set_camera(vb_scene *scene, uint32_t camera, const vb_camera *values, vb_error *error);
+// Either of `name` and `values` may be NULL.
+VB_API bool vb_scene_get_camera(const vb_scene *scene, uint32_t camera, const char **name, vb_camera *values,
+                                vb_error *error);
+VB_API bool vb_scene_remove_camera(vb_scene *scene, uint32_t camera, vb_error *error);
+// Finds one of the scene's cameras by its name, or by its number in decimal.
 VB_API bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error);
 // The scene's first camera, or else one that frames all that can be seen in a picture `aspect` times wider than high.
 VB_API vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect);
@@ -264,16 +352,18 @@ typedef struct vb_scene_info {
     uint32_t images, materials, meshes, primitives, instances, draws, lights, cameras;
     uint64_t unique_triangles; // in the meshes
     uint64_t triangles;        // in the instances
-    double lower[3], upper[3]; // holds every instance as it is posed; all zeros if there is none
+    double lower[3], upper[3]; // holds every visible instance as it is posed; all zeros if there is none
     uint64_t lines, points;    // in the instances
-    uint32_t animations;
-    double duration; // of the chosen animation, in seconds
-    double up[3];    // of unit length
+    uint32_t animations;       // of its own file
+    double duration;           // of the longest chosen animation that follows the scene's time, in seconds
+    double up[3];              // of unit length
+    uint32_t models, placements;
+    uint32_t nodes; // of its own file
 } vb_scene_info;
 
 VB_API vb_scene_info vb_scene_get_info(const vb_scene *scene);
-// The box that default cameras frame, without what is transparent, scaled to nothing or of no area. False if that
-// leaves nothing. It reads the vertices, and so is not for every frame.
+// The box that default cameras frame, without what is hidden, transparent, scaled to nothing or of no area. False if
+// that leaves nothing. It reads the vertices, and so is not for every frame.
 VB_API bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]);
 
 #endif

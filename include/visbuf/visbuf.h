@@ -6,6 +6,7 @@
 #include "base.h"
 #include "dataset.h"
 #include "image.h"
+#include "model.h"
 #include "render.h"
 #include "scene.h"
 #include "shader.h"

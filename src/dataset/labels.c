@@ -41,8 +41,10 @@ bool vb_scene_set_labels(vb_scene *scene, vb_label *labels, uint32_t count, vb_e
         vb_label *found = find_label(sorted, count, instance->name);
         found = found ? found : find_label(sorted, count, scene->meshes.items[instance->mesh].name);
         if (found) {
-            instance->label = found->label;
+            instance->style.label = found->label;
             found->matches++;
+            for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
+                vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
         }
     }
     free(sorted);
@@ -61,7 +63,7 @@ bool vb_label_pixels(const vb_scene *scene, const vb_image *ids, uint32_t *label
     for (size_t i = 0, count = (size_t)ids->width * ids->height; i < count; i++) {
         uint32_t draw = ((const uint32_t *)ids->pixels)[2 * i];
         uint32_t instance = draw < scene->draws.count ? scene->draws.items[draw].instance : VB_NONE;
-        labels[i] = instance == VB_NONE ? VB_NONE : scene->instances.items[instance].label;
+        labels[i] = instance == VB_NONE ? VB_NONE : scene->instances.items[instance].style.label;
     }
     return true;
 }

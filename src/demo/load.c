@@ -68,8 +68,10 @@ vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_e
     vb_scene *scene = is_generated(source)      ? generate(source + strlen(prefix), error)
                       : vb_assimp_reads(source) ? vb_assimp_import(source, options, error)
                                                 : vb_import_file(source, options, error);
-    if (scene)
-        vb_scene_settle(scene);
+    if (scene && !vb_scene_settle(scene, options, error)) {
+        vb_scene_destroy(scene);
+        return NULL;
+    }
     return scene;
 }
 

@@ -2,6 +2,7 @@
 
 #include "import/accessor.h"
 #include "import/json.h"
+#include "scene/check.h"
 
 #include <float.h>
 
@@ -31,25 +32,21 @@ static bool read_weights(const vb_gltf *gltf, const json_t *node, uint32_t count
     return true;
 }
 
-static bool is_needed(const vb_gltf *gltf, const vb_hierarchy *hierarchy) {
-    bool needed = json_array_size(gltf->animations) || json_array_size(gltf->skins);
-    for (uint32_t i = 0; !needed && i < hierarchy->count; i++)
-        needed = count_targets(gltf, hierarchy->nodes[hierarchy->order[i]].json) > 0;
-    return needed;
-}
-
 bool vb_graph_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {
     vb_graph *graph = &scene->graph;
     size_t count = json_array_size(gltf->nodes);
-    if (!is_needed(gltf, hierarchy) || !vb_reserve(&graph->nodes, count, gltf->error))
-        return vb_gltf_ok(gltf);
-    graph->nodes.count = count;
+    if (!(graph->nodes.items = vb_alloc(count, sizeof *graph->nodes.items, gltf->error)))
+        return false;
+    graph->nodes.count = graph->nodes.capacity = count;
     for (size_t i = 0; i < count; i++) {
         const vb_node *source = &hierarchy->nodes[i];
         vb_graph_node *node = &graph->nodes.items[source->rank];
         *node = vb_node_read(gltf, source->json);
         node->parent = source->parent == VB_NONE ? VB_NONE : hierarchy->nodes[source->parent].rank;
         node->world = source->world;
+        const char *name = vb_json_name(source->json);
+        if (name && !(node->name = vb_copy_name(name, gltf->error)))
+            return false;
         node->first_weight = (uint32_t)graph->weights.count;
         node->weight_count = source->in_scene ? count_targets(gltf, source->json) : 0;
         if (node->weight_count && !read_weights(gltf, source->json, node->weight_count, graph))
@@ -108,8 +105,6 @@ bool vb_skin_read(const vb_gltf *gltf, const json_t *skin, const vb_hierarchy *h
 
 bool vb_attach(const vb_gltf *gltf, const vb_node *node, vb_carried carried, vb_scene *scene) {
     vb_graph *graph = &scene->graph;
-    if (!graph->nodes.count)
-        return true;
     carried.node = node->rank;
     const vb_graph_node *carrier = &graph->nodes.items[node->rank];
     if (carried.kind == VB_CARRIES_INSTANCE && !vb_carry(scene, &carried, gltf->error))

@@ -48,6 +48,14 @@ static inline double vb_box_longest_side(vb_box box) {
     return fmax(size.x, fmax(size.y, size.z));
 }
 
+// An empty one leaves them as they are.
+static inline void vb_store_box(vb_box box, double lower[3], double upper[3]) {
+    if (vb_box_is_empty(box))
+        return;
+    vb_store3(lower, box.lower);
+    vb_store3(upper, box.upper);
+}
+
 static inline vb_vec3 vb_box_corner(const vb_box *box, int corner) {
     return (vb_vec3){(corner & 1 ? box->upper : box->lower).x, (corner & 2 ? box->upper : box->lower).y,
                      (corner & 4 ? box->upper : box->lower).z};

@@ -45,6 +45,11 @@ bool vb_check_attribute(const float *values, size_t vertex_count, size_t width, 
            vb_fail(error, VB_ERROR_ARGUMENT, "the %s of vertex %zu is NaN or infinite", name, vertex);
 }
 
+bool vb_check_time(double seconds, vb_error *error) {
+    return vb_fit_floats(&seconds, 1) ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "the time is NaN, infinite or too large for a float");
+}
+
 bool vb_check_transform(const vb_transform *transform, vb_error *error) {
     for (int row = 0; transform && row < 3; row++)
         if (!vb_fit_floats(transform->m[row], 4))

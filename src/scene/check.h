@@ -22,6 +22,7 @@ bool vb_fit_floats(const double *values, size_t count);
 
 // The array may be NULL.
 bool vb_check_attribute(const float *values, size_t vertex_count, size_t width, const char *name, vb_error *error);
+bool vb_check_time(double seconds, vb_error *error);
 // NULL passes.
 bool vb_check_transform(const vb_transform *transform, vb_error *error);
 // Shaders square lengths in floats, which leaves a range of sizes. These fail for a scene that is outside it; the

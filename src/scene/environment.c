@@ -1,4 +1,5 @@
 // The environment's map, intensity and rotation, and which way is up.
+#include "image/image.h"
 #include "scene/check.h"
 
 static bool check_adjustment(const vb_scene *scene, float intensity, float rotation, vb_error *error) {
@@ -17,6 +18,8 @@ static bool copy_map(const vb_image *map, vb_image *copy, vb_error *error) {
     *copy = *map;
     copy->pixels = vb_copy(map->pixels, (size_t)map->width * map->height * map->channels,
                            map->type == VB_FLOAT32 ? sizeof(float) : 1, error);
+    if (copy->pixels)
+        vb_image_keep_light(copy);
     return copy->pixels != NULL;
 }
 

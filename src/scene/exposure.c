@@ -1,6 +1,8 @@
 // How far to stop down for a scene's own lights.
 #include "scene/scene.h"
 
+#include <float.h>
+
 // In lux. The built-in daylight gives about the first. Scenes are left alone up to the second, and from the third they
 // are brought down to daylight. A lamp lights only what is near it that brightly, so it is given more room.
 static const double DAYLIGHT = 4, TOLERATED = 32, GLARING = 128, LAMP_LENIENCE = 4;
@@ -22,7 +24,8 @@ static double illuminance(const vb_light *light, vb_box bounds) {
 
 void vb_meter_lights(vb_scene *scene) {
     for (size_t i = 0; !vb_box_is_empty(scene->bounds) && i < scene->lights.count; i++)
-        scene->light_readings.items[i] = illuminance(&scene->lights.items[i], scene->bounds);
+        vb_entry_of(scene, VB_KIND_LIGHT, i)->reading =
+            (float)fmin(illuminance(&scene->lights.items[i], scene->bounds), FLT_MAX);
 }
 
 float vb_scene_exposure(const vb_scene *scene) {
@@ -31,7 +34,7 @@ float vb_scene_exposure(const vb_scene *scene) {
     double suns = 0, brightest_lamp = 0;
     for (size_t i = 0; i < scene->lights.count; i++) {
         const vb_light *light = &scene->lights.items[i];
-        double reading = scene->light_readings.items[i];
+        double reading = scene->registries[VB_KIND_LIGHT].entries.items[i].reading;
         reading = reading == VB_UNMETERED ? illuminance(light, scene->bounds) : reading;
         if (light->type == VB_LIGHT_DIRECTIONAL)
             suns += reading;

@@ -130,8 +130,10 @@ static double centring_shift(const outline *shape, bool vertical, double tan_hal
 }
 
 vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
-    if (scene && scene->cameras.count)
-        return scene->cameras.items[0].camera;
+    vb_camera camera = {0};
+    uint32_t first;
+    if (vb_scene_list(scene, VB_KIND_CAMERA, &first, 1) && vb_scene_get_camera(scene, first, NULL, &camera, NULL))
+        return camera;
     vb_box bounds = scene ? vb_seen_bounds(scene, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
     if (scene && vb_box_is_empty(bounds) && !vb_box_is_empty(scene->bounds))
         bounds = vb_box_with(bounds, vb_box_center(scene->bounds));
@@ -144,7 +146,6 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
         bounds = (vb_box){vb_sub(shape.center, vb_scale(size, 0.5)), vb_add(shape.center, vb_scale(size, 0.5))};
     }
 
-    vb_camera camera = {0};
     vb_store3(camera.eye, direction_to_eye(scene, size));
     (void)vb_camera_resolve(&camera, scene, &shape.axes, NULL);
     shape.radius = vb_length(size) / 2;

@@ -1,6 +1,9 @@
 // Placing nodes, and moving what they carry.
+#include "scene/assets.h"
 #include "scene/camera.h"
 #include "scene/pose.h"
+
+#include <string.h>
 
 vb_transform vb_transform_from_parts(const vb_node_parts *parts) {
     const double *rotation = parts->rotation;
@@ -42,11 +45,12 @@ static void carry_camera(vb_camera *camera, const vb_transform *world) {
         *camera = moved;
 }
 
-static void carry_light(vb_scene *scene, vb_light *light, const vb_transform *world) {
-    vb_store3(light->position, vb_transform_column(world, 3));
+static void carry_light(vb_scene *scene, uint32_t index, const vb_transform *world) {
+    vb_light light = scene->lights.items[index];
+    vb_store3(light.position, vb_transform_column(world, 3));
     if (vb_length(vb_node_forward(world)) > 0)
-        vb_store3(light->direction, vb_node_forward(world));
-    vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, (uint32_t)(light - scene->lights.items));
+        vb_store3(light.direction, vb_node_forward(world));
+    vb_store_light(scene, index, &light);
 }
 
 // ---- Instances
@@ -74,8 +78,8 @@ static double mirrored_weight(const vb_scene *scene, const vb_scene_mesh *mesh, 
 // A skinned instance takes its first joint's position, which keeps its vertices precise far from the origin. It takes
 // the handedness of the joints that move most of it, so that a mirrored skeleton turns its faces as a mirrored node
 // does.
-static vb_transform pose_joints(const vb_scene *scene, const vb_carried *carried, vb_pose *pose) {
-    const vb_graph *graph = &scene->graph;
+static vb_transform pose_joints(const vb_scene *scene, const vb_graph *graph, const vb_carried *carried,
+                                vb_pose *pose) {
     const vb_transform *root = &graph->nodes.items[graph->joints.items[carried->first_joint].node].world;
     for (uint32_t i = 0; pose && i < pose->joint_count; i++)
         pose->joints[i] = joint_matrix(graph, carried, i);
@@ -91,8 +95,7 @@ static vb_transform pose_joints(const vb_scene *scene, const vb_carried *carried
     return vb_transform_multiply(&carried->offset, &placement);
 }
 
-static bool carry_instance(vb_scene *scene, const vb_carried *carried, vb_error *error) {
-    const vb_graph *graph = &scene->graph;
+static bool carry_instance(vb_scene *scene, const vb_graph *graph, const vb_carried *carried, vb_error *error) {
     const vb_graph_node *node = &graph->nodes.items[carried->node];
     const vb_scene_instance *instance = &scene->instances.items[carried->index];
     if (instance->generation != carried->generation) // the user has removed it
@@ -102,32 +105,41 @@ static bool carry_instance(vb_scene *scene, const vb_carried *carried, vb_error 
         return false;
     for (uint32_t i = 0; pose && i < VB_MIN(pose->target_count, node->weight_count); i++)
         pose->weights[i] = graph->weights.items[node->first_weight + i].now;
-    vb_transform transform = carried->joint_count ? pose_joints(scene, carried, pose)
+    vb_transform transform = carried->joint_count ? pose_joints(scene, graph, carried, pose)
                                                   : vb_transform_multiply(&node->world, &carried->offset);
+    transform = vb_transform_multiply(&graph->root, &transform);
     return vb_scene_repose(scene, (vb_instance){carried->index, carried->generation}, &transform, pose, error);
 }
 
-bool vb_carry(vb_scene *scene, const vb_carried *carried, vb_error *error) {
-    const vb_transform *world = &scene->graph.nodes.items[carried->node].world;
+static bool carry(vb_scene *scene, const vb_graph *graph, const vb_carried *carried, vb_error *error) {
     if (carried->kind == VB_CARRIES_INSTANCE)
-        return carry_instance(scene, carried, error);
-    if (!vb_check_transform(world, error))
+        return carry_instance(scene, graph, carried, error);
+    vb_transform world = vb_transform_multiply(&graph->root, &graph->nodes.items[carried->node].world);
+    if (!vb_check_transform(&world, error))
         return false;
-    if (carried->kind == VB_CARRIES_LIGHT)
-        carry_light(scene, &scene->lights.items[carried->index], world);
-    else
-        carry_camera(&scene->cameras.items[carried->index].camera, world);
+    bool is_light = carried->kind == VB_CARRIES_LIGHT;
+    uint32_t index = vb_index_of(scene, is_light ? VB_KIND_LIGHT : VB_KIND_CAMERA, carried->index, NULL);
+    if (index != VB_NONE && is_light)
+        carry_light(scene, index, &world);
+    else if (index != VB_NONE)
+        carry_camera(&scene->cameras.items[index].camera, &world);
     return true;
+}
+
+bool vb_carry(vb_scene *scene, const vb_carried *carried, vb_error *error) {
+    if (carried->kind == VB_CARRIES_INSTANCE)
+        scene->instances.items[carried->index].origin =
+            (vb_origin){VB_NONE, carried->node, carried->first_joint, carried->joint_count};
+    return carry(scene, &scene->graph, carried, error);
 }
 
 // ---- The whole graph
 
-static bool follow_moving_nodes(vb_scene *scene, vb_error *error) {
-    vb_graph *graph = &scene->graph;
+static bool follow_moving_nodes(vb_scene *scene, vb_graph *graph, vb_error *error) {
     for (size_t i = 0; i < graph->moving_nodes.count; i++)
         place_node(graph, &graph->nodes.items[graph->moving_nodes.items[i]]);
     for (size_t i = 0; i < graph->moving_carried.count; i++)
-        if (!vb_carry(scene, &graph->carried.items[graph->moving_carried.items[i]], error))
+        if (!carry(scene, graph, &graph->carried.items[graph->moving_carried.items[i]], error))
             return false;
     return true;
 }
@@ -140,6 +152,8 @@ static bool is_moving(const vb_graph *graph, const vb_carried *carried) {
 }
 
 static void list_moving(vb_graph *graph) {
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].moves = false;
     for (size_t i = graph->first_chosen; i < graph->end_chosen; i++)
         for (size_t j = graph->animations.items[i].first_channel; j < graph->animations.items[i].end_channel; j++)
             graph->nodes.items[graph->channels.items[j].node].moves = true;
@@ -155,22 +169,32 @@ static void list_moving(vb_graph *graph) {
             graph->moving_carried.items[graph->moving_carried.count++] = i;
 }
 
-bool vb_graph_choose(vb_scene *scene, size_t first, size_t end, vb_error *error) {
-    vb_graph *graph = &scene->graph;
+bool vb_graph_rest(vb_scene *scene, vb_graph *graph, vb_error *error) {
+    if (!graph->is_posed)
+        return true;
+    graph->is_posed = false;
+    for (size_t i = 0; i < graph->weights.count; i++)
+        graph->weights.items[i].now = graph->weights.items[i].rest;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].parts = graph->nodes.items[i].rest;
+    return follow_moving_nodes(scene, graph, error);
+}
+
+bool vb_graph_select(vb_scene *scene, vb_graph *graph, size_t first, size_t end, vb_error *error) {
     if (!vb_reserve(&graph->moving_nodes, graph->nodes.count, error) ||
         !vb_reserve(&graph->moving_carried, graph->carried.count, error))
         return false;
-    for (size_t i = 0; i < graph->weights.count; i++)
-        graph->weights.items[i].now = graph->weights.items[i].rest;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        graph->nodes.items[i].parts = graph->nodes.items[i].rest;
-        graph->nodes.items[i].moves = false;
-    }
-    bool ok = !scene->has_time || follow_moving_nodes(scene, error);
+    bool ok = vb_graph_rest(scene, graph, error);
     graph->first_chosen = first;
     graph->end_chosen = end;
     list_moving(graph);
     return ok;
+}
+
+bool vb_graph_choose(vb_scene *scene, size_t first, size_t end, vb_error *error) {
+    for (size_t i = 0; i < scene->graph.nodes.count; i++)
+        scene->graph.nodes.items[i].parts = scene->graph.nodes.items[i].rest;
+    return vb_graph_select(scene, &scene->graph, first, end, error);
 }
 
 // The end of each round shows the last pose, not the first.
@@ -181,30 +205,57 @@ static double time_within(const vb_animation *animation, double seconds) {
     return left > 0 ? left : animation->duration;
 }
 
-bool vb_graph_play(vb_scene *scene, double seconds, vb_error *error) {
-    vb_graph *graph = &scene->graph;
+bool vb_graph_play(vb_scene *scene, vb_graph *graph, double seconds, vb_error *error) {
+    graph->is_posed = graph->animations.count > 0;
+    graph->time = seconds;
     for (size_t i = graph->first_chosen; i < graph->end_chosen; i++) {
         const vb_animation *animation = &graph->animations.items[i];
         double time = time_within(animation, seconds);
         for (size_t channel = animation->first_channel; channel < animation->end_channel; channel++)
             vb_channel_play(&graph->channels.items[channel], time, graph);
     }
-    return follow_moving_nodes(scene, error) || vb_fail_in(error, "the animation at %g seconds", seconds);
+    return follow_moving_nodes(scene, graph, error) || vb_fail_in(error, "the animation at %g seconds", seconds);
 }
 
-void vb_graph_free(vb_graph *graph) {
+#define OWN_COPY(copy, array, error) \
+    ((copy)->array.items = vb_copy((copy)->array.items, (copy)->array.count, sizeof *(copy)->array.items, error))
+
+bool vb_graph_copy(const vb_graph *graph, vb_graph *copy, vb_error *error) {
+    *copy = *graph;
+    copy->is_copy = true;
+    copy->first_chosen = copy->end_chosen = 0;
+    memset(&copy->moving_nodes, 0, sizeof copy->moving_nodes);
+    memset(&copy->moving_carried, 0, sizeof copy->moving_carried);
+    if (!graph->animations.count) { // then nothing ever changes
+        copy->carried.count = 0;
+        return true;
+    }
+    bool has_nodes = OWN_COPY(copy, nodes, error), has_weights = OWN_COPY(copy, weights, error);
+    return OWN_COPY(copy, carried, error) && has_nodes && has_weights;
+}
+
+static void free_shared(vb_graph *graph) {
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        free(graph->nodes.items[i].name);
     for (size_t i = 0; i < graph->channels.count; i++) {
         free(graph->channels.items[i].times);
         free(graph->channels.items[i].values);
     }
     for (size_t i = 0; i < graph->animations.count; i++)
         free(graph->animations.items[i].name);
-    free(graph->nodes.items);
-    free(graph->weights.items);
     free(graph->joints.items);
-    free(graph->carried.items);
     free(graph->channels.items);
     free(graph->animations.items);
+}
+
+void vb_graph_free(vb_graph *graph) {
+    if (!graph->is_copy)
+        free_shared(graph);
+    if (!graph->is_copy || graph->animations.count) {
+        free(graph->nodes.items);
+        free(graph->weights.items);
+        free(graph->carried.items);
+    }
     free(graph->moving_nodes.items);
     free(graph->moving_carried.items);
 }

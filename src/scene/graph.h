@@ -1,9 +1,12 @@
-// The nodes of a file that has animations, skins or morph weights, and what they carry. An importer fills this in.
+// A file's nodes, skins and animations, and what they carry. An importer fills in the scene's own, and each placement
+// of a model has another.
 #ifndef VB_SCENE_GRAPH_H
 #define VB_SCENE_GRAPH_H
 
 #include "base/maths.h"
 #include "base/memory.h"
+
+#include <visbuf/animation.h>
 
 // The rotation is a quaternion of any length.
 typedef struct vb_node_parts {
@@ -16,7 +19,8 @@ typedef struct vb_graph_node {
     bool has_parts; // if not, `local` never changes
     bool moves;     // in the chosen animations
     vb_node_parts rest, parts;
-    vb_transform local, world;
+    vb_transform local, world; // the latter is within the graph's root
+    char *name;                // may be NULL
 } vb_graph_node;
 
 typedef struct vb_morph_weight {
@@ -33,7 +37,7 @@ typedef enum vb_carried_kind { VB_CARRIES_INSTANCE, VB_CARRIES_LIGHT, VB_CARRIES
 // Something that follows a node.
 typedef struct vb_carried {
     vb_carried_kind kind;
-    uint32_t node, index;
+    uint32_t node, index; // an instance's index, or a light's or a camera's number
     // Instances only. The joint after a skin's last is the node itself.
     uint32_t generation, first_joint, joint_count;
     vb_transform offset; // from the node; or, with a skin, from the world
@@ -73,6 +77,12 @@ typedef struct vb_graph {
     // The chosen animations, and the nodes and carried things that they move.
     size_t first_chosen, end_chosen;
     VB_ARRAY(uint32_t) moving_nodes, moving_carried;
+
+    vb_transform root; // from the file's space to the world
+    bool is_posed;     // at `time`, and not at rest
+    double time;
+    bool is_copy;
+    uint32_t model; // the index of the model whose assets it animates, or VB_NONE for the scene's own
 } vb_graph;
 
 // ---- channel.c
@@ -88,12 +98,25 @@ vb_vec3 vb_node_forward(const vb_transform *world);
 // Its target is `distance` away.
 void vb_camera_follow(vb_camera *camera, const vb_transform *world, double distance);
 
-// Moves the instance, light or camera to where the nodes are now.
-bool vb_carry(vb_scene *scene, const vb_carried *carried, vb_error *error);
-// Returns to the rest pose, and lists what animations `first` to `end` - 1 move.
-bool vb_graph_choose(vb_scene *scene, size_t first, size_t end, vb_error *error);
+// Returns to the rest pose.
+bool vb_graph_rest(vb_scene *scene, vb_graph *graph, vb_error *error);
+// The same, and lists what animations `first` to `end` - 1 move.
+bool vb_graph_select(vb_scene *scene, vb_graph *graph, size_t first, size_t end, vb_error *error);
 // Poses the chosen animations.
-bool vb_graph_play(vb_scene *scene, double seconds, vb_error *error);
+bool vb_graph_play(vb_scene *scene, vb_graph *graph, double seconds, vb_error *error);
+// The copy borrows whatever playing does not change, and has no animation chosen. Free it even if this fails.
+bool vb_graph_copy(const vb_graph *graph, vb_graph *copy, vb_error *error);
 void vb_graph_free(vb_graph *graph);
+
+// For importers, on the scene's own graph. The first ties an instance, light or camera to its node, and moves it there.
+bool vb_carry(vb_scene *scene, const vb_carried *carried, vb_error *error);
+bool vb_graph_choose(vb_scene *scene, size_t first, size_t end, vb_error *error);
+
+// ---- animation.c
+
+// `owner` is what an error calls the graph's file.
+bool vb_graph_choose_by_name(vb_scene *scene, vb_graph *graph, const char *name, const char *owner, vb_error *error);
+double vb_graph_duration(const vb_graph *graph);
+bool vb_graph_animation_info(const vb_graph *graph, uint32_t animation, vb_animation_info *info);
 
 #endif

@@ -1,39 +1,37 @@
-// Instances, their draws, and the journal of changes to them. A call that fails changes nothing.
+// Instances and their draws. A call that fails changes nothing.
+#include "scene/assets.h"
 #include "scene/pose.h"
 
-static void record_change(vb_scene *scene, uint32_t draw, vb_box box) {
-    vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
-    vb_bounds_set(&scene->draw_boxes, draw, box);
-    scene->bounds = vb_bounds_whole(&scene->draw_boxes);
-}
+#include <float.h>
+
+// ---- Draws
 
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
     uint32_t primitive = scene->draws.items[draw].primitive;
-    const vb_scene_instance *instance = &scene->instances.items[scene->draws.items[draw].instance];
+    const vb_scene_instance *instance = vb_draw_instance(scene, draw);
     vb_box own = instance->pose
                      ? instance->pose->bounds[primitive - scene->meshes.items[instance->mesh].first_primitive].whole
                      : scene->primitives.items[primitive].bounds;
-    double reach = scene->materials.items[scene->primitives.items[primitive].data.material].offset_reach;
+    double reach = vb_draw_material(scene, draw)->offset_reach;
     vb_vec3 margin = {reach, reach, reach};
     return vb_transform_box(&instance->transform, (vb_box){vb_sub(own.lower, margin), vb_add(own.upper, margin)});
 }
 
-static void place_instance(vb_scene *scene, vb_scene_instance *instance, const vb_transform *transform) {
-    instance->transform = transform ? *transform : VB_IDENTITY;
-    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
-        record_change(scene, draw, vb_draw_bounds(scene, draw));
+void vb_refresh_draw(vb_scene *scene, uint32_t draw) {
+    vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
+    vb_bounds_set(&scene->draw_boxes, draw, vb_draw_is_shown(scene, draw) ? vb_draw_bounds(scene, draw) : VB_EMPTY_BOX);
+    scene->bounds = vb_bounds_whole(&scene->draw_boxes);
 }
 
-static uint32_t take_instance(vb_scene *scene) {
-    uint32_t index = scene->free_instance;
-    if (index == VB_NONE) {
-        index = (uint32_t)scene->instances.count++;
-        scene->instances.items[index].generation = 1;
-    } else {
-        scene->free_instance = scene->instances.items[index].first_draw;
-    }
-    scene->live_instances++;
-    return index;
+static void refresh_draws(vb_scene *scene, const vb_scene_instance *instance) {
+    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
+        vb_refresh_draw(scene, draw);
+}
+
+static void count_materials(vb_scene *scene, const vb_scene_instance *instance, int change) {
+    vb_count_user(scene, VB_KIND_MATERIAL, instance->style.material, change);
+    for (uint32_t draw = instance->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
+        vb_count_material_draw(scene, vb_draw_material_index(scene, draw), change);
 }
 
 static uint32_t take_draw(vb_scene *scene) {
@@ -67,33 +65,81 @@ static void release_draws(vb_scene *scene, uint32_t first) {
         draw->instance = VB_NONE;
         scene->primitives.items[draw->primitive].draw_count--;
         scene->live_draws--;
-        record_change(scene, *link, VB_EMPTY_BOX);
+        vb_refresh_draw(scene, *link);
         link = &draw->next;
     }
     *link = scene->free_draw;
     scene->free_draw = first;
 }
 
-static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error) {
-    return vb_check_count(scene->live_draws + draw_count, "draws", error) &&
-           vb_check_count((size_t)scene->live_instances + 1, "instances", error) &&
-           vb_reserve(&scene->instances, 1, error) && vb_reserve(&scene->draws, draw_count, error) &&
-           vb_bounds_reserve(&scene->draw_boxes, scene->live_draws + draw_count, error) &&
-           vb_journal_reserve(&scene->journal, VB_CHANGE_DRAW, scene->live_draws + draw_count, error);
+bool vb_scene_draw_info(const vb_scene *scene, uint32_t draw, vb_draw_info *info) {
+    if (!scene || !info || draw >= scene->draws.count || scene->draws.items[draw].instance == VB_NONE)
+        return false;
+    const vb_scene_draw *entry = &scene->draws.items[draw];
+    const vb_scene_instance *instance = vb_draw_instance(scene, draw);
+    const vb_scene_mesh *mesh = &scene->meshes.items[instance->mesh];
+    *info = (vb_draw_info){.instance = {entry->instance, instance->generation},
+                           .transform = instance->transform,
+                           .label = instance->style.label,
+                           .mesh = vb_number_of(scene, VB_KIND_MESH, instance->mesh),
+                           .primitive = entry->primitive - mesh->first_primitive,
+                           .material = vb_number_of(scene, VB_KIND_MATERIAL, vb_draw_material_index(scene, draw)),
+                           .instance_name = instance->name ? instance->name : "",
+                           .mesh_name = mesh->name,
+                           .material_name = vb_draw_material(scene, draw)->name};
+    return true;
 }
 
-bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !vb_check_given(desc, "instance's description", error) ||
-        !vb_check_transform(desc->transform, error))
+// ---- Adding and removing
+
+static uint32_t take_instance(vb_scene *scene) {
+    uint32_t index = scene->free_instance;
+    if (index == VB_NONE) {
+        index = (uint32_t)scene->instances.count++;
+        scene->instances.items[index].generation = 1;
+    } else {
+        scene->free_instance = scene->instances.items[index].first_draw;
+    }
+    scene->live_instances++;
+    return index;
+}
+
+static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error) {
+    size_t draws = scene->live_draws + draw_count;
+    return vb_check_count(draws, "draws", error) &&
+           vb_check_count((size_t)scene->live_instances + 1, "instances", error) &&
+           vb_reserve(&scene->instances, 1, error) && vb_reserve(&scene->draws, draw_count, error) &&
+           vb_bounds_reserve(&scene->draw_boxes, draws, error) &&
+           vb_journal_reserve(&scene->journal, VB_CHANGE_DRAW, draws, error);
+}
+
+static void join_mesh(vb_scene *scene, uint32_t index) {
+    vb_scene_instance *instance = &scene->instances.items[index];
+    vb_scene_mesh *mesh = &scene->meshes.items[instance->mesh];
+    instance->previous = VB_NONE;
+    instance->next = mesh->first_instance;
+    if (instance->next != VB_NONE)
+        scene->instances.items[instance->next].previous = index;
+    mesh->first_instance = index;
+    vb_count_user(scene, VB_KIND_MESH, instance->mesh, 1);
+}
+
+static void leave_mesh(vb_scene *scene, const vb_scene_instance *instance) {
+    vb_scene_instance *all = scene->instances.items;
+    *(instance->previous == VB_NONE ? &scene->meshes.items[instance->mesh].first_instance
+                                    : &all[instance->previous].next) = instance->next;
+    if (instance->next != VB_NONE)
+        all[instance->next].previous = instance->previous;
+    vb_count_user(scene, VB_KIND_MESH, instance->mesh, -1);
+}
+
+bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *instance, vb_error *error) {
+    const vb_scene_mesh *mesh = &scene->meshes.items[like.mesh];
+    if (!vb_check_transform(&like.transform, error) || !reserve_instance(scene, mesh->primitive_count, error))
         return false;
-    if (desc->mesh >= scene->meshes.count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no mesh %u", desc->mesh);
-    const vb_scene_mesh *mesh = &scene->meshes.items[desc->mesh];
-    if (!reserve_instance(scene, mesh->primitive_count, error))
-        return false;
-    char *name = desc->name ? vb_copy_name(desc->name, error) : NULL;
-    vb_pose *pose = mesh->has_rig ? vb_pose_create(scene, mesh, error) : NULL;
-    if ((desc->name && !name) || (mesh->has_rig && !pose)) {
+    char *name = like.name ? vb_copy_name(like.name, error) : NULL;
+    vb_pose *pose = mesh->has_rig ? vb_pose_create(scene, mesh, like.pose, error) : NULL;
+    if ((like.name && !name) || (mesh->has_rig && !pose)) {
         free(name);
         free(pose);
         return false;
@@ -101,20 +147,38 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
 
     uint32_t index = take_instance(scene);
     vb_scene_instance *entry = &scene->instances.items[index];
-    entry->name = name;
-    entry->pose = pose;
-    entry->mesh = desc->mesh;
-    entry->forward = desc->forward;
-    entry->label = desc->label;
-    scene->forward_instances |= desc->forward;
-    entry->first_draw = create_draws(scene, index, mesh);
-    place_instance(scene, entry, desc->transform);
+    like.name = name;
+    like.pose = pose;
+    like.generation = entry->generation;
+    like.first_draw = create_draws(scene, index, mesh);
+    *entry = like;
+    join_mesh(scene, index);
+    count_materials(scene, entry, 1);
+    scene->forward_instances += entry->forward;
+    refresh_draws(scene, entry);
     if (instance)
         *instance = (vb_instance){index, entry->generation};
     return true;
 }
 
-vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
+vb_instance_style vb_instance_style_default(void) {
+    return (vb_instance_style){.visible = true, .casts_shadow = true, .material = VB_NONE, .color = {1, 1, 1, 1}};
+}
+
+bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
+    if (!vb_check_given(desc, "instance's description", error))
+        return false;
+    vb_scene_instance like = {.transform = desc->transform ? *desc->transform : VB_IDENTITY,
+                              .name = (char *)desc->name,
+                              .mesh = vb_index_of(scene, VB_KIND_MESH, desc->mesh, error),
+                              .style = vb_instance_style_default(),
+                              .origin = {VB_NONE, VB_NONE},
+                              .forward = desc->forward};
+    like.style.label = desc->label;
+    return like.mesh != VB_NONE && vb_add_instance_like(scene, like, instance, error);
+}
+
+vb_scene_instance *vb_find_instance(const vb_scene *scene, vb_instance instance, vb_error *error) {
     if (!vb_check_given(scene, "scene", error))
         return NULL;
     vb_scene_instance *entry = instance.index < scene->instances.count ? &scene->instances.items[instance.index] : NULL;
@@ -124,6 +188,26 @@ vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_er
     }
     return entry;
 }
+
+bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
+    vb_scene_instance *entry = vb_find_instance(scene, instance, error);
+    if (!entry)
+        return false;
+    scene->forward_instances -= entry->forward;
+    count_materials(scene, entry, -1);
+    leave_mesh(scene, entry);
+    release_draws(scene, entry->first_draw);
+    free(entry->name);
+    free(entry->pose);
+    *entry = (vb_scene_instance){.mesh = VB_NONE,
+                                 .first_draw = scene->free_instance,
+                                 .generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1};
+    scene->free_instance = instance.index;
+    scene->live_instances--;
+    return true;
+}
+
+// ---- Changing
 
 static bool is_same_transform(const vb_transform *a, const vb_transform *b) {
     bool same = true;
@@ -138,51 +222,67 @@ bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *
     vb_scene_instance *entry = valid ? vb_find_instance(scene, instance, error) : NULL;
     if (!entry)
         return false;
-    vb_transform moved = transform ? *transform : entry->transform;
-    if ((draft && vb_pose_assign(scene, entry, draft)) || !is_same_transform(&moved, &entry->transform))
-        place_instance(scene, entry, &moved);
+    bool posed = draft && vb_pose_assign(scene, entry, draft);
+    bool moved = transform && !is_same_transform(transform, &entry->transform);
+    if (moved)
+        entry->transform = *transform;
+    if (posed || moved)
+        refresh_draws(scene, entry);
     return true;
 }
 
 bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_transform *transform, vb_error *error) {
-    vb_scene_instance *entry = vb_check_transform(transform, error) ? vb_find_instance(scene, instance, error) : NULL;
-    if (entry)
-        place_instance(scene, entry, transform);
-    return entry != NULL;
+    return vb_scene_repose(scene, instance, transform ? transform : &VB_IDENTITY, NULL, error);
 }
 
-bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
+static bool check_style(const vb_instance_style *style, vb_error *error) {
+    for (int i = 0; i < 4; i++)
+        if (!(style->color[i] >= 0 && style->color[i] <= (i < 3 ? FLT_MAX : 1)))
+            return vb_fail(error, VB_ERROR_ARGUMENT,
+                           "an instance's colour must be finite and not negative, and its alpha at most 1");
+    return vb_first_non_finite(style->parameters, VB_INSTANCE_PARAMETERS) == VB_INSTANCE_PARAMETERS ||
+           vb_fail(error, VB_ERROR_ARGUMENT, "the instance's parameters are not finite");
+}
+
+bool vb_scene_set_instance(vb_scene *scene, vb_instance instance, const vb_instance_style *style, vb_error *error) {
     vb_scene_instance *entry = vb_find_instance(scene, instance, error);
-    if (!entry)
+    if (!entry || !vb_check_given(style, "instance's style", error) || !check_style(style, error))
         return false;
-    release_draws(scene, entry->first_draw);
-    free(entry->name);
-    free(entry->pose);
-    entry->name = NULL;
-    entry->pose = NULL;
-    entry->mesh = VB_NONE;
-    entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
-    entry->first_draw = scene->free_instance;
-    scene->free_instance = instance.index;
-    scene->live_instances--;
+    vb_instance_style own = *style;
+    if (!vb_resolve_number(scene, VB_KIND_MATERIAL, &own.material, error))
+        return false;
+    count_materials(scene, entry, -1);
+    entry->style = own;
+    count_materials(scene, entry, 1);
+    refresh_draws(scene, entry);
     return true;
 }
 
-bool vb_scene_draw_info(const vb_scene *scene, uint32_t draw, vb_draw_info *info) {
-    if (!scene || !info || draw >= scene->draws.count || scene->draws.items[draw].instance == VB_NONE)
+// ---- Reading
+
+bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_instance_info *info, vb_error *error) {
+    const vb_scene_instance *entry = vb_find_instance(scene, instance, error);
+    if (!entry || !vb_check_given(info, "room for the instance", error))
         return false;
-    const vb_scene_draw *entry = &scene->draws.items[draw];
-    const vb_scene_instance *instance = &scene->instances.items[entry->instance];
-    const vb_scene_mesh *mesh = &scene->meshes.items[instance->mesh];
-    uint32_t material = scene->primitives.items[entry->primitive].data.material;
-    *info = (vb_draw_info){.instance = {entry->instance, instance->generation},
-                           .transform = instance->transform,
-                           .label = instance->label,
-                           .mesh = instance->mesh,
-                           .primitive = entry->primitive - mesh->first_primitive,
-                           .material = material,
-                           .instance_name = instance->name ? instance->name : "",
-                           .mesh_name = mesh->name,
-                           .material_name = scene->materials.items[material].name};
+    const vb_pose *pose = entry->pose ? entry->pose : &(vb_pose){0};
+    *info =
+        (vb_instance_info){.name = entry->name ? entry->name : "",
+                           .mesh = vb_number_of(scene, VB_KIND_MESH, entry->mesh),
+                           .transform = entry->transform,
+                           .style = entry->style,
+                           .forward = entry->forward,
+                           .placement = vb_number_of(scene, VB_KIND_PLACEMENT, entry->origin.placement),
+                           .node = entry->origin.node,
+                           .joint_count = pose->joint_count ? VB_MAX(pose->joint_count, entry->origin.joint_count) : 0,
+                           .weight_count = pose->target_count,
+                           .weights = pose->weights};
+    info->style.material = vb_number_of(scene, VB_KIND_MATERIAL, entry->style.material);
     return true;
+}
+
+uint32_t vb_scene_list_instances(const vb_scene *scene, vb_instance *instances, uint32_t room) {
+    for (uint32_t i = 0, listed = 0; scene && instances && listed < room && i < scene->instances.count; i++)
+        if (scene->instances.items[i].mesh != VB_NONE)
+            instances[listed++] = (vb_instance){i, scene->instances.items[i].generation};
+    return scene ? scene->live_instances : 0;
 }

@@ -1,5 +1,5 @@
 // Punctual lights. Their directions are stored at unit length.
-#include "scene/check.h"
+#include "scene/assets.h"
 
 static bool is_amount(float value) {
     return isfinite(value) && value >= 0;
@@ -25,19 +25,57 @@ static bool check_light(const vb_light *light, vb_error *error) {
     return true;
 }
 
-uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !vb_check_given(light, "light", error) ||
-        !check_light(light, error) || !vb_check_count(scene->lights.count + 1, "lights", error))
-        return VB_NONE;
-    vb_light copy = *light;
-    vb_store3(copy.direction, vb_normalize(VB_VEC3(light->direction)));
-    if (copy.type != VB_LIGHT_SPOT)
-        copy.inner_angle = copy.outer_angle = 0;
-    uint32_t index = (uint32_t)scene->lights.count;
-    if (!vb_journal_reserve(&scene->journal, VB_CHANGE_LIGHT, index + 1, error) ||
-        !vb_reserve(&scene->light_readings, 1, error) || !vb_push(&scene->lights, error, copy))
-        return VB_NONE;
-    scene->light_readings.items[scene->light_readings.count++] = VB_UNMETERED;
+bool vb_tidy_light(const vb_light *given, vb_light *light, vb_error *error) {
+    if (!vb_check_given(given, "light", error) || !check_light(given, error))
+        return false;
+    *light = *given;
+    double length = vb_length(VB_VEC3(light->direction));
+    if (fabs(length - 1) > 1e-6) // so that a light that is read and set again stays the same
+        vb_store3(light->direction, vb_normalize(VB_VEC3(light->direction)));
+    if (light->type != VB_LIGHT_SPOT)
+        light->inner_angle = light->outer_angle = 0;
+    return true;
+}
+
+void vb_store_light(vb_scene *scene, uint32_t index, const vb_light *light) {
+    scene->lights.items[index] = *light;
     vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, index);
-    return index;
+}
+
+uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error) {
+    vb_light own;
+    if (!vb_check_given(scene, "scene", error) || !vb_tidy_light(light, &own, error) ||
+        !vb_registry_reserve(scene, VB_KIND_LIGHT, 1, error))
+        return VB_NONE;
+    uint32_t index = vb_register(scene, VB_KIND_LIGHT);
+    scene->lights.items[index] = own;
+    vb_entry_of(scene, VB_KIND_LIGHT, index)->reading = VB_UNMETERED;
+    return vb_number_of(scene, VB_KIND_LIGHT, index);
+}
+
+bool vb_scene_set_light(vb_scene *scene, uint32_t light, const vb_light *values, vb_error *error) {
+    vb_light own;
+    uint32_t index = vb_index_of(scene, VB_KIND_LIGHT, light, error);
+    if (index == VB_NONE || !vb_tidy_light(values, &own, error))
+        return false;
+    vb_store_light(scene, index, &own);
+    vb_entry_of(scene, VB_KIND_LIGHT, index)->reading = VB_UNMETERED;
+    return true;
+}
+
+bool vb_scene_get_light(const vb_scene *scene, uint32_t light, vb_light *values, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_LIGHT, light, error);
+    if (index == VB_NONE || !vb_check_given(values, "room for the light", error))
+        return false;
+    *values = scene->lights.items[index];
+    return true;
+}
+
+bool vb_scene_remove_light(vb_scene *scene, uint32_t light, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_LIGHT, light, error);
+    if (index == VB_NONE)
+        return false;
+    scene->lights.items[index] = (vb_light){.type = VB_LIGHT_POINT};
+    vb_unregister(scene, VB_KIND_LIGHT, index);
+    return true;
 }

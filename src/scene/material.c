@@ -1,36 +1,10 @@
-// Materials and their images.
-#include "scene/check.h"
+// Materials.
+#include "scene/assets.h"
+#include "scene/pose.h"
 #include "scene/shader.h"
 
 #include <float.h>
-
-// ---- Images
-
-static bool check_image(const vb_scene *scene, const vb_image *image, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !vb_check_given(image, "image", error))
-        return false;
-    if (image->channels != 4 || image->type != VB_UINT8)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "a texture's image must have 4 channels of 8 bits");
-    return vb_check_image_size(image, error) && vb_check_count(scene->images.count + 1, "images", error);
-}
-
-uint32_t vb_scene_adopt_image(vb_scene *scene, vb_image *image, vb_error *error) {
-    bool ok = check_image(scene, image, error) && vb_push(&scene->images, error, *image);
-    if (!ok)
-        free(image->pixels);
-    image->pixels = NULL;
-    return ok ? (uint32_t)scene->images.count - 1 : VB_NONE;
-}
-
-uint32_t vb_scene_add_image(vb_scene *scene, const vb_image *image, vb_error *error) {
-    if (!check_image(scene, image, error))
-        return VB_NONE;
-    vb_image copy = *image;
-    copy.pixels = vb_copy(image->pixels, (size_t)image->width * image->height, 4, error);
-    return copy.pixels ? vb_scene_adopt_image(scene, &copy, error) : VB_NONE;
-}
-
-// ---- Materials
+#include <string.h>
 
 vb_material vb_material_default(void) {
     vb_material material = {.base_color = {1, 1, 1, 1},
@@ -131,9 +105,9 @@ static bool check_factor(vb_material *material, const factor_range *range, vb_er
     return true;
 }
 
-static bool check_texture(const vb_scene *scene, const vb_texture *texture, vb_error *error) {
-    if (texture->image >= scene->images.count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no image %u", texture->image);
+static bool check_texture(const vb_scene *scene, vb_texture *texture, vb_error *error) {
+    if (!vb_resolve_number(scene, VB_KIND_IMAGE, &texture->image, error))
+        return false;
     if (texture->uv_set > 1)
         return vb_fail(error, VB_ERROR_ARGUMENT, "uv_set is %u, not 0 or 1", texture->uv_set);
     vb_sampler sampler = texture->sampler;
@@ -147,6 +121,7 @@ static bool check_texture(const vb_scene *scene, const vb_texture *texture, vb_e
     return true;
 }
 
+// Also turns its numbers into indices.
 static bool check_material(const vb_scene *scene, vb_material *material, vb_error *error) {
     if ((unsigned)material->alpha_mode > VB_ALPHA_DITHER)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the material's alpha_mode is unknown");
@@ -156,21 +131,97 @@ static bool check_material(const vb_scene *scene, vb_material *material, vb_erro
     for (int slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
         if (material->textures[slot].image != VB_NONE && !check_texture(scene, &material->textures[slot], error))
             return vb_fail_in(error, "the material's textures[%d]", slot);
-    return vb_material_take_shader(scene, material, error) &&
-           vb_check_count(scene->materials.count + 1, "materials", error);
+    return vb_material_take_shader(scene, material, error);
+}
+
+void vb_count_material_uses(vb_scene *scene, uint32_t index, int change) {
+    const vb_material *material = &scene->materials.items[index];
+    for (int slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
+        if (material->textures[slot].image != VB_NONE)
+            vb_count_user(scene, VB_KIND_IMAGE, material->textures[slot].image, change);
+    vb_count_user(scene, VB_KIND_SHADER, material->shader, change);
+    vb_count_user(scene, VB_KIND_SHADER, material->offset_shader, change);
+}
+
+static void count_traits(vb_scene *scene, uint32_t index, int change) {
+    const vb_material *material = &scene->materials.items[index];
+    if (!vb_entry_of(scene, VB_KIND_MATERIAL, index)->draw_count)
+        return;
+    scene->forward_materials += material->forward ? (uint32_t)change : 0;
+    scene->swaying_materials += material->sway > 0 || material->offset_shader != VB_NONE ? (uint32_t)change : 0;
+}
+
+void vb_count_material_draw(vb_scene *scene, uint32_t index, int change) {
+    count_traits(scene, index, -1);
+    vb_entry_of(scene, VB_KIND_MATERIAL, index)->draw_count += (uint32_t)change;
+    count_traits(scene, index, 1);
 }
 
 uint32_t vb_scene_add_material(vb_scene *scene, const vb_material *material, vb_error *error) {
     if (!vb_check_given(scene, "scene", error) || !vb_check_given(material, "material", error))
         return VB_NONE;
     vb_material copy = *material;
-    if (!check_material(scene, &copy, error) || !vb_reserve(&scene->materials, 1, error))
+    if (!check_material(scene, &copy, error) || !vb_registry_reserve(scene, VB_KIND_MATERIAL, 1, error) ||
+        !(copy.name = vb_copy_name(copy.name, error)))
         return VB_NONE;
-    copy.name = vb_copy_name(copy.name, error);
-    if (!copy.name)
-        return VB_NONE;
-    scene->swaying_materials |= copy.sway > 0 || copy.offset_shader != VB_NONE;
-    scene->forward_materials |= copy.forward;
-    scene->materials.items[scene->materials.count] = copy;
-    return (uint32_t)scene->materials.count++;
+    uint32_t index = vb_register(scene, VB_KIND_MATERIAL);
+    scene->materials.items[index] = copy;
+    vb_count_material_uses(scene, index, 1);
+    return vb_number_of(scene, VB_KIND_MATERIAL, index);
+}
+
+static void refresh_draws_of(vb_scene *scene, uint32_t material) {
+    for (uint32_t draw = 0; draw < scene->draws.count; draw++)
+        if (vb_draw_is_shown(scene, draw) && vb_draw_material_index(scene, draw) == material)
+            vb_refresh_draw(scene, draw);
+}
+
+bool vb_scene_set_material(vb_scene *scene, uint32_t material, const vb_material *values, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_MATERIAL, material, error);
+    if (index == VB_NONE || !vb_check_given(values, "material", error))
+        return false;
+    vb_material copy = *values, *own = &scene->materials.items[index];
+    bool renamed = strcmp(copy.name ? copy.name : "", own->name) != 0;
+    if (!check_material(scene, &copy, error) || !(copy.name = renamed ? vb_copy_name(copy.name, error) : own->name))
+        return false;
+    if (renamed)
+        free((void *)own->name);
+    bool changes_boxes = copy.offset_reach != own->offset_reach;
+    vb_count_material_uses(scene, index, -1);
+    count_traits(scene, index, -1);
+    *own = copy;
+    count_traits(scene, index, 1);
+    vb_count_material_uses(scene, index, 1);
+    vb_journal_record(&scene->journal, VB_CHANGE_MATERIAL, index);
+    if (changes_boxes)
+        refresh_draws_of(scene, index);
+    return true;
+}
+
+bool vb_scene_get_material(const vb_scene *scene, uint32_t material, vb_material *values, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_MATERIAL, material, error);
+    if (index == VB_NONE || !vb_check_given(values, "room for the material", error))
+        return false;
+    *values = scene->materials.items[index];
+    for (int slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
+        if (values->textures[slot].image != VB_NONE)
+            values->textures[slot].image = vb_number_of(scene, VB_KIND_IMAGE, values->textures[slot].image);
+    values->shader = vb_number_of(scene, VB_KIND_SHADER, values->shader);
+    values->offset_shader = vb_number_of(scene, VB_KIND_SHADER, values->offset_shader);
+    return true;
+}
+
+void vb_drop_material(vb_scene *scene, uint32_t index) {
+    vb_count_material_uses(scene, index, -1);
+    free((void *)scene->materials.items[index].name);
+    scene->materials.items[index] = vb_material_default();
+    scene->default_material = scene->default_material == index ? VB_NONE : scene->default_material;
+    vb_unregister(scene, VB_KIND_MATERIAL, index);
+}
+
+bool vb_scene_remove_material(vb_scene *scene, uint32_t material, vb_error *error) {
+    uint32_t index = vb_removable_index(scene, VB_KIND_MATERIAL, material, error);
+    if (index != VB_NONE)
+        vb_drop_material(scene, index);
+    return index != VB_NONE;
 }

@@ -1,5 +1,8 @@
 // Meshes and their primitives.
+#include "scene/assets.h"
 #include "scene/pose.h"
+
+#include <string.h>
 
 void vb_primitive_free(vb_primitive *primitive) {
     free((void *)primitive->positions);
@@ -81,38 +84,26 @@ static bool make_indices(vb_primitive *primitive, vb_error *error) {
     return indices != NULL;
 }
 
-static vb_box position_bounds(const vb_primitive *primitive) {
-    float lower[3] = {INFINITY, INFINITY, INFINITY}, upper[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            float value = primitive->positions[vertex * 3 + axis];
-            lower[axis] = VB_MIN(lower[axis], value);
-            upper[axis] = VB_MAX(upper[axis], value);
-        }
-    }
-    return (vb_box){VB_VEC3(lower), VB_VEC3(upper)};
-}
-
 bool vb_primitive_prepare(vb_scene_primitive *primitive, vb_error *error) {
     vb_primitive *data = &primitive->data;
     if (!check_counts(data, error) || !check_attributes(data, error))
         return false;
-    *primitive = (vb_scene_primitive){.data = *data, .bounds = position_bounds(data)};
+    *primitive = (vb_scene_primitive){.data = *data};
+    vb_position_bounds(data->positions, data->vertex_count, &primitive->bounds);
     return (data->indices ? check_indices(data, error) : make_indices(data, error)) && vb_rig_prepare(primitive, error);
 }
 
 static bool resolve_materials(vb_scene *scene, vb_scene_primitive *primitives, uint32_t count, vb_error *error) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t material = primitives[i].data.material;
-        if (material != VB_NONE && material >= scene->materials.count)
-            return vb_fail(error, VB_ERROR_ARGUMENT, "primitive %u: there is no material %u", i, material);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!vb_resolve_number(scene, VB_KIND_MATERIAL, &primitives[i].data.material, error))
+            return vb_fail_in(error, "primitive %u", i);
     for (uint32_t i = 0; i < count; i++) {
         if (primitives[i].data.material != VB_NONE)
             continue;
         if (scene->default_material == VB_NONE) {
             vb_material material = vb_material_default();
-            scene->default_material = vb_scene_add_material(scene, &material, error);
+            scene->default_material =
+                vb_index_of(scene, VB_KIND_MATERIAL, vb_scene_add_material(scene, &material, error), NULL);
         }
         if (scene->default_material == VB_NONE)
             return false;
@@ -121,11 +112,92 @@ static bool resolve_materials(vb_scene *scene, vb_scene_primitive *primitives, u
     return true;
 }
 
-static bool reserve_mesh(vb_scene *scene, uint32_t primitive_count, vb_error *error) {
-    return vb_check_count(scene->meshes.count + 1, "meshes", error) &&
-           vb_check_count(scene->primitives.count + primitive_count, "primitives", error) &&
-           vb_reserve(&scene->meshes, 1, error) && vb_reserve(&scene->primitives, primitive_count, error);
+// ---- A mesh's primitives lie side by side, in the first gap that has room for them.
+
+bool vb_reserve_meshes(vb_scene *scene, size_t meshes, size_t primitives, vb_error *error) {
+    size_t end = scene->primitives.count + primitives, gaps = scene->registries[VB_KIND_MESH].live + meshes;
+    return vb_registry_reserve(scene, VB_KIND_MESH, meshes, error) && vb_check_count(end, "primitives", error) &&
+           vb_reserve(&scene->primitives, primitives, error) &&
+           vb_grow(&scene->free_primitives.items, &scene->free_primitives.capacity, gaps + 1, sizeof(vb_range),
+                   error) &&
+           vb_journal_reserve(&scene->journal, VB_CHANGE_PRIMITIVE, end, error) &&
+           vb_journal_reserve(&scene->journal, VB_CHANGE_VERTICES, end, error);
 }
+
+static void erase_gap(vb_scene *scene, vb_range *gap) {
+    memmove(gap, gap + 1, (size_t)(scene->free_primitives.items + --scene->free_primitives.count - gap) * sizeof *gap);
+}
+
+static uint32_t take_primitives(vb_scene *scene, uint32_t count) {
+    scene->live_primitives += count;
+    uint32_t first = (uint32_t)scene->primitives.count;
+    for (size_t i = 0; count && i < scene->free_primitives.count; i++) {
+        vb_range *gap = &scene->free_primitives.items[i];
+        if (gap->count < count && gap->first + gap->count < scene->primitives.count)
+            continue;
+        first = gap->first;
+        if (gap->count > count)
+            *gap = (vb_range){first + count, gap->count - count};
+        else
+            erase_gap(scene, gap);
+        break;
+    }
+    scene->primitives.count = VB_MAX(scene->primitives.count, first + count);
+    return first;
+}
+
+static void release_primitives(vb_scene *scene, vb_range freed) {
+    scene->live_primitives -= freed.count;
+    vb_range *gaps = scene->free_primitives.items;
+    size_t at = scene->free_primitives.count++;
+    for (; at > 0 && gaps[at - 1].first > freed.first; at--)
+        gaps[at] = gaps[at - 1];
+    gaps[at] = freed;
+    for (size_t i = at + 1; i >= at && i > 0; i--) {
+        if (i < scene->free_primitives.count && gaps[i - 1].first + gaps[i - 1].count == gaps[i].first) {
+            gaps[i - 1].count += gaps[i].count;
+            erase_gap(scene, &gaps[i]);
+        }
+    }
+}
+
+void vb_count_mesh_uses(vb_scene *scene, uint32_t index, int change) {
+    const vb_scene_mesh *mesh = &scene->meshes.items[index];
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        vb_count_user(scene, VB_KIND_MATERIAL, scene->primitives.items[mesh->first_primitive + i].data.material,
+                      change);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the mesh owns the name
+uint32_t vb_register_mesh(vb_scene *scene, char *name, vb_scene_primitive *primitives, uint32_t count) {
+    uint32_t index = vb_register(scene, VB_KIND_MESH);
+    vb_scene_mesh *mesh = &scene->meshes.items[index];
+    *mesh = (vb_scene_mesh){name, take_primitives(scene, count), count, .first_instance = VB_NONE};
+    for (uint32_t i = 0; i < count; i++) {
+        mesh->has_rig |= vb_has_rig(&primitives[i].data);
+        scene->primitives.items[mesh->first_primitive + i] = primitives[i];
+        primitives[i] = (vb_scene_primitive){0};
+        vb_journal_record(&scene->journal, VB_CHANGE_PRIMITIVE, mesh->first_primitive + i);
+    }
+    vb_count_mesh_uses(scene, index, 1);
+    return index;
+}
+
+void vb_drop_mesh(vb_scene *scene, uint32_t index) {
+    vb_scene_mesh *mesh = &scene->meshes.items[index];
+    vb_count_mesh_uses(scene, index, -1);
+    for (uint32_t i = mesh->first_primitive; i < mesh->first_primitive + mesh->primitive_count; i++) {
+        vb_scene_primitive_free(&scene->primitives.items[i]);
+        vb_journal_record(&scene->journal, VB_CHANGE_PRIMITIVE, i);
+    }
+    if (mesh->primitive_count)
+        release_primitives(scene, (vb_range){mesh->first_primitive, mesh->primitive_count});
+    free(mesh->name);
+    *mesh = (vb_scene_mesh){.first_instance = VB_NONE};
+    vb_unregister(scene, VB_KIND_MESH, index);
+}
+
+// ---- Adding, removing and reading
 
 static void free_arrays(vb_scene_primitive *primitives, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
@@ -135,19 +207,13 @@ static void free_arrays(vb_scene_primitive *primitives, uint32_t count) {
 uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scene_primitive *primitives, uint32_t count,
                                       vb_error *error) {
     char *own_name = vb_copy_name(name, error);
-    if (!own_name || !reserve_mesh(scene, count, error) || !resolve_materials(scene, primitives, count, error)) {
+    if (!own_name || !vb_reserve_meshes(scene, 1, count, error) ||
+        !resolve_materials(scene, primitives, count, error)) {
         free(own_name);
         free_arrays(primitives, count);
         return VB_NONE;
     }
-    vb_scene_mesh *mesh = &scene->meshes.items[scene->meshes.count];
-    *mesh = (vb_scene_mesh){own_name, (uint32_t)scene->primitives.count, count, false};
-    for (uint32_t i = 0; i < count; i++) {
-        mesh->has_rig |= vb_has_rig(&primitives[i].data);
-        scene->primitives.items[scene->primitives.count++] = primitives[i];
-        primitives[i] = (vb_scene_primitive){0};
-    }
-    return (uint32_t)scene->meshes.count++;
+    return vb_number_of(scene, VB_KIND_MESH, vb_register_mesh(scene, own_name, primitives, count));
 }
 
 // Prepares and adopts the primitives if they are `complete`, and releases whatever the scene does not take.
@@ -215,7 +281,7 @@ static bool copy_primitive(const vb_primitive *source, vb_primitive *copy, vb_er
 uint32_t vb_scene_add_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error) {
     if (!vb_check_given(scene, "scene", error) || !vb_check_given(mesh, "mesh", error) ||
         (mesh->primitive_count && !vb_check_given(mesh->primitives, "mesh's list of primitives", error)) ||
-        !reserve_mesh(scene, mesh->primitive_count, error))
+        !vb_reserve_meshes(scene, 1, mesh->primitive_count, error))
         return VB_NONE;
     vb_scene_primitive *primitives = vb_alloc(mesh->primitive_count, sizeof *primitives, error);
     if (!primitives)
@@ -224,4 +290,41 @@ uint32_t vb_scene_add_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error
     for (uint32_t i = 0; ok && i < mesh->primitive_count; i++)
         ok = copy_primitive(&mesh->primitives[i], &primitives[i].data, error) || vb_fail_in(error, "primitive %u", i);
     return finish_mesh(scene, mesh, primitives, ok, error);
+}
+
+bool vb_scene_remove_mesh(vb_scene *scene, uint32_t mesh, vb_error *error) {
+    uint32_t index = vb_removable_index(scene, VB_KIND_MESH, mesh, error);
+    if (index != VB_NONE)
+        vb_drop_mesh(scene, index);
+    return index != VB_NONE;
+}
+
+bool vb_scene_get_mesh(const vb_scene *scene, uint32_t mesh, vb_mesh_info *info, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_MESH, mesh, error);
+    if (index == VB_NONE || !vb_check_given(info, "room for the mesh", error))
+        return false;
+    *info = (vb_mesh_info){scene->meshes.items[index].name, scene->meshes.items[index].primitive_count};
+    return true;
+}
+
+uint32_t vb_primitive_index(const vb_scene *scene, uint32_t mesh, uint32_t primitive, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_MESH, mesh, error);
+    if (index == VB_NONE)
+        return VB_NONE;
+    const vb_scene_mesh *own = &scene->meshes.items[index];
+    if (primitive < own->primitive_count)
+        return own->first_primitive + primitive;
+    vb_error_set(error, VB_ERROR_ARGUMENT, "there is no primitive %u: mesh %u has %u", primitive, mesh,
+                 own->primitive_count);
+    return VB_NONE;
+}
+
+bool vb_scene_get_primitive(const vb_scene *scene, uint32_t mesh, uint32_t primitive, vb_primitive *data,
+                            vb_error *error) {
+    uint32_t index = vb_primitive_index(scene, mesh, primitive, error);
+    if (index == VB_NONE || !vb_check_given(data, "room for the primitive", error))
+        return false;
+    *data = scene->primitives.items[index].data;
+    data->material = vb_number_of(scene, VB_KIND_MATERIAL, data->material);
+    return true;
 }

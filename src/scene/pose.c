@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, vb_error *error) {
+// The weights follow the joints in memory.
+static size_t value_bytes(const vb_pose *pose) {
+    return pose->joint_count * sizeof *pose->joints + pose->target_count * sizeof *pose->weights;
+}
+
+vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, const vb_pose *like, vb_error *error) {
     const vb_scene_primitive *primitives = scene->primitives.items + mesh->first_primitive;
     vb_pose counts = {0};
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
@@ -22,14 +27,11 @@ vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, vb_err
     pose->weights = (float *)(pose->joints + pose->joint_count);
     for (uint32_t i = 0; i < pose->joint_count; i++)
         pose->joints[i] = VB_IDENTITY;
+    if (like)
+        memcpy(pose->joints, like->joints, value_bytes(pose));
     for (uint32_t i = 0; i < mesh->primitive_count; i++)
-        pose->bounds[i].whole = primitives[i].bounds;
+        pose->bounds[i] = vb_rig_bounds(&primitives[i], pose);
     return pose;
-}
-
-// The weights follow the joints in memory.
-static size_t value_bytes(const vb_pose *pose) {
-    return pose->joint_count * sizeof *pose->joints + pose->target_count * sizeof *pose->weights;
 }
 
 vb_pose *vb_pose_draft(vb_scene *scene, const vb_pose *pose, vb_error *error) {

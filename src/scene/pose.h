@@ -8,24 +8,36 @@
 
 // Checks the skin and the morph targets, brings each vertex's weights to a sum of 1, and fills in their bounds.
 bool vb_rig_prepare(vb_scene_primitive *primitive, vb_error *error);
+void vb_fit_joint_bounds(vb_scene_primitive *primitive);
 vb_posed_bounds vb_rig_bounds(const vb_scene_primitive *primitive, const vb_pose *pose);
 // In the instance's space. The pose may be NULL if the primitive has no rig.
 vb_vec3 vb_rig_position(const vb_primitive *primitive, const vb_pose *pose, size_t vertex);
 
 // ---- pose.c
 
-// The mesh as it was given.
-vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, vb_error *error);
+// Has the values of another pose of the mesh or, with NULL, leaves the mesh as it was given.
+vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, const vb_pose *like, vb_error *error);
 // A copy of the pose's values, which lasts until the scene's next draft.
 vb_pose *vb_pose_draft(vb_scene *scene, const vb_pose *pose, vb_error *error);
 bool vb_pose_check(const vb_pose *draft, vb_error *error);
 // Returns whether that changed anything.
 bool vb_pose_assign(const vb_scene *scene, const vb_scene_instance *instance, const vb_pose *draft);
 
+// ---- mesh.c and vertices.c
+
+// Among the scene's, from a mesh's number and a place in that mesh. Fails with VB_NONE.
+uint32_t vb_primitive_index(const vb_scene *scene, uint32_t mesh, uint32_t primitive, vb_error *error);
+// Returns whether they are all finite. There is at least one.
+bool vb_position_bounds(const float *positions, size_t count, vb_box *bounds);
+
 // ---- instance.c
 
+// Copies the name and the pose of `like`, which need be of no scene. `instance` may be NULL.
+bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *instance, vb_error *error);
+// Records that the draw has changed, and finds its box again.
+void vb_refresh_draw(vb_scene *scene, uint32_t draw);
 // Fails unless the instance is live.
-vb_scene_instance *vb_find_instance(vb_scene *scene, vb_instance instance, vb_error *error);
+vb_scene_instance *vb_find_instance(const vb_scene *scene, vb_instance instance, vb_error *error);
 // A NULL transform or draft leaves that as it is. If nothing changes, the journal does not grow.
 bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *transform, const vb_pose *draft,
                      vb_error *error);

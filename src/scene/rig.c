@@ -13,6 +13,25 @@ static bool normalize_weights(float *weights, uint32_t count, size_t vertex, vb_
     return true;
 }
 
+void vb_fit_joint_bounds(vb_scene_primitive *primitive) {
+    const vb_primitive *data = &primitive->data;
+    size_t width = data->influence_count;
+    vb_box *boxes = primitive->joint_bounds;
+    for (size_t joint = 0; joint <= primitive->joint_count; joint++)
+        boxes[joint] = VB_EMPTY_BOX;
+    for (size_t vertex = 0; vertex < data->vertex_count; vertex++) {
+        vb_vec3 position = VB_VEC3(data->positions + vertex * 3);
+        bool weighted = false;
+        for (size_t i = vertex * width; i < (vertex + 1) * width; i++) {
+            if (data->weights[i] > 0)
+                boxes[data->joints[i]] = vb_box_with(boxes[data->joints[i]], position);
+            weighted |= data->weights[i] > 0;
+        }
+        if (!weighted)
+            boxes[primitive->joint_count] = vb_box_with(boxes[primitive->joint_count], position);
+    }
+}
+
 static bool prepare_skin(vb_scene_primitive *primitive, vb_error *error) {
     const vb_primitive *data = &primitive->data;
     size_t width = data->influence_count;
@@ -28,21 +47,10 @@ static bool prepare_skin(vb_scene_primitive *primitive, vb_error *error) {
         if (data->weights[i] > 0)
             primitive->joint_shares[data->joints[i]] += data->weights[i];
 
-    vb_box *boxes = primitive->joint_bounds = vb_alloc(primitive->joint_count + 1, sizeof *boxes, error);
-    for (size_t joint = 0; boxes && joint <= primitive->joint_count; joint++)
-        boxes[joint] = VB_EMPTY_BOX;
-    for (size_t vertex = 0; boxes && vertex < data->vertex_count; vertex++) {
-        vb_vec3 position = VB_VEC3(data->positions + vertex * 3);
-        bool weighted = false;
-        for (size_t i = vertex * width; i < (vertex + 1) * width; i++) {
-            if (data->weights[i] > 0)
-                boxes[data->joints[i]] = vb_box_with(boxes[data->joints[i]], position);
-            weighted |= data->weights[i] > 0;
-        }
-        if (!weighted)
-            boxes[primitive->joint_count] = vb_box_with(boxes[primitive->joint_count], position);
-    }
-    return boxes != NULL;
+    if (!(primitive->joint_bounds = vb_alloc(primitive->joint_count + 1, sizeof(vb_box), error)))
+        return false;
+    vb_fit_joint_bounds(primitive);
+    return true;
 }
 
 static bool prepare_target(const vb_morph_target *target, size_t vertex_count, vb_box *bounds, vb_error *error) {

@@ -1,4 +1,5 @@
 // A scene's lifetime and counts.
+#include "scene/model.h"
 #include "scene/seen.h"
 
 vb_scene *vb_scene_create(vb_error *error) {
@@ -7,6 +8,8 @@ vb_scene *vb_scene_create(vb_error *error) {
         return NULL;
     scene->bounds = VB_EMPTY_BOX;
     scene->up = (vb_vec3){0, 1, 0};
+    scene->graph.root = VB_IDENTITY;
+    scene->graph.model = VB_NONE;
     scene->environment.intensity = 1;
     scene->wind = VB_DEFAULT_WIND;
     scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
@@ -36,6 +39,16 @@ void vb_scene_destroy(vb_scene *scene) {
         free(scene->cameras.items[i].name);
     for (size_t i = 0; i < scene->shaders.count; i++)
         free(scene->shaders.items[i].code);
+    for (size_t i = 0; i < scene->placements.count; i++)
+        vb_placement_free(&scene->placements.items[i]);
+    for (size_t i = 0; i < scene->models.count; i++)
+        vb_model_free(&scene->models.items[i]);
+    for (int kind = 0; kind < VB_KIND_COUNT; kind++) {
+        free(scene->registries[kind].entries.items);
+        free(scene->registries[kind].numbered.items);
+    }
+    free(scene->placements.items);
+    free(scene->models.items);
     free(scene->shaders.items);
     free(scene->environment.map.pixels);
     free(scene->images.items);
@@ -47,7 +60,7 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->lights.items);
     free(scene->cameras.items);
     free(scene->flight.items);
-    free(scene->light_readings.items);
+    free(scene->free_primitives.items);
     free(scene->draft_values.items);
     vb_journal_free(&scene->journal);
     vb_bounds_free(&scene->draw_boxes);
@@ -55,36 +68,33 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene);
 }
 
-void vb_scene_settle(vb_scene *scene) {
-    vb_bounds_sort(&scene->draw_boxes);
-    vb_meter_lights(scene);
-}
-
 vb_scene_info vb_scene_get_info(const vb_scene *scene) {
     if (!scene)
         return (vb_scene_info){0};
-    vb_scene_info info = {.images = (uint32_t)scene->images.count,
-                          .materials = (uint32_t)scene->materials.count,
-                          .meshes = (uint32_t)scene->meshes.count,
-                          .primitives = (uint32_t)scene->primitives.count,
+    const vb_registry *registries = scene->registries;
+    vb_scene_info info = {.images = registries[VB_KIND_IMAGE].live,
+                          .materials = registries[VB_KIND_MATERIAL].live,
+                          .meshes = registries[VB_KIND_MESH].live,
+                          .primitives = scene->live_primitives,
                           .instances = scene->live_instances,
                           .draws = scene->live_draws,
-                          .lights = (uint32_t)scene->lights.count,
-                          .cameras = (uint32_t)scene->cameras.count,
-                          .animations = (uint32_t)scene->graph.animations.count};
-    for (size_t i = scene->graph.first_chosen; i < scene->graph.end_chosen; i++)
-        info.duration = fmax(info.duration, scene->graph.animations.items[i].duration);
+                          .lights = registries[VB_KIND_LIGHT].live,
+                          .cameras = registries[VB_KIND_CAMERA].live,
+                          .animations = (uint32_t)scene->graph.animations.count,
+                          .duration = vb_graph_duration(&scene->graph),
+                          .models = registries[VB_KIND_MODEL].live,
+                          .placements = registries[VB_KIND_PLACEMENT].live,
+                          .nodes = (uint32_t)scene->graph.nodes.count};
+    for (size_t i = 0; i < scene->placements.count; i++)
+        if (!scene->placements.items[i].has_own_time)
+            info.duration = fmax(info.duration, vb_graph_duration(&scene->placements.items[i].graph));
     uint64_t *totals[] = {[VB_TRIANGLES] = &info.triangles, [VB_LINES] = &info.lines, [VB_POINTS] = &info.points};
     for (size_t i = 0; i < scene->primitives.count; i++) {
         const vb_scene_primitive *primitive = &scene->primitives.items[i];
         info.unique_triangles += primitive->data.topology == VB_TRIANGLES ? primitive->data.triangle_count : 0;
         *totals[primitive->data.topology] += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
     }
-    vb_box bounds = vb_tight_bounds(scene);
-    if (!vb_box_is_empty(bounds)) {
-        vb_store3(info.lower, bounds.lower);
-        vb_store3(info.upper, bounds.upper);
-    }
+    vb_store_box(vb_tight_bounds(scene), info.lower, info.upper);
     vb_store3(info.up, scene->up);
     return info;
 }

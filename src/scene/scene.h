@@ -8,19 +8,22 @@
 #include "scene/graph.h"
 #include "scene/journal.h"
 #include "scene/primitive.h"
+#include "scene/registry.h"
 
 #include <visbuf/animation.h>
 
 // The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
 enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384, VB_MAX_INFLUENCES = 64, VB_MAX_TARGETS = 4096 };
 #define VB_MAX_PRIMITIVE_TRIANGLES 0x80000000u
-#define VB_UNMETERED (-1.0)
+#define VB_UNMETERED (-1.0f)
 #define VB_DEFAULT_WIND ((vb_wind){{1, 0, 0}, 1, 0.4f})
 
+// All zeros while the entry is free.
 typedef struct vb_scene_primitive {
     vb_primitive data; // owns its arrays; always has indices and a material
     vb_box bounds;
-    uint32_t draw_count; // the draws that use it now
+    uint32_t draw_count; // the draws that use it now, hidden ones included
+    bool is_updated;     // its vertices have changed since it was added, and may do so in every frame
     uint32_t joint_count;
     vb_box *joint_bounds;  // of the vertices that each joint moves, then of those that none does; NULL without a skin
     float *joint_shares;   // the sum of each joint's weights
@@ -44,8 +47,15 @@ typedef struct vb_pose {
 typedef struct vb_scene_mesh {
     char *name;
     uint32_t first_primitive, primitive_count;
+    uint32_t first_instance; // or VB_NONE; the others follow through vb_scene_instance.next
     bool has_rig;
 } vb_scene_mesh;
+
+// Where in a file an instance came from.
+typedef struct vb_origin {
+    uint32_t placement, node;          // or VB_NONE. With no placement, the node is of the scene's own graph
+    uint32_t first_joint, joint_count; // its skin, in that graph
+} vb_origin;
 
 typedef struct vb_scene_instance {
     vb_transform transform;
@@ -54,7 +64,9 @@ typedef struct vb_scene_instance {
     uint32_t mesh;       // VB_NONE while the entry is free
     uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
-    uint32_t label;
+    uint32_t previous, next; // among its mesh's instances
+    vb_instance_style style;
+    vb_origin origin;
     bool forward;
 } vb_scene_instance;
 
@@ -81,8 +93,15 @@ typedef struct vb_scene_shader {
     uint32_t traits; // what it does
 } vb_scene_shader;
 
-// Images, shaders, materials, primitives, meshes and lights are only ever appended, so a reader keeps up by their
-// counts.
+typedef struct vb_range {
+    uint32_t first, count;
+} vb_range;
+
+typedef struct vb_scene_model vb_scene_model;
+typedef struct vb_scene_placement vb_scene_placement;
+
+// Any array may have free entries, which vb_is_live tells apart. A free image has no pixels, a free material is the
+// default with no name, and a free light is a dark lamp. Whatever refers to another thing holds its index.
 struct vb_scene {
     VB_ARRAY(vb_image) images;
     VB_ARRAY(vb_scene_shader) shaders;
@@ -92,27 +111,40 @@ struct vb_scene {
     VB_ARRAY(vb_scene_instance) instances;
     VB_ARRAY(vb_scene_draw) draws;
     VB_ARRAY(vb_light) lights;
-    VB_ARRAY(double) light_readings; // for exposure: the lux that each gave in its file at rest, or VB_UNMETERED
     VB_ARRAY(vb_scene_camera) cameras;
+    VB_ARRAY(vb_scene_model) models;
+    VB_ARRAY(vb_scene_placement) placements;
+    vb_registry registries[VB_KIND_COUNT];
     VB_ARRAY(vb_camera) flight;
     vb_scene_environment environment;
     vb_graph graph;
     vb_vec3 up;   // of unit length
     vb_wind wind; // its direction is of unit length
     double time;
-    bool has_time, swaying_materials;
+    bool has_time;
     uint64_t wind_changes; // how often the wind has moved anything
-    vb_box bounds;         // of the draws as they are now
+    vb_box bounds;         // of the draws that are shown, as they are now
     vb_bounds draw_boxes;  // and of each
     vb_journal journal;
 
-    uint32_t free_instance, free_draw;         // the heads of the free lists, or VB_NONE
-    bool forward_materials, forward_instances; // whether any has ever asked for the forward route
-    uint32_t live_instances, live_draws;
+    uint32_t free_instance, free_draw;  // the heads of the free lists, or VB_NONE
+    VB_ARRAY(vb_range) free_primitives; // in order, and never touching
+    uint32_t live_instances, live_draws, live_primitives;
+    // Of the materials that have a draw, those that ask for the forward route, and those that move vertices.
+    uint32_t forward_materials, swaying_materials;
+    uint32_t forward_instances;
     uint32_t default_material; // VB_NONE until a primitive needs it
     vb_pose draft;             // see vb_pose_draft
     VB_ARRAY(vb_transform) draft_values;
 };
+
+static inline bool vb_is_live(const vb_scene *scene, vb_kind kind, size_t index) {
+    return scene->registries[kind].entries.items[index].number != VB_NONE;
+}
+
+static inline vb_entry *vb_entry_of(vb_scene *scene, vb_kind kind, size_t index) {
+    return &scene->registries[kind].entries.items[index];
+}
 
 // As vb_scene_add_image and vb_scene_add_mesh, but the scene takes over the pixels or each primitive's arrays, which
 // came from vb_alloc, even when it fails.
@@ -135,16 +167,27 @@ static inline const vb_scene_primitive *vb_draw_primitive(const vb_scene *scene,
     return &scene->primitives.items[scene->draws.items[draw].primitive];
 }
 
+// Its instance's, or else its primitive's.
+static inline uint32_t vb_draw_material_index(const vb_scene *scene, size_t draw) {
+    uint32_t own = vb_draw_instance(scene, draw)->style.material;
+    return own != VB_NONE ? own : vb_draw_primitive(scene, draw)->data.material;
+}
+
 static inline const vb_material *vb_draw_material(const vb_scene *scene, size_t draw) {
-    return &scene->materials.items[vb_draw_primitive(scene, draw)->data.material];
+    return &scene->materials.items[vb_draw_material_index(scene, draw)];
+}
+
+// Neither free nor hidden.
+static inline bool vb_draw_is_shown(const vb_scene *scene, size_t draw) {
+    return scene->draws.items[draw].instance != VB_NONE && vb_draw_instance(scene, draw)->style.visible;
 }
 
 // In the world, as the draw is posed now, but for the wind.
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw);
 // Fixes what each light counts for in the scene's exposure, so that an animation does not change that.
 void vb_meter_lights(vb_scene *scene);
-// Ends a load.
-void vb_scene_settle(vb_scene *scene);
+// Ends a load, from which nothing has been removed. `options` may be NULL.
+bool vb_scene_settle(vb_scene *scene, const vb_load_options *options, vb_error *error);
 
 // Moves each factor to the nearest value that vb_scene_add_material takes.
 void vb_material_clamp(vb_material *material);

@@ -1,5 +1,6 @@
 #include "scene/seen.h"
 
+#include "image/texture.h"
 #include "scene/pose.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ vb_vec3 vb_draw_vertex(const vb_scene *scene, size_t draw, size_t vertex) {
 
 static double greatest_texel_alpha(const vb_image *image) {
     const uint8_t *texels = image->pixels;
-    uint8_t greatest = 0;
+    uint8_t greatest = vb_image_is_compressed(image) ? UINT8_MAX : 0;
     for (size_t i = 0; greatest < UINT8_MAX && i < (size_t)image->width * image->height; i++)
         greatest = VB_MAX(greatest, texels[4 * i + 3]);
     return greatest / 255.0;
@@ -42,7 +43,7 @@ bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
         return false;
     const vb_scene_instance *instance = vb_draw_instance(scene, draw);
     const vb_material *material = vb_draw_material(scene, draw);
-    return shows_alpha(material, material->base_color[3]) &&
+    return shows_alpha(material, material->base_color[3] * instance->style.color[3]) &&
            leaves_extent(&instance->transform, vb_draw_primitive(scene, draw)->data.topology);
 }
 
@@ -57,7 +58,7 @@ typedef struct survey {
 static double greatest_alpha(const survey *work, size_t draw) {
     const vb_material *material = vb_draw_material(work->scene, draw);
     uint32_t image = material->textures[VB_TEXTURE_BASE_COLOR].image;
-    double alpha = material->base_color[3];
+    double alpha = material->base_color[3] * vb_draw_instance(work->scene, draw)->style.color[3];
     if (image == VB_NONE || !work->image_alphas || shows_alpha(material, 0))
         return alpha;
     if (work->image_alphas[image] == 0)
@@ -148,8 +149,7 @@ bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3
     vb_box box = scene ? vb_seen_bounds(scene, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
     if (!lower || !upper || vb_box_is_empty(box))
         return false;
-    vb_store3(lower, box.lower);
-    vb_store3(upper, box.upper);
+    vb_store_box(box, lower, upper);
     return true;
 }
 

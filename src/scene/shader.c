@@ -1,36 +1,69 @@
 #include "scene/shader.h"
 
 #include "base/file.h"
-#include "scene/check.h"
+#include "scene/assets.h"
 
 #include <visbuf/shader.h>
 
 #include <string.h>
 
-static bool check_room(const vb_scene *scene, size_t size, vb_error *error) {
-    if (scene->shaders.count == VB_MAX_CUSTOM_SHADERS)
-        return vb_fail(error, VB_ERROR_LIMIT, "the scene is past the limit of %d shaders", VB_MAX_CUSTOM_SHADERS);
+static bool prepare_shader(const void *spirv, size_t size, vb_scene_shader *shader, vb_error *error) {
+    if (!vb_check_given(spirv, "SPIR-V", error))
+        return false;
     if (size > VB_MAX_SHADER_BYTES)
         return vb_fail(error, VB_ERROR_LIMIT, "the shader is past the limit of %d bytes", VB_MAX_SHADER_BYTES);
-    return true;
+    // A last, partial word is padded, which cannot make it valid.
+    *shader = (vb_scene_shader){.word_count = VB_DIVIDE_UP(size, sizeof(uint32_t))};
+    shader->code = vb_alloc(shader->word_count, sizeof(uint32_t), error);
+    if (!shader->code)
+        return false;
+    memset(shader->code, 0xFF, shader->word_count * sizeof(uint32_t));
+    memcpy(shader->code, spirv, size);
+    if (vb_inspect_guest((vb_spirv){shader->code, shader->word_count}, &shader->traits, error))
+        return true;
+    free(shader->code);
+    return false;
 }
 
 uint32_t vb_scene_add_shader(vb_scene *scene, const void *spirv, size_t size, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !vb_check_given(spirv, "SPIR-V", error) ||
-        !check_room(scene, size, error))
+    vb_scene_shader shader;
+    if (!vb_check_given(scene, "scene", error) || !vb_registry_reserve(scene, VB_KIND_SHADER, 1, error) ||
+        !prepare_shader(spirv, size, &shader, error))
         return VB_NONE;
-    // A last, partial word is padded, which cannot make it valid.
-    vb_scene_shader shader = {.word_count = VB_DIVIDE_UP(size, sizeof(uint32_t))};
-    shader.code = vb_alloc(shader.word_count, sizeof(uint32_t), error);
-    if (!shader.code)
-        return VB_NONE;
-    memset(shader.code, 0xFF, shader.word_count * sizeof(uint32_t));
-    memcpy(shader.code, spirv, size);
-    if (vb_inspect_guest((vb_spirv){shader.code, shader.word_count}, &shader.traits, error) &&
-        vb_push(&scene->shaders, error, shader))
-        return (uint32_t)scene->shaders.count - 1;
-    free(shader.code);
-    return VB_NONE;
+    uint32_t index = vb_register(scene, VB_KIND_SHADER);
+    scene->shaders.items[index] = shader;
+    return vb_number_of(scene, VB_KIND_SHADER, index);
+}
+
+bool vb_scene_update_shader(vb_scene *scene, uint32_t shader, const void *spirv, size_t size, vb_error *error) {
+    vb_scene_shader fresh;
+    uint32_t index = vb_index_of(scene, VB_KIND_SHADER, shader, error);
+    if (index == VB_NONE || !prepare_shader(spirv, size, &fresh, error))
+        return false;
+    vb_scene_shader *own = &scene->shaders.items[index];
+    bool suits_users = !((own->traits ^ fresh.traits) & (VB_TRAIT_SURFACE | VB_TRAIT_VERTEX)) &&
+                       !(fresh.traits & ~own->traits & VB_TRAIT_DEPTH);
+    if (!suits_users && !vb_check_unused(scene, VB_KIND_SHADER, index, error)) {
+        free(fresh.code);
+        return vb_fail_in(error, "the new code is of another kind, or writes depth");
+    }
+    free(own->code);
+    *own = fresh;
+    vb_journal_record(&scene->journal, VB_CHANGE_SHADER, index);
+    return true;
+}
+
+void vb_drop_shader(vb_scene *scene, uint32_t index) {
+    free(scene->shaders.items[index].code);
+    scene->shaders.items[index] = (vb_scene_shader){0};
+    vb_unregister(scene, VB_KIND_SHADER, index);
+}
+
+bool vb_scene_remove_shader(vb_scene *scene, uint32_t shader, vb_error *error) {
+    uint32_t index = vb_removable_index(scene, VB_KIND_SHADER, shader, error);
+    if (index != VB_NONE)
+        vb_drop_shader(scene, index);
+    return index != VB_NONE;
 }
 
 uint32_t vb_scene_load_shader(vb_scene *scene, const char *path, vb_error *error) {
@@ -44,20 +77,18 @@ uint32_t vb_scene_load_shader(vb_scene *scene, const char *path, vb_error *error
     return shader;
 }
 
-static bool check_kind(const vb_scene *scene, uint32_t shader, uint32_t trait, const char *header, vb_error *error) {
-    if (shader == VB_NONE)
-        return true;
-    if (shader >= scene->shaders.count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "there is no shader %u", shader);
-    return (scene->shaders.items[shader].traits & trait) ||
-           vb_fail(error, VB_ERROR_ARGUMENT, "shader %u is of the wrong kind: it must include <visbuf/%s>", shader,
-                   header);
+static bool resolve(const vb_scene *scene, uint32_t *shader, uint32_t trait, const char *header, vb_error *error) {
+    uint32_t number = *shader;
+    return vb_resolve_number(scene, VB_KIND_SHADER, shader, error) &&
+           (number == VB_NONE || (scene->shaders.items[*shader].traits & trait) ||
+            vb_fail(error, VB_ERROR_ARGUMENT, "shader %u is of the wrong kind: it must include <visbuf/%s>", number,
+                    header));
 }
 
 bool vb_material_take_shader(const vb_scene *scene, vb_material *material, vb_error *error) {
-    if (!check_kind(scene, material->shader, VB_TRAIT_SURFACE, "surface.glsl", error))
+    if (!resolve(scene, &material->shader, VB_TRAIT_SURFACE, "surface.glsl", error))
         return vb_fail_in(error, "the material's shader");
-    if (!check_kind(scene, material->offset_shader, VB_TRAIT_VERTEX, "offset.glsl", error))
+    if (!resolve(scene, &material->offset_shader, VB_TRAIT_VERTEX, "offset.glsl", error))
         return vb_fail_in(error, "the material's offset_shader");
     if (vb_first_non_finite(material->parameters, VB_MATERIAL_PARAMETERS) < VB_MATERIAL_PARAMETERS)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the material's parameters are not finite");

@@ -5,7 +5,8 @@
 #include "link/link.h"
 #include "scene/scene.h"
 
-// Checks the material's shaders and parameters, and sets `forward` if it writes depth.
+// Checks the material's shaders and parameters, turns the shaders' numbers into indices, and sets `forward` if it
+// writes depth.
 bool vb_material_take_shader(const vb_scene *scene, vb_material *material, vb_error *error);
 
 #endif

@@ -122,7 +122,7 @@ static void materials_are_checked_against_their_shaders(void **state) {
     assert_material_refused(scene, &material, VB_ERROR_ARGUMENT, "no shader 0");
     add_shader(scene, SHADER(pushed, ));
     assert_int_equal(vb_scene_add_material(scene, &material, NULL), 0);
-    assert_true(scene->materials.items[0].forward && scene->forward_materials);
+    assert_true(scene->materials.items[0].forward);
     material.alpha_mode = VB_ALPHA_BLEND;
     assert_material_refused(scene, &material, VB_ERROR_UNSUPPORTED, "cannot write depth");
     material.parameters[15] = NAN;

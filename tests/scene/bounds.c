@@ -74,7 +74,7 @@ static void a_walk_passes_over_most_of_a_scattered_scene(void **state) {
     uint64_t seed = 4;
     for (int i = 0; i < 50000; i++)
         add_instance(scene, mesh, random_place(&seed, 1000));
-    vb_scene_settle(scene);
+    assert_true(vb_scene_settle(scene, NULL, NULL));
     assert_true(compare_with_every_draw(scene, (vb_box){{300, 0, 300}, {310, 1, 310}}) < 500);
     vb_scene_destroy(scene);
 }

@@ -178,7 +178,7 @@ static void a_loaded_scene_keeps_its_exposure_as_things_move(void **state) {
     (void)state;
     vb_instance floor;
     vb_scene *scene = lit_floor(5, VB_LIGHT_POINT, 16 * 4096, &floor);
-    vb_scene_settle(scene);
+    assert_true(vb_scene_settle(scene, NULL, NULL));
     assert_true(vb_scene_move_instance(scene, floor, &(vb_transform){{{1}, {0, 1, 0, -50}, {0, 0, 1}}}, NULL));
     assert_double_equal(vb_scene_exposure(scene), -10, 1e-6);
     vb_scene_destroy(scene);

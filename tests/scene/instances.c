@@ -52,6 +52,7 @@ static void bad_instances_change_nothing(void **state) {
     vb_error error;
     uint32_t mesh = add_mesh(scene, unit_triangle(), 2);
     vb_instance instance = add_instance(scene, mesh, VB_IDENTITY);
+    uint64_t version = scene->journal.version;
     vb_transform spoilt = translation(0, NAN, 0);
     assert_false(vb_scene_move_instance(scene, instance, &spoilt, &error));
     assert_error(&error, VB_ERROR_ARGUMENT, "NaN");
@@ -61,7 +62,7 @@ static void bad_instances_change_nothing(void **state) {
     scene->live_draws = VB_MAX_SCENE_ITEMS - 1; // as if the scene were nearly full
     assert_false(vb_scene_add_instance(scene, &(vb_instance_desc){.mesh = mesh}, NULL, &error));
     assert_error(&error, VB_ERROR_LIMIT, "16777216 draws");
-    assert_true(scene->journal.version == 2 && scene->instances.count == 1);
+    assert_true(scene->journal.version == version && scene->instances.count == 1);
     vb_scene_destroy(scene);
 }
 

@@ -47,6 +47,7 @@ static void a_bad_pose_or_wind_is_refused_and_changes_nothing(void **state) {
     vb_scene *scene = new_scene();
     vb_instance rigged = add_instance(scene, add_mesh(scene, rigged_triangle(), 1), VB_IDENTITY);
     vb_instance rigid = add_instance(scene, add_mesh(scene, unit_triangle(), 1), VB_IDENTITY);
+    uint64_t version = scene->journal.version;
     vb_transform joints[] = {translation(0, 4, 0), translation(NAN, 0, 0)};
     assert_false(vb_scene_set_joints(scene, rigged, joints, 1, &error));
     assert_error(&error, VB_ERROR_ARGUMENT, "has 2 joints, not 1");
@@ -60,7 +61,7 @@ static void a_bad_pose_or_wind_is_refused_and_changes_nothing(void **state) {
     assert_false(vb_scene_set_wind(scene, &(vb_wind){{0, 0, 0}, 1, 1}, &error));
     assert_false(vb_scene_set_wind(scene, &(vb_wind){{1, 0, 0}, -1, 1}, &error));
     assert_at(scene, 0, 0, (vb_vec3){0, 0, 0});
-    assert_int_equal(scene->journal.version, 2);
+    assert_int_equal(scene->journal.version, version);
     vb_scene_destroy(scene);
 }
 
