@@ -5,7 +5,7 @@ python3 bench/suite.py models/ --quick            small pictures and few frames,
 python3 bench/suite.py Sponza.glb --groups targets --only spheres
 
 Models are found by their file names, which groups/models.py lists. A row is skipped, with a note, if it lacks its
-model, bench_calls or bench_cook on the PATH, the Python package, a display, or a peer.
+model, a bench_ program on the PATH, the Python package, a display, or a peer.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from groups import choices, interfaces, peers, scenes, startup, targets
+from groups import choices, editing, interfaces, peers, scenes, startup, targets
 from groups.models import Models
 from groups.run import Run
 
@@ -25,6 +25,7 @@ USUAL: dict[str, Callable[[Run], None]] = {
     "scenes": scenes.untuned,
     "features": interfaces.features,
     "views": interfaces.views,
+    "edits": editing.edits,
     "startup": startup.calls,
     "cooking": startup.cooking,
     "saving": startup.saving,

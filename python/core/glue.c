@@ -40,6 +40,14 @@ int vb_py_handle(PyObject *object, void *pointer) {
     return found != NULL;
 }
 
+void *vb_py_take(PyObject *object) {
+    handle *found = PyCapsule_GetPointer(object, HANDLE);
+    void *pointer = found ? found->pointer : NULL;
+    if (found)
+        found->pointer = NULL;
+    return pointer;
+}
+
 static void release(PyObject *capsule) {
     handle *owned = PyCapsule_GetPointer(capsule, HANDLE);
     VB_PY_UNLOCKED(owned->destroy(owned->pointer));
@@ -105,6 +113,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "visbuf._core"};
     PyObject *module = PyModule_Create(&definition);
     if (module && PyModule_AddFunctions(module, vb_py_scene_functions) == 0 &&
+        PyModule_AddFunctions(module, vb_py_asset_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_camera_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_renderer_functions) == 0 &&
         PyModule_AddStringConstant(module, "VERSION", VB_VERSION) == 0 && vb_py_add_layouts(module))

@@ -22,6 +22,9 @@ int vb_py_handle(PyObject *object, void *pointer);
 // Makes a handle that calls `destroy` and then lets go of `needs`, which may be NULL. If `pointer` is NULL, raises.
 PyObject *vb_py_own(void *pointer, void (*destroy)(void *), PyObject *needs, const vb_error *error);
 
+// Returns a handle's pointer, which the handle then no longer has; or raises, with NULL.
+void *vb_py_take(PyObject *object);
+
 // Each raises the error if the call failed.
 PyObject *vb_py_raise(const vb_error *error);
 PyObject *vb_py_done(bool ok, const vb_error *error);
@@ -41,7 +44,8 @@ vb_callbacks vb_py_callbacks(void);
 
 #define VB_PY_FUNCTION(name) {#name, name, METH_VARARGS, NULL}
 
-extern PyMethodDef vb_py_scene_functions[], vb_py_camera_functions[], vb_py_renderer_functions[];
+extern PyMethodDef vb_py_scene_functions[], vb_py_asset_functions[], vb_py_camera_functions[],
+    vb_py_renderer_functions[];
 // Adds FIELDS and CONSTANTS, which describe the headers that the module was compiled against.
 bool vb_py_add_layouts(PyObject *module);
 

@@ -28,6 +28,20 @@ typedef struct constant {
 #define VECTOR(type, name) FIELD(type, name, MEMBER(type, name)[0], COUNT_OF(MEMBER(type, name)))
 #define MATRIX(type, name) \
     FIELD(type, name, MEMBER(type, name)[0][0], COUNT_OF(MEMBER(type, name)), COUNT_OF(MEMBER(type, name)[0]))
+// The rest give a member another name. Python views the bytes of a nested struct with that struct's own type.
+#define AS(type, name, member, format, ...)                           \
+    {                                                                 \
+        #type, sizeof(type), #name, format, offsetof(type, member), { \
+            __VA_ARGS__                                               \
+        }                                                             \
+    }
+#define POINTER(type, name) AS(type, name, name, "uintp", 0)
+#define TRANSFORM(type, name) AS(type, name, name.m, "f8", 3, 4)
+#define NESTED(type, name) AS(type, name, name, "u1", sizeof MEMBER(type, name))
+#define SAMPLER(name) AS(vb_texture, name, sampler.name, "u4", 0)
+#define VERTEX_ARRAYS(type)                                                                           \
+    POINTER(type, positions), POINTER(type, normals), POINTER(type, tangents), POINTER(type, colors), \
+        AS(type, uvs, uvs[0], "uintp", 0), AS(type, second_uvs, uvs[1], "uintp", 0)
 #define NAMED(name) {#name, name}
 
 // clang-format off
@@ -57,6 +71,42 @@ static const field fields[] = {
     VECTOR(vb_material, specular_color), SCALAR(vb_material, clearcoat), SCALAR(vb_material, clearcoat_roughness),
     VECTOR(vb_material, sheen_color), SCALAR(vb_material, sheen_roughness), SCALAR(vb_material, transmission),
     SCALAR(vb_material, thickness), SCALAR(vb_material, attenuation_distance), VECTOR(vb_material, attenuation_color),
+    SCALAR(vb_material, specular_glossiness), SCALAR(vb_material, clearcoat_normal_scale),
+    SCALAR(vb_material, anisotropy), SCALAR(vb_material, anisotropy_rotation), SCALAR(vb_material, iridescence),
+    SCALAR(vb_material, iridescence_ior), VECTOR(vb_material, iridescence_thickness), SCALAR(vb_material, dispersion),
+    SCALAR(vb_material, diffuse_transmission), VECTOR(vb_material, diffuse_transmission_color),
+    SCALAR(vb_material, sway), SCALAR(vb_material, forward), SCALAR(vb_material, shader),
+    SCALAR(vb_material, offset_shader), SCALAR(vb_material, offset_reach), VECTOR(vb_material, parameters),
+    POINTER(vb_material, name), NESTED(vb_material, textures),
+
+    SCALAR(vb_texture, image), SCALAR(vb_texture, uv_set), SAMPLER(wrap_u), SAMPLER(wrap_v), SAMPLER(magnify),
+    SAMPLER(minify), SAMPLER(mip), VECTOR(vb_texture, offset), SCALAR(vb_texture, rotation), VECTOR(vb_texture, scale),
+
+    SCALAR(vb_image, width), SCALAR(vb_image, height), SCALAR(vb_image, type), POINTER(vb_image, pixels),
+    SCALAR(vb_blocks, level_count), NESTED(vb_blocks, levels), POINTER(vb_block_level, data), SCALAR(vb_block_level, size),
+
+    VERTEX_ARRAYS(vb_morph_target), VERTEX_ARRAYS(vb_primitive), SCALAR(vb_primitive, vertex_count),
+    SCALAR(vb_primitive, triangle_count), POINTER(vb_primitive, indices), SCALAR(vb_primitive, material),
+    SCALAR(vb_primitive, topology), SCALAR(vb_primitive, influence_count), POINTER(vb_primitive, joints),
+    POINTER(vb_primitive, weights), POINTER(vb_primitive, targets), SCALAR(vb_primitive, target_count),
+    POINTER(vb_mesh_info, name), SCALAR(vb_mesh_info, primitive_count),
+
+    SCALAR(vb_instance_style, visible), SCALAR(vb_instance_style, casts_shadow), SCALAR(vb_instance_style, material),
+    VECTOR(vb_instance_style, color), SCALAR(vb_instance_style, label), VECTOR(vb_instance_style, parameters),
+
+    POINTER(vb_instance_info, name), SCALAR(vb_instance_info, mesh), TRANSFORM(vb_instance_info, transform),
+    NESTED(vb_instance_info, style), SCALAR(vb_instance_info, forward), SCALAR(vb_instance_info, placement),
+    SCALAR(vb_instance_info, node), SCALAR(vb_instance_info, weight_count), POINTER(vb_instance_info, weights),
+
+    VECTOR(vb_model_info, lower), VECTOR(vb_model_info, upper),
+    SCALAR(vb_placement_desc, model), POINTER(vb_placement_desc, transform), SCALAR(vb_placement_desc, label),
+    SCALAR(vb_placement_info, model), POINTER(vb_placement_info, instances), POINTER(vb_placement_info, lights),
+    SCALAR(vb_placement_info, instance_count), SCALAR(vb_placement_info, light_count),
+    POINTER(vb_node_info, name), SCALAR(vb_node_info, parent), TRANSFORM(vb_node_info, local),
+    TRANSFORM(vb_node_info, world),
+    POINTER(vb_joint_info, name), TRANSFORM(vb_joint_info, inverse_bind), TRANSFORM(vb_joint_info, matrix),
+    POINTER(vb_animation_info, name), SCALAR(vb_animation_info, duration),
+    VECTOR(vb_wind, direction), SCALAR(vb_wind, strength), SCALAR(vb_wind, frequency),
 
     SCALAR(vb_light, type), VECTOR(vb_light, position), VECTOR(vb_light, direction), VECTOR(vb_light, color),
     SCALAR(vb_light, intensity), SCALAR(vb_light, range), SCALAR(vb_light, inner_angle), SCALAR(vb_light, outer_angle),
@@ -84,7 +134,17 @@ static const constant constants[] = {
     NAMED(VB_BACKGROUND_ENVIRONMENT), NAMED(VB_BACKGROUND_TRANSPARENT), NAMED(VB_BACKGROUND_COLOR),
     NAMED(VB_ALPHA_OPAQUE), NAMED(VB_ALPHA_MASK), NAMED(VB_ALPHA_BLEND), NAMED(VB_ALPHA_DITHER),
     NAMED(VB_TEXTURE_BASE_COLOR), NAMED(VB_TEXTURE_METALLIC_ROUGHNESS), NAMED(VB_TEXTURE_NORMAL),
-    NAMED(VB_TEXTURE_OCCLUSION), NAMED(VB_TEXTURE_EMISSIVE), NAMED(VB_TEXTURE_SLOT_COUNT),
+    NAMED(VB_TEXTURE_OCCLUSION), NAMED(VB_TEXTURE_EMISSIVE), NAMED(VB_TEXTURE_SPECULAR),
+    NAMED(VB_TEXTURE_SPECULAR_COLOR), NAMED(VB_TEXTURE_CLEARCOAT), NAMED(VB_TEXTURE_CLEARCOAT_ROUGHNESS),
+    NAMED(VB_TEXTURE_CLEARCOAT_NORMAL), NAMED(VB_TEXTURE_SHEEN_COLOR), NAMED(VB_TEXTURE_SHEEN_ROUGHNESS),
+    NAMED(VB_TEXTURE_ANISOTROPY), NAMED(VB_TEXTURE_IRIDESCENCE), NAMED(VB_TEXTURE_IRIDESCENCE_THICKNESS),
+    NAMED(VB_TEXTURE_DIFFUSE_TRANSMISSION), NAMED(VB_TEXTURE_DIFFUSE_TRANSMISSION_COLOR),
+    NAMED(VB_TEXTURE_TRANSMISSION), NAMED(VB_TEXTURE_THICKNESS),
+    NAMED(VB_WRAP_REPEAT), NAMED(VB_WRAP_CLAMP), NAMED(VB_WRAP_MIRROR), NAMED(VB_FILTER_LINEAR),
+    NAMED(VB_FILTER_NEAREST), NAMED(VB_MIP_LINEAR), NAMED(VB_MIP_NEAREST), NAMED(VB_MIP_NONE),
+    NAMED(VB_BC1), NAMED(VB_BC2), NAMED(VB_BC3), NAMED(VB_BC4), NAMED(VB_BC5), NAMED(VB_BC7),
+    NAMED(VB_KIND_IMAGE), NAMED(VB_KIND_SHADER), NAMED(VB_KIND_MATERIAL), NAMED(VB_KIND_MESH), NAMED(VB_KIND_LIGHT),
+    NAMED(VB_KIND_CAMERA), NAMED(VB_KIND_MODEL), NAMED(VB_KIND_PLACEMENT),
     NAMED(VB_LIGHT_DIRECTIONAL), NAMED(VB_LIGHT_POINT), NAMED(VB_LIGHT_SPOT),
     NAMED(VB_POSE_OPENGL), NAMED(VB_POSE_OPENCV),
 };

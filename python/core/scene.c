@@ -1,3 +1,4 @@
+// Calls on a whole scene.
 #include "glue.h"
 
 static void destroy_scene(void *scene) {
@@ -12,8 +13,10 @@ static PyObject *scene_create(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(a
 static PyObject *scene_load(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *source;
     vb_load_options options = {.callbacks = vb_py_callbacks()};
-    if (!PyArg_ParseTuple(arguments, "yO&z", &source, vb_py_path, &options.root, &options.variant))
+    int normalize;
+    if (!PyArg_ParseTuple(arguments, "yO&zp", &source, vb_py_path, &options.root, &options.variant, &normalize))
         return NULL;
+    options.normalize = normalize;
     vb_error error;
     vb_scene *scene;
     VB_PY_UNLOCKED(scene = vb_scene_load(source, &options, &error));
@@ -28,97 +31,59 @@ static PyObject *scene_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return PyBytes_FromStringAndSize((const char *)&info, sizeof info);
 }
 
-static PyObject *add_image(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *scene_export(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    vb_image image;
-    vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&O&", vb_py_handle, &scene, vb_py_image, &image))
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "O&y", vb_py_handle, &scene, &path))
         return NULL;
-    return vb_py_index(vb_scene_add_image(scene, &image, &error), &error);
+    vb_error error;
+    bool ok;
+    VB_PY_UNLOCKED(ok = vb_scene_export(scene, path, &error));
+    return vb_py_done(ok, &error);
 }
 
-static PyObject *default_material(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    vb_material material = vb_material_default();
-    return PyByteArray_FromStringAndSize((const char *)&material, sizeof material);
+static PyObject *adopt_model(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_scene *scene, *source;
+    PyObject *handle;
+    if (!PyArg_ParseTuple(arguments, "O&O", vb_py_handle, &scene, &handle) || !(source = vb_py_take(handle)))
+        return NULL;
+    vb_error error;
+    return vb_py_index(vb_scene_adopt_model(scene, source, &error), &error);
 }
 
-static PyObject *add_material(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *seen_bounds(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    vb_span factors, images;
-    const char *name;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&z", vb_py_handle, &scene, vb_py_span, &factors, vb_py_span, &images, &name))
+    vb_span corners;
+    if (!PyArg_ParseTuple(arguments, "O&O&", vb_py_handle, &scene, vb_py_span, &corners))
         return NULL;
-    vb_material material = *(const vb_material *)factors.data;
-    material.name = name;
-    for (size_t slot = 0; slot < VB_TEXTURE_SLOT_COUNT; slot++)
-        material.textures[slot].image = ((const uint32_t *)images.data)[slot];
-    vb_error error;
-    return vb_py_index(vb_scene_add_material(scene, &material, &error), &error);
+    return PyBool_FromLong(vb_scene_seen_bounds(scene, corners.data, (double *)corners.data + 3));
 }
 
-static PyObject *add_mesh(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *scene_flight(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    vb_span positions, normals, uvs, colors, indices;
-    vb_primitive primitive = {0};
-    vb_mesh mesh = {.primitives = &primitive, .primitive_count = 1};
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&IIIIz", vb_py_handle, &scene, vb_py_span, &positions, vb_py_span,
-                          &normals, vb_py_span, &uvs, vb_py_span, &colors, vb_py_span, &indices,
-                          &primitive.vertex_count, &primitive.triangle_count, &primitive.topology, &primitive.material,
-                          &mesh.name))
+    if (!PyArg_ParseTuple(arguments, "O&", vb_py_handle, &scene))
         return NULL;
-    primitive.positions = positions.data;
-    primitive.normals = normals.data;
-    primitive.uvs[0] = uvs.data;
-    primitive.colors = colors.data;
-    primitive.indices = indices.data;
-    vb_error error;
-    uint32_t index;
-    VB_PY_UNLOCKED(index = vb_scene_add_mesh(scene, &mesh, &error));
-    return vb_py_index(index, &error);
+    uint32_t count;
+    const vb_camera *flight = vb_scene_flight(scene, &count);
+    return PyByteArray_FromStringAndSize((const char *)flight, (Py_ssize_t)(count * sizeof *flight));
 }
 
-static PyObject *add_instance(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *set_wind(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    vb_span transform;
-    vb_instance_desc desc = {0};
-    if (!PyArg_ParseTuple(arguments, "O&IO&zI", vb_py_handle, &scene, &desc.mesh, vb_py_span, &transform, &desc.name,
-                          &desc.label))
-        return NULL;
-    desc.transform = transform.data;
+    vb_span wind;
     vb_error error;
-    vb_instance instance;
-    return vb_scene_add_instance(scene, &desc, &instance, &error)
-               ? Py_BuildValue("II", instance.index, instance.generation)
-               : vb_py_raise(&error);
+    if (!PyArg_ParseTuple(arguments, "O&O&", vb_py_handle, &scene, vb_py_span, &wind))
+        return NULL;
+    return vb_py_done(vb_scene_set_wind(scene, wind.data, &error), &error);
 }
 
-static PyObject *move_instance(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *adjust_environment(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    vb_instance instance;
-    vb_span transform;
+    float intensity, rotation;
     vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&(II)O&", vb_py_handle, &scene, &instance.index, &instance.generation,
-                          vb_py_span, &transform))
+    if (!PyArg_ParseTuple(arguments, "O&ff", vb_py_handle, &scene, &intensity, &rotation))
         return NULL;
-    return vb_py_done(vb_scene_move_instance(scene, instance, transform.data, &error), &error);
-}
-
-static PyObject *remove_instance(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    vb_scene *scene;
-    vb_instance instance;
-    vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&(II)", vb_py_handle, &scene, &instance.index, &instance.generation))
-        return NULL;
-    return vb_py_done(vb_scene_remove_instance(scene, instance, &error), &error);
-}
-
-static PyObject *add_light(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    vb_scene *scene;
-    vb_span light;
-    vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&O&", vb_py_handle, &scene, vb_py_span, &light))
-        return NULL;
-    return vb_py_index(vb_scene_add_light(scene, light.data, &error), &error);
+    return vb_py_done(vb_scene_adjust_environment(scene, intensity, rotation, &error), &error);
 }
 
 // The map is the file, or else the image, which has no pixels for the built-in daylight.
@@ -154,22 +119,29 @@ static PyObject *scene_exposure(PyObject *Py_UNUSED(module), PyObject *arguments
                                                                    : NULL;
 }
 
+// These two take a placement, or VB_NONE for the scene itself.
 static PyObject *set_time(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
+    uint32_t placement;
     double seconds;
     vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&d", vb_py_handle, &scene, &seconds))
+    if (!PyArg_ParseTuple(arguments, "O&Id", vb_py_handle, &scene, &placement, &seconds))
         return NULL;
-    return vb_py_done(vb_scene_set_time(scene, seconds, &error), &error);
+    return vb_py_done(placement == VB_NONE ? vb_scene_set_time(scene, seconds, &error)
+                                           : vb_placement_set_time(scene, placement, seconds, &error),
+                      &error);
 }
 
 static PyObject *choose_animation(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
+    uint32_t placement;
     const char *name;
     vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&s", vb_py_handle, &scene, &name))
+    if (!PyArg_ParseTuple(arguments, "O&Is", vb_py_handle, &scene, &placement, &name))
         return NULL;
-    return vb_py_done(vb_scene_choose_animation(scene, name, &error), &error);
+    return vb_py_done(placement == VB_NONE ? vb_scene_choose_animation(scene, name, &error)
+                                           : vb_placement_choose_animation(scene, placement, name, &error),
+                      &error);
 }
 
 // `pairs` is a tuple of (name, label). `matches` receives a count for each.
@@ -219,14 +191,10 @@ static PyObject *draw_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_scene_functions[] = {
-    VB_PY_FUNCTION(scene_create),     VB_PY_FUNCTION(scene_load),
-    VB_PY_FUNCTION(scene_info),       VB_PY_FUNCTION(add_image),
-    VB_PY_FUNCTION(default_material), VB_PY_FUNCTION(add_material),
-    VB_PY_FUNCTION(add_mesh),         VB_PY_FUNCTION(add_instance),
-    VB_PY_FUNCTION(move_instance),    VB_PY_FUNCTION(remove_instance),
-    VB_PY_FUNCTION(add_light),        VB_PY_FUNCTION(set_environment),
-    VB_PY_FUNCTION(set_time),         VB_PY_FUNCTION(choose_animation),
-    VB_PY_FUNCTION(set_labels),       VB_PY_FUNCTION(label_pixels),
-    VB_PY_FUNCTION(draw_info),        VB_PY_FUNCTION(set_up),
-    VB_PY_FUNCTION(scene_exposure),   {0},
+    VB_PY_FUNCTION(scene_create),    VB_PY_FUNCTION(scene_load),       VB_PY_FUNCTION(scene_info),
+    VB_PY_FUNCTION(scene_export),    VB_PY_FUNCTION(adopt_model),      VB_PY_FUNCTION(seen_bounds),
+    VB_PY_FUNCTION(scene_flight),    VB_PY_FUNCTION(set_wind),         VB_PY_FUNCTION(adjust_environment),
+    VB_PY_FUNCTION(set_environment), VB_PY_FUNCTION(set_up),           VB_PY_FUNCTION(scene_exposure),
+    VB_PY_FUNCTION(set_time),        VB_PY_FUNCTION(choose_animation), VB_PY_FUNCTION(set_labels),
+    VB_PY_FUNCTION(label_pixels),    VB_PY_FUNCTION(draw_info),        {0},
 };

@@ -265,3 +265,11 @@ def test_a_renderer_refuses_to_work_after_a_fork(scene, device):
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_scene_that_is_being_drawn_cannot_become_a_model(scene, device):
+    renderer = renderer_of(scene, device)
+    with pytest.raises(ValueError, match="no renderer"):
+        visbuf.Scene().add_model(scene)
+    del renderer
+    assert visbuf.Scene().add_model(scene) == 0

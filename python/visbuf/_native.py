@@ -1,5 +1,7 @@
 """Python values as the C structs, constants and arrays that the extension takes."""
 
+import ctypes
+import math
 import operator
 import os
 from typing import Any, TypeAlias, get_args
@@ -10,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _core
 
 Path: TypeAlias = str | os.PathLike[str]
+Record: TypeAlias = NDArray[np.void]
 
 CONSTANTS = dict(_core.CONSTANTS)
 NONE = CONSTANTS["VB_NONE"]
@@ -37,6 +40,19 @@ def choice(prefix: str, word: str, choices: Any) -> int:
     return CONSTANTS[f"VB_{prefix}_{word.upper()}"]
 
 
+def word(prefix: str, constant: Any, choices: Any) -> Any:
+    """The reverse of `choice`."""
+    return next(each for each in get_args(choices) if choice(prefix, each, choices) == constant)
+
+
+def set_start(record: Record, name: str, values: ArrayLike) -> None:
+    """Sets the first numbers of a field that has many."""
+    array, room = np.atleast_1d(values), len(record[name])
+    if array.ndim != 1 or len(array) > room:
+        raise ValueError(f"{name} takes a list of up to {room} numbers, not the shape {array.shape}")
+    record[name][: len(array)] = array
+
+
 def unsigned(values: ArrayLike, name: str, dtype: DTypeLike = np.uint32) -> NDArray[Any]:
     array, most = np.asarray(values), np.iinfo(np.dtype(dtype)).max
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() > most):
@@ -48,6 +64,14 @@ def index(value: int, name: str) -> int:
     if not 0 <= operator.index(value) <= NONE:
         raise ValueError(f"{name} takes an integer from 0 to {NONE}, not {value}")
     return operator.index(value)
+
+
+def optional(value: int | None, name: str) -> int:
+    return NONE if value is None else index(value, name)
+
+
+def or_none(number: Any) -> int | None:
+    return None if number == NONE else int(number)
 
 
 def shaped(values: ArrayLike, name: str, *shapes: tuple[int, ...]) -> NDArray[np.float64]:
@@ -68,3 +92,22 @@ def affine(values: ArrayLike, name: str) -> NDArray[np.float64]:
 
 def path(value: Path | None) -> bytes | None:
     return None if value is None else os.fsencode(value)
+
+
+def address(array: NDArray[Any] | None, held: list[object]) -> int:
+    """Of a contiguous array, which `held` keeps alive."""
+    held.append(array)
+    return 0 if array is None else int(array.ctypes.data)
+
+
+def array_at(pointer: Any, dtype: DTypeLike, *shape: int) -> NDArray[Any]:
+    """A copy."""
+    array = np.empty(shape, dtype)
+    if math.prod(shape):
+        ctypes.memmove(array.ctypes.data, int(pointer), array.nbytes)
+    return array
+
+
+def text(pointer: Any) -> str:
+    """Names in files need not be UTF-8."""
+    return ctypes.string_at(int(pointer)).decode(errors="replace")

@@ -1,121 +1,128 @@
 import math
 import os
-import threading
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
+import pathlib
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._cameras import CAMERA, Cameras
-from ._images import image, rgba
-from ._native import CONSTANTS, NONE, Path, affine, choice, fill, index, path, shaped, struct, unsigned
+from ._cameras import Cameras, as_cameras
+from ._facts import Instance, Placement
+from ._images import Blocks, image, texture_image
+from ._materials import LIGHT, MATERIAL, AlphaMode, LightType, Textures, set_color, write_light, write_material
+from ._meshes import PRIMITIVE, MorphTarget, Primitive, attribute, write_primitive
+from ._native import NONE, Path, Record, address, affine, fill, index, optional, path, set_start, shaped, struct
+from ._reading import INSTANCE, SceneReader, kind_of, style_of
+from ._reports import ArgumentError
 
-AlphaMode: TypeAlias = Literal["opaque", "mask", "blend", "dither"]
-TextureSlot: TypeAlias = Literal["base_color", "metallic_roughness", "normal", "occlusion", "emissive"]
-LightType: TypeAlias = Literal["directional", "point", "spot"]
-_Result = TypeVar("_Result")
-
-_INFO, _MATERIAL, _LIGHT = struct("vb_scene_info"), struct("vb_material"), struct("vb_light")
-_TOPOLOGIES = {3: CONSTANTS["VB_TRIANGLES"], 2: CONSTANTS["VB_LINES"], 1: CONSTANTS["VB_POINTS"]}
-
-
-class Instance(NamedTuple):
-    slot: int
-    generation: int
+_PLACEMENT, _WIND = struct("vb_placement_desc"), struct("vb_wind")
+_KEPT: Any = object()  # where None has a meaning of its own
 
 
-class Draw(NamedTuple):
-    instance: Instance
-    node: str
-    mesh: str
-    primitive: int
-    material: str
-    label: int
-
-
-class SceneInfo(NamedTuple):
-    triangles: int
-    lines: int
-    points: int
-    instances: int
-    draws: int
-    meshes: int
-    materials: int
-    images: int
-    lights: int
-    cameras: int
-    animations: int
-    duration: float
-    lower: list[float]
-    upper: list[float]
-    up: list[float]
-
-
-def _attribute(values: ArrayLike | None, name: str, shape: tuple[int, int]) -> NDArray[np.float32] | None:
-    if values is None:
-        return None
-    array = np.ascontiguousarray(values, np.float32)
-    if array.shape != shape:
-        raise ValueError(f"the shape of {name} is {array.shape}, and must be {shape}")
-    return array
-
-
-def _vertex_colors(colors: ArrayLike) -> NDArray[Any]:
-    array = np.asarray(colors)
-    if array.dtype.kind != "f" and array.max(initial=0) > 1:
-        raise ValueError("colors are linear, from 0 to 1; for sRGB bytes, pass about (colors / 255) ** 2.2")
-    return rgba(array, 1)
-
-
-def _transform(matrix: ArrayLike) -> NDArray[np.float64]:
-    rows = affine(matrix, "a transform")
-    if rows.ndim != 2 or np.abs(rows[3] - (0, 0, 0, 1)).max() > 1e-4:
+def _rows(matrices: ArrayLike, dimensions: int = 2) -> NDArray[np.float64]:
+    full = affine(matrices, "a transform")
+    if full.ndim != dimensions or np.abs(full[..., 3, :] - (0, 0, 0, 1)).max(initial=0) > 1e-4:
         raise ValueError("a transform is one matrix whose last row is 0, 0, 0, 1; is it transposed?")
-    return rows
+    return np.ascontiguousarray(full[..., :3, :])
 
 
-class Scene:
+def _spirv(code: Path | bytes) -> bytes:
+    return pathlib.Path(code).read_bytes() if isinstance(code, str | os.PathLike) else code
+
+
+def _one_camera(camera: Cameras) -> Cameras:
+    if np.size(camera) != 1:
+        raise ValueError(f"give one camera, not {np.size(camera)}")
+    return as_cameras(camera)
+
+
+def _existing(number: int, name: str) -> int:
+    if index(number, name) == NONE:
+        raise ArgumentError(f"there is no {name} {number}")
+    return number
+
+
+class Scene(SceneReader):
     """Meshes, their instances, materials and lights. Units are metres, and Y is up unless `up` is set."""
 
     def __init__(self) -> None:
-        self._handle = _core.scene_create()
-        self._lock = threading.RLock()
+        super().__init__()
+        self._plain_material = NONE
+        self._environment = 1.0, 0.0  # its intensity and rotation
 
     @classmethod
-    def load(cls, source: Path, *, root: Path | None = None, variant: str | None = None) -> Self:
-        """Reads a glTF, OBJ, PLY, STL or FBX file, which may name other files under `root`, or makes "demo:NAME"."""
+    def load(
+        cls, source: Path, *, root: Path | None = None, variant: str | None = None, normalize: bool = False
+    ) -> Self:
+        """Reads a file, which may name others under `root`, or makes "demo:NAME". `normalize` fits a unit cube."""
         scene = cls()
-        scene._handle = _core.scene_load(os.fsencode(source), path(root), variant)
+        scene._handle = _core.scene_load(os.fsencode(source), path(root), variant, normalize)
         return scene
 
-    def _call(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+    def _remove(self, kind: str, number: int) -> None:
+        self._call(_core.remove_item, kind_of(kind), index(number, kind))
+
+    # ---- Models
+
+    def add_model(
+        self, source: "Path | Scene", *, root: Path | None = None, variant: str | None = None, normalize: bool = False
+    ) -> int:
+        """Loads a file, while other threads go on using this scene; or empties another scene. Only placements show."""
+        if not isinstance(source, Scene):
+            source = Scene.load(source, root=root, variant=variant, normalize=normalize)
+        elif root or variant or normalize:
+            raise ValueError("root, variant and normalize are for files")
+        with source._lock:
+            if source is self or sys.getrefcount(source._handle) > 2 or source.models:
+                raise ValueError("a scene that becomes a model must be another one, with no renderer and no models")
+            taken, source._handle = source._handle, _core.scene_create()
+            source._plain_material, source._environment = NONE, (1, 0)
+        return self._call(_core.adopt_model, taken)
+
+    def remove_model(self, model: int) -> None:
+        """With its meshes, materials and images. It must have no placement left."""
+        self._remove("model", model)
+
+    def place(self, model: int, transform: ArrayLike | None = None, *, label: int = 0) -> Placement:
+        held: list[object] = []
+        desc = fill(np.zeros((), _PLACEMENT), model=index(model, "model"), label=index(label, "label"))
+        desc["transform"] = address(None if transform is None else _rows(transform), held)
         with self._lock:
-            return function(self._handle, *arguments)
+            return self._placement(self._call(_core.place, desc))
 
-    @property
-    def info(self) -> SceneInfo:
-        record = np.frombuffer(self._call(_core.scene_info), _INFO)[0]
-        return SceneInfo(*(record[name].tolist() for name in SceneInfo._fields))
+    # ---- Images, shaders and materials
 
-    @property
-    def up(self) -> list[float]:
-        """The sky is above it, and cameras are upright by it unless they have an `up` of their own."""
-        return self.info.up
+    def add_image(self, pixels: ArrayLike | Blocks) -> int:
+        """`pixels` is (H, W, 3) or (H, W, 4) of uint8, with its first row at v = 0; or compressed."""
+        held: list[object] = []
+        return self._call(_core.store_image, NONE, texture_image(pixels, held))
 
-    @up.setter
-    def up(self, direction: ArrayLike) -> None:
-        self._call(_core.set_up, shaped(direction, "up", (3,)).reshape(3).tolist())
+    def update_image(self, image: int, pixels: ArrayLike | Blocks) -> None:
+        held: list[object] = []
+        self._call(_core.store_image, _existing(image, "image"), texture_image(pixels, held))
 
-    @property
-    def exposure(self) -> float:
-        """The stops that a renderer with no `exposure` applies: below 0 if the scene's own lights are very bright."""
-        return self._call(_core.scene_exposure)
+    def remove_image(self, image: int) -> None:
+        self._remove("image", image)
 
-    def add_image(self, pixels: ArrayLike) -> int:
-        """`pixels` is (H, W, 3) or (H, W, 4) of uint8, with its first row at v = 0."""
-        return self._call(_core.add_image, image(rgba(np.asarray(pixels), 255)))
+    def add_shader(self, spirv: Path | bytes) -> int:
+        """For a material's `shader` or `offset_shader`. Compile it with `glslc -I` and `visbuf.INCLUDE_FOLDER`."""
+        return self._call(_core.store_shader, NONE, _spirv(spirv))
+
+    def update_shader(self, shader: int, spirv: Path | bytes) -> None:
+        self._call(_core.store_shader, _existing(shader, "shader"), _spirv(spirv))
+
+    def remove_shader(self, shader: int) -> None:
+        self._remove("shader", shader)
+
+    @staticmethod
+    def _write_material(record: Record, name: str | None, fields: Mapping[str, Any], held: list[object]) -> Record:
+        if name is not None:
+            record["name"] = address(np.frombuffer(name.encode() + b"\0", np.uint8), held)
+        write_material(record, fields)
+        return record
 
     def add_material(
         self,
@@ -124,62 +131,181 @@ class Scene:
         metallic: float = 0,
         roughness: float = 1,
         alpha_mode: AlphaMode = "opaque",
-        textures: Mapping[TextureSlot, int] | None = None,
+        textures: Textures | None = None,
         name: str | None = None,
-        **factors: ArrayLike,
+        **factors: Any,
     ) -> int:
-        """glTF's material. `textures` gives slots their images, and `factors` sets other fields of vb_material."""
-        record = np.frombuffer(_core.default_material(), _MATERIAL)
-        color = rgba(shaped(base_color, "base_color", (3,), (4,)), 1)
-        mode = choice("ALPHA", alpha_mode, AlphaMode)
-        fill(record, base_color=color, metallic=metallic, roughness=roughness, alpha_mode=mode, **factors)
-        images = np.full(CONSTANTS["VB_TEXTURE_SLOT_COUNT"], NONE, np.uint32)
-        for slot, chosen in (textures or {}).items():
-            images[choice("TEXTURE", slot, TextureSlot)] = index(chosen, "textures")
-        return self._call(_core.add_material, record, images, name)
+        """glTF's material. `textures` gives slots their images, and `factors` sets any other field of vb_material."""
+        held: list[object] = []
+        record = np.frombuffer(_core.default_material(), MATERIAL).reshape(())
+        factors.update(base_color=base_color, metallic=metallic, roughness=roughness, alpha_mode=alpha_mode)
+        return self._call(
+            _core.add_material, self._write_material(record, name, factors | {"textures": textures}, held)
+        )
+
+    def set_material(self, material: int, *, name: str | None = None, **fields: Any) -> None:
+        """Takes the keywords of `add_material`. None empties a texture's slot, or takes a shader away."""
+        held: list[object] = []
+        with self._lock:
+            record = self._get(_core.get_material, MATERIAL, index(material, "material"))
+            self._call(_core.set_material, material, self._write_material(record, name, fields, held))
+
+    def remove_material(self, material: int) -> None:
+        with self._lock:
+            self._remove("material", material)
+            if material == self._plain_material:
+                self._plain_material = NONE
+
+    # ---- Meshes
+
+    def _material_for(self, primitive: Primitive) -> int:
+        if primitive.material is None and self._plain_material == NONE:
+            self._plain_material = self.add_material()
+        return self._plain_material if primitive.material is None else index(primitive.material, "material")
 
     def add_mesh(
         self,
-        positions: ArrayLike,
-        indices: ArrayLike,
+        positions: ArrayLike | Sequence[Primitive],
+        indices: ArrayLike | None = None,
         *,
         normals: ArrayLike | None = None,
+        tangents: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
+        second_uvs: ArrayLike | None = None,
         colors: ArrayLike | None = None,
+        joints: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        targets: Sequence[MorphTarget] = (),
         material: int | None = None,
         name: str | None = None,
     ) -> int:
-        """`indices` is (N, 3) for triangles, (N, 2) for lines or (N, 1) for points. Only instances of it show."""
-        positions, indices = np.asarray(positions), unsigned(indices, "indices")
-        if indices.ndim != 2 or indices.shape[1] not in _TOPOLOGIES:
-            raise ValueError(f"the shape of indices is {indices.shape}, and must be (N, 3), (N, 2) or (N, 1)")
-        count = index(len(positions), "the count of vertices")
-        return self._call(
-            _core.add_mesh,
-            _attribute(positions, "positions", (count, 3)),
-            _attribute(normals, "normals", (count, 3)),
-            _attribute(uvs, "uvs", (count, 2)),
-            None if colors is None else _attribute(_vertex_colors(colors), "colors", (count, 4)),
-            indices,
-            count,
-            index(len(indices), "the count of triangles"),
-            _TOPOLOGIES[indices.shape[1]],
-            self.add_material() if material is None else index(material, "material"),
-            name,
+        """`indices` is (N, 3) for triangles, (N, 2) for lines or (N, 1) for points. Only instances of it show.
+
+        For several materials, give a list of Primitives and nothing else but the name.
+        """
+        arrays: dict[str, Any] = {"normals": normals, "tangents": tangents, "uvs": uvs, "second_uvs": second_uvs}
+        arrays.update(indices=indices, colors=colors, joints=joints, weights=weights, material=material)
+        parts: Sequence[Any] = [Primitive(positions, targets=targets, **arrays)]
+        if isinstance(positions, Sequence) and positions and isinstance(positions[0], Primitive):
+            if targets or any(value is not None for value in arrays.values()):
+                raise ValueError("with a list of Primitives, their arrays and materials go in those")
+            parts = positions
+        held: list[object] = []
+        records = np.zeros(len(parts), PRIMITIVE)
+        with self._lock:
+            for place, part in enumerate(parts):
+                write_primitive(records[place, ...], part, self._material_for(part), held)
+            return self._call(_core.add_mesh, records, name)
+
+    def update_mesh(
+        self,
+        mesh: int,
+        positions: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        primitive: int = 0,
+    ) -> None:
+        """For every frame, if you like. The count of vertices stays."""
+        given: dict[str, Any] = {"positions": positions, "normals": normals, "colors": colors}
+        count = next((len(values) for values in given.values() if values is not None), None)
+        if count is None:
+            raise ValueError("give positions, normals or colors")
+        arrays = (attribute(values, name, count) for name, values in given.items())
+        self._call(
+            _core.update_mesh, index(mesh, "mesh"), index(primitive, "primitive"), index(count, "count"), *arrays
         )
 
+    def remove_mesh(self, mesh: int) -> None:
+        self._remove("mesh", mesh)
+
+    # ---- Instances
+
     def add_instance(
-        self, mesh: int, transform: ArrayLike | None = None, *, name: str | None = None, label: int = 0
+        self,
+        mesh: int,
+        transform: ArrayLike | None = None,
+        *,
+        name: str | None = None,
+        label: int = 0,
+        forward: bool = False,
     ) -> Instance:
         """`transform` is a 4 x 4 matrix, or its first three rows, that multiplies column vectors."""
-        rows = None if transform is None else _transform(transform)
-        return Instance(*self._call(_core.add_instance, index(mesh, "mesh"), rows, name, index(label, "label")))
+        rows = None if transform is None else _rows(transform)
+        return Instance(
+            *self._call(_core.add_instance, index(mesh, "mesh"), rows, name, index(label, "label"), forward)
+        )
 
-    def move_instance(self, instance: Instance, transform: ArrayLike) -> None:
-        self._call(_core.move_instance, instance, _transform(transform))
+    def move_instance(self, instance: Instance | Placement, transform: ArrayLike) -> None:
+        if isinstance(instance, Placement):
+            self._call(_core.move_placement, instance.number, _rows(transform))
+        else:
+            self._call(_core.move_instance, instance, _rows(transform))
 
-    def remove_instance(self, instance: Instance) -> None:
-        self._call(_core.remove_instance, instance)
+    def remove_instance(self, instance: Instance | Placement) -> None:
+        if isinstance(instance, Placement):
+            self._remove("placement", instance.number)
+        else:
+            self._call(_core.remove_instance, instance)
+
+    def _instances_of(self, placement: Placement) -> list[Instance]:
+        """Those that have not been removed one by one."""
+        left = []
+        for instance in self._placement(placement.number).instances:
+            try:
+                self._get(_core.get_instance, INSTANCE, instance)
+            except ArgumentError:
+                continue
+            left.append(instance)
+        return left
+
+    def set_instance(
+        self,
+        instance: Instance | Placement,
+        *,
+        visible: bool | None = None,
+        casts_shadow: bool | None = None,
+        material: int | None = _KEPT,
+        color: ArrayLike | None = None,
+        label: int | None = None,
+        parameters: ArrayLike | None = None,
+    ) -> None:
+        """`color` multiplies the base colour. A `material` of None gives the mesh its own again."""
+        with self._lock:
+            for each in self._instances_of(instance) if isinstance(instance, Placement) else [instance]:
+                style = style_of(self._get(_core.get_instance, INSTANCE, each))
+                fill(style, visible=visible, casts_shadow=casts_shadow, label=label)
+                if material is not _KEPT:
+                    style["material"] = optional(material, "material")
+                if color is not None:
+                    set_color(style, "color", color)
+                if parameters is not None:
+                    set_start(style, "parameters", parameters)
+                self._call(_core.set_instance, each, style)
+
+    def set_joints(self, instance: Instance, joints: ArrayLike | Mapping[str, ArrayLike]) -> None:
+        """A matrix for each joint, or for some by name: from the mesh as it was given to the instance's own space."""
+        with self._lock:
+            if isinstance(joints, Mapping):
+                now = self.joints(instance)
+                if unknown := joints.keys() - {joint.name for joint in now}:
+                    raise ValueError(f"the instance has no joint {min(unknown)!r}")
+                joints = np.reshape([_rows(joints.get(joint.name, joint.matrix)) for joint in now], (-1, 3, 4))
+            rows = _rows(joints, 3)
+            self._call(_core.set_joints, instance, rows, len(rows))
+
+    def set_morph_weights(self, instance: Instance, weights: ArrayLike) -> None:
+        """Any further targets get 0."""
+        values = np.ravel(np.asarray(weights, np.float32))
+        self._call(_core.set_morph_weights, instance, values, len(values))
+
+    def set_labels(self, labels: Mapping[str, int]) -> list[str]:
+        """Labels instances by their node's or mesh's name. Returns the names that labelled nothing."""
+        matches = np.zeros(len(labels), np.uint32)
+        self._call(_core.set_labels, tuple((name, index(label, "a label")) for name, label in labels.items()), matches)
+        return [name for name, count in zip(labels, matches, strict=True) if not count]
+
+    # ---- Lights and the environment
 
     def add_light(
         self,
@@ -193,10 +319,28 @@ class Scene:
         angles: tuple[float, float] = (0, 45),
     ) -> int:
         """`intensity` is in lux if directional, else in candela. `angles` are a spot's inner and outer, in degrees."""
-        light = fill(np.zeros((), _LIGHT), type=choice("LIGHT", kind, LightType), intensity=intensity, range=range)
-        fill(light, position=position, direction=direction, color=color)
-        fill(light, inner_angle=math.radians(angles[0]), outer_angle=math.radians(angles[1]))
-        return self._call(_core.add_light, light)
+        light = write_light(np.zeros((), LIGHT), kind, angles, intensity=intensity, range=range)
+        return self._call(_core.add_light, fill(light, position=position, direction=direction, color=color))
+
+    def set_light(
+        self,
+        light: int,
+        *,
+        kind: LightType | None = None,
+        intensity: float | None = None,
+        position: ArrayLike | None = None,
+        direction: ArrayLike | None = None,
+        color: ArrayLike | None = None,
+        range: float | None = None,
+        angles: tuple[float, float] | None = None,
+    ) -> None:
+        with self._lock:
+            record = self._get(_core.get_light, LIGHT, index(light, "light"))
+            write_light(record, kind, angles, intensity=intensity, range=range)
+            self._call(_core.set_light, light, fill(record, position=position, direction=direction, color=color))
+
+    def remove_light(self, light: int) -> None:
+        self._remove("light", light)
 
     def set_environment(
         self, source: Path | ArrayLike | None = None, *, intensity: float = 1, rotation: float = 0
@@ -204,36 +348,49 @@ class Scene:
         """An equirectangular map, as a file or an array, or None for daylight. `rotation` is in degrees about up."""
         file, pixels = (source, None) if isinstance(source, str | os.PathLike) else (None, source)
         parts = (None, 0, 0, 0, 0) if pixels is None else image(pixels)
-        self._call(_core.set_environment, path(file), parts, intensity, math.radians(rotation))
+        with self._lock:
+            self._call(_core.set_environment, path(file), parts, intensity, math.radians(rotation))
+            self._environment = intensity, rotation
 
-    def set_time(self, seconds: float) -> None:
-        self._call(_core.set_time, seconds)
+    def adjust_environment(self, *, intensity: float | None = None, rotation: float | None = None) -> None:
+        """Keeps the map, and so costs nothing."""
+        with self._lock:
+            intensity = self._environment[0] if intensity is None else intensity
+            rotation = self._environment[1] if rotation is None else rotation
+            self._call(_core.adjust_environment, intensity, math.radians(rotation))
+            self._environment = intensity, rotation
 
-    def choose_animation(self, name: str | int) -> None:
+    @property
+    def up(self) -> list[float]:
+        """The sky is above it, and cameras are upright by it unless they have an `up` of their own."""
+        return self.info.up
+
+    @up.setter
+    def up(self, direction: ArrayLike) -> None:
+        self._call(_core.set_up, shaped(direction, "up", (3,)).reshape(3).tolist())
+
+    # ---- Cameras
+
+    def add_camera(self, camera: Cameras, *, name: str | None = None) -> int:
+        return self._call(_core.add_camera, name, _one_camera(camera))
+
+    def set_camera(self, number: int, camera: Cameras) -> None:
+        self._call(_core.set_camera, index(number, "camera"), _one_camera(camera))
+
+    def remove_camera(self, number: int) -> None:
+        self._remove("camera", number)
+
+    # ---- Time
+
+    def set_time(self, seconds: float, placement: Placement | None = None) -> None:
+        """A placement follows the scene's time until it is given its own."""
+        self._call(_core.set_time, placement.number if placement else NONE, seconds)
+
+    def choose_animation(self, name: str | int, placement: Placement | None = None) -> None:
         """By its name or index, or "all"."""
-        self._call(_core.choose_animation, str(name))
+        self._call(_core.choose_animation, placement.number if placement else NONE, str(name))
 
-    def set_labels(self, labels: Mapping[str, int]) -> list[str]:
-        """Labels instances by their node's or mesh's name. Returns the names that labelled nothing."""
-        matches = np.zeros(len(labels), np.uint32)
-        self._call(_core.set_labels, tuple((name, index(label, "a label")) for name, label in labels.items()), matches)
-        return [name for name, count in zip(labels, matches, strict=True) if not count]
-
-    def draw(self, draw: int) -> Draw | None:
-        """What a number in the first channel of the `ids` output stands for; None for background."""
-        found = self._call(_core.draw_info, index(draw, "draw"))
-        return None if found is None else Draw(Instance(*found[0]), *found[1:])
-
-    def camera(self, name: str | int | None = None, *, aspect: float = 1) -> Cameras:
-        """One of the scene's cameras. By default its first, or else one that frames it, `aspect` wide to 1 high."""
-        camera = np.zeros((), CAMERA)
-        self._call(_core.scene_camera, None if name is None else str(name), aspect, camera)
-        return camera
-
-    def turntable(
-        self, count: int, *, aspect: float = 1, fov: float | None = None, up: ArrayLike | None = None
-    ) -> Cameras:
-        """A ring of cameras about `up`, each of which sees the whole scene."""
-        ring = fill(np.zeros(index(count, "count"), CAMERA), fov=fov, up=up)
-        self._call(_core.scene_turntable, aspect, ring)
-        return ring
+    def set_wind(self, direction: ArrayLike = (1, 0, 0), *, strength: float = 1, frequency: float = 0.4) -> None:
+        """It bends materials that have a `sway`. `frequency` is in gusts a second."""
+        wind = fill(np.zeros((), _WIND), direction=direction, strength=strength, frequency=frequency)
+        self._call(_core.set_wind, wind)
