@@ -95,7 +95,7 @@ bool vb_scene_frame_turntable(const vb_scene *scene, double aspect, vb_camera *c
     for (int i = 0; i < SLABS; i++)
         swept.slabs[i] = (struct cylinder){0, INFINITY, -INFINITY};
     if (swept.reach > 0)
-        vb_visit_seen_points(scene, VB_FRAMED_VERTICES, add_to_sweep, &swept);
+        vb_visit_seen_points(scene, &box, add_to_sweep, &swept);
     double tangent = FILL * frame.tan_half_fov;
     double distance = fmax(distance_to_fit(&swept, frame.up, frame.back, tangent),
                            distance_to_fit(&swept, frame.right, frame.back, tangent * aspect * (1 + frame.stretch)));

@@ -152,7 +152,7 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     for (int i = 0; i < SLABS; i++)
         shape.slabs[i] = VB_EMPTY_BOX;
     if (has_extent)
-        vb_visit_seen_points(scene, VB_FRAMED_VERTICES, add_to_outline, &shape);
+        vb_visit_seen_points(scene, &bounds, add_to_outline, &shape);
     for (int corner = 0; !has_extent && corner < 8; corner++)
         add_to_outline(&shape, vb_box_corner(&bounds, corner));
 

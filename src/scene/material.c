@@ -96,7 +96,7 @@ void vb_material_clamp(vb_material *material) {
     }
 }
 
-static bool check_factor(vb_material *material, const factor_range *range, vb_error *error) {
+static inline bool check_factor(vb_material *material, const factor_range *range, vb_error *error) {
     const float *values = factor_values(material, range);
     for (size_t i = 0; i < range->count; i++)
         if (!(values[i] >= range->least && values[i] <= range->greatest))
@@ -125,6 +125,7 @@ static bool check_texture(const vb_scene *scene, vb_texture *texture, vb_error *
 static bool check_material(const vb_scene *scene, vb_material *material, vb_error *error) {
     if ((unsigned)material->alpha_mode > VB_ALPHA_DITHER)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the material's alpha_mode is unknown");
+#pragma GCC unroll 64 // which makes constants of the table
     for (size_t i = 0; i < VB_COUNT_OF(factor_ranges); i++)
         if (!check_factor(material, &factor_ranges[i], error))
             return false;

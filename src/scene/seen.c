@@ -50,6 +50,8 @@ bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
 // What is known of the images' alpha, and room for one draw's vertices. Without memory for either, more counts as seen.
 typedef struct survey {
     const vb_scene *scene;
+    bool by_vertex; // or else by the draws' boxes
+    vb_box box;
     float *image_alphas; // plus one; 0 until it is known
     VB_ARRAY(bool) marks;
 } survey;
@@ -112,37 +114,66 @@ static bool visit_vertices(survey *work, size_t draw, const faces *all, vb_point
     return true;
 }
 
-static void visit_draw(survey *work, size_t draw, bool by_vertex, vb_point_visitor *visit, void *user) {
-    const vb_scene *scene = work->scene;
-    faces all = {&vb_draw_primitive(scene, draw)->data, vb_draw_instance(scene, draw)->pose,
-                 vb_draw_material(scene, draw), greatest_alpha(work, draw)};
-    if (!shows_alpha(all.material, all.alpha) ||
-        (by_vertex && all.material->offset_shader == VB_NONE && visit_vertices(work, draw, &all, visit, user)))
-        return;
-    for (int corner = all.material->offset_shader != VB_NONE || any_face_shows(&all) ? 0 : 8; corner < 8; corner++)
-        visit(user, vb_box_corner(&scene->draw_boxes.draws.items[draw], corner));
+static void visit_corners(const vb_box *box, vb_point_visitor *visit, void *user) {
+    for (int corner = 0; corner < 8; corner++)
+        visit(user, vb_box_corner(box, corner));
 }
 
-void vb_visit_seen_points(const vb_scene *scene, uint64_t most_vertices, vb_point_visitor *visit, void *user) {
-    uint64_t vertices = 0;
-    for (size_t draw = 0; draw < scene->draws.count && vertices <= most_vertices; draw++)
-        vertices += vb_draw_can_show(scene, draw) ? vb_draw_primitive(scene, draw)->data.vertex_count : 0;
-    survey work = {.scene = scene, .image_alphas = vb_alloc(scene->images.count, sizeof(float), NULL)};
-    for (size_t draw = 0; draw < scene->draws.count; draw++)
-        if (vb_draw_can_show(scene, draw))
-            visit_draw(&work, draw, vertices <= most_vertices, visit, user);
-    free(work.image_alphas);
-    free(work.marks.items);
+static void visit_draw(survey *work, size_t draw, vb_point_visitor *visit, void *user) {
+    const vb_scene *scene = work->scene;
+    if (!vb_draw_can_show(scene, draw))
+        return;
+    faces all = {&vb_draw_primitive(scene, draw)->data, vb_draw_instance(scene, draw)->pose,
+                 vb_draw_material(scene, draw), greatest_alpha(work, draw)};
+    bool is_moved = all.material->offset_shader != VB_NONE;
+    if (!shows_alpha(all.material, all.alpha) ||
+        (work->by_vertex && !is_moved && visit_vertices(work, draw, &all, visit, user)))
+        return;
+    if (is_moved || any_face_shows(&all))
+        visit_corners(&scene->draw_boxes.draws.items[draw], visit, user);
+}
+
+static survey begin_survey(const vb_scene *scene, uint64_t most_vertices) {
+    enum { DRAW_COST = 64 }; // in vertices
+    uint64_t cost = 0;
+    for (size_t draw = 0; draw < scene->draws.count && cost <= most_vertices; draw++)
+        cost +=
+            vb_draw_can_show(scene, draw) ? DRAW_COST + (uint64_t)vb_draw_primitive(scene, draw)->data.vertex_count : 0;
+    return (survey){scene, cost <= most_vertices, VB_EMPTY_BOX,
+                    .image_alphas = vb_alloc(scene->images.count, sizeof(float), NULL)};
+}
+
+static void end_survey(survey *work) {
+    free(work->image_alphas);
+    free(work->marks.items);
 }
 
 static void grow_box(void *box, vb_vec3 point) {
     *(vb_box *)box = vb_box_with(*(vb_box *)box, point);
 }
 
+static bool grow_to_seen(void *user, const vb_box *box, uint32_t draw) {
+    survey *work = user;
+    bool may_grow = !vb_box_holds(&work->box, box);
+    if (may_grow && draw != VB_NONE)
+        visit_draw(work, draw, grow_box, &work->box);
+    return may_grow;
+}
+
 vb_box vb_seen_bounds(const vb_scene *scene, uint64_t most_vertices) {
-    vb_box box = VB_EMPTY_BOX;
-    vb_visit_seen_points(scene, most_vertices, grow_box, &box);
-    return box;
+    survey work = begin_survey(scene, most_vertices);
+    vb_bounds_walk(&scene->draw_boxes, grow_to_seen, &work);
+    end_survey(&work);
+    return work.box;
+}
+
+void vb_visit_seen_points(const vb_scene *scene, const vb_box *seen, vb_point_visitor *visit, void *user) {
+    survey work = begin_survey(scene, VB_FRAMED_VERTICES);
+    for (size_t draw = 0; work.by_vertex && draw < scene->draws.count; draw++)
+        visit_draw(&work, draw, visit, user);
+    if (!work.by_vertex)
+        visit_corners(seen, visit, user);
+    end_survey(&work);
 }
 
 bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]) {
@@ -174,6 +205,11 @@ static bool tighten(void *user, const vb_box *box, uint32_t draw) {
 }
 
 vb_box vb_tight_bounds(const vb_scene *scene) {
+    bool is_posed = false;
+    for (size_t i = 0; !is_posed && i < scene->primitives.count; i++)
+        is_posed = scene->primitives.items[i].draw_count && vb_has_rig(&scene->primitives.items[i].data);
+    if (!is_posed)
+        return scene->bounds;
     tightening work = {scene, VB_EMPTY_BOX};
     vb_bounds_walk(&scene->draw_boxes, tighten, &work);
     return work.box;

@@ -12,10 +12,12 @@ bool vb_draw_can_show(const vb_scene *scene, size_t draw);
 // Framing looks at each vertex of a scene that has up to this many, and at the draws' boxes in a larger one.
 enum { VB_FRAMED_VERTICES = 1 << 22 };
 
-// Visits points in the world whose hull holds all that can be seen. Past `most_vertices`, they are corners of boxes.
-typedef void vb_point_visitor(void *user, vb_vec3 point);
-void vb_visit_seen_points(const vb_scene *scene, uint64_t most_vertices, vb_point_visitor *visit, void *user);
+// Past `most_vertices`, it is around the boxes of the draws that can be seen.
 vb_box vb_seen_bounds(const vb_scene *scene, uint64_t most_vertices);
+// Visits points in the world whose hull holds all that can be seen. In a large scene they are the corners of `seen`,
+// which is what the call above gave.
+typedef void vb_point_visitor(void *user, vb_vec3 point);
+void vb_visit_seen_points(const vb_scene *scene, const vb_box *seen, vb_point_visitor *visit, void *user);
 
 // As scene->bounds, but around the vertices of posed draws, whose boxes are looser.
 vb_box vb_tight_bounds(const vb_scene *scene);

@@ -3,28 +3,45 @@
 
 #include <string.h>
 
-bool vb_position_bounds(const float *positions, size_t count, vb_box *bounds) {
-    enum { LANES = 12 }; // whole vertices and whole vectors, so that the compiler can use those
-    float lower[LANES], upper[LANES], zero[LANES] = {0};
-    for (size_t i = 0; i < LANES; i++)
-        lower[i] = upper[i] = positions[i % 3];
-    size_t done = 0;
-    for (; done + LANES <= 3 * count; done += LANES) {
-#pragma GCC unroll 1
-        for (size_t i = 0; i < LANES; i++) {
-            float value = positions[done + i];
-            lower[i] = VB_MIN(lower[i], value);
-            upper[i] = VB_MAX(upper[i], value);
-            zero[i] += 0 * value;
+// Runs of whole vertices that are also whole vectors, and long enough for the compiler to use those.
+enum { RUN = 96 };
+
+typedef struct extremes {
+    float lower[RUN], upper[RUN];
+    float zero[RUN]; // or NaN, once a value was not finite
+} extremes;
+
+// Takes four runs, `stride` apart, which spares most of the stores.
+static inline void widen(extremes *restrict so_far, const float *restrict values, size_t count, size_t stride) {
+    for (size_t i = 0; i < count; i++) {
+        float lower = so_far->lower[i], upper = so_far->upper[i], zero = so_far->zero[i];
+        for (size_t run = 0; run < 4; run++) {
+            float value = values[run * stride + i];
+            lower = VB_MIN(lower, value);
+            upper = VB_MAX(upper, value);
+            zero *= value;
         }
+        so_far->lower[i] = lower;
+        so_far->upper[i] = upper;
+        so_far->zero[i] = zero;
     }
+}
+
+bool vb_position_bounds(const float *positions, size_t count, vb_box *bounds) {
+    extremes found;
+    size_t values = 3 * count, used = VB_MIN(values, RUN);
+    memcpy(found.lower, positions, used * sizeof(float));
+    memcpy(found.upper, positions, used * sizeof(float));
+    memset(found.zero, 0, used * sizeof(float));
+    size_t done = 0;
+    for (; done + 4 * (size_t)RUN <= values; done += 4 * (size_t)RUN)
+        widen(&found, positions + done, RUN, RUN);
+    for (; done < values; done += RUN)
+        widen(&found, positions + done, VB_MIN(values - done, RUN), 0);
     *bounds = VB_EMPTY_BOX;
-    for (size_t i = 0; i < LANES; i += 3)
-        *bounds = vb_box_union(*bounds, (vb_box){VB_VEC3(lower + i), VB_VEC3(upper + i)});
-    for (size_t i = done; i < 3 * count; i += 3)
-        *bounds = vb_box_with(*bounds, VB_VEC3(positions + i));
-    return vb_first_non_finite(zero, LANES) == LANES &&
-           vb_first_non_finite(positions + done, 3 * count - done) == 3 * count - done;
+    for (size_t i = 0; i < used; i += 3)
+        *bounds = vb_box_union(*bounds, (vb_box){VB_VEC3(found.lower + i), VB_VEC3(found.upper + i)});
+    return vb_first_non_finite(found.zero, used) == used;
 }
 
 static bool check_vertices(const vb_primitive *data, const vb_vertices *vertices, vb_box *bounds, vb_error *error) {

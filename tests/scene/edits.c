@@ -96,7 +96,7 @@ static void flags_follow_the_materials_that_are_drawn(void **state) {
 
 static void updated_vertices_move_every_instances_bounds(void **state) {
     (void)state;
-    enum { COUNT = 23 };
+    enum { COUNT = 173 };
     vb_error error;
     vb_scene *scene = new_scene();
     float positions[3 * COUNT] = {0};
@@ -118,7 +118,7 @@ static void updated_vertices_move_every_instances_bounds(void **state) {
     }
     assert_true(!scene->primitives.items[0].is_updated && scene->primitives.items[1].is_updated);
     assert_false(vb_scene_update_mesh(scene, mesh, 1, &(vb_vertices){3, .positions = positions}, &error));
-    assert_error(&error, VB_ERROR_ARGUMENT, "has 23 vertices, not 3");
+    assert_error(&error, VB_ERROR_ARGUMENT, "has 173 vertices, not 3");
     assert_false(vb_scene_update_mesh(scene, mesh, 2, &(vb_vertices){COUNT, .positions = positions}, NULL));
 
     uint64_t version = scene->journal.version;
