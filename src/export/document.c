@@ -11,6 +11,10 @@ void vb_glb_set(vb_glb *glb, json_t *object, const char *key, json_t *value) {
     check_json(glb, json_object_set_new(object, key, value) == 0);
 }
 
+json_t *vb_glb_item(const json_t *object, const char *key, size_t index) {
+    return json_array_get(json_object_get(object, key), index);
+}
+
 void vb_glb_set_name(vb_glb *glb, json_t *object, const char *name) {
     if (!name || !*name)
         return;
@@ -82,6 +86,16 @@ json_int_t vb_glb_view(vb_glb *glb, vb_bytes bytes, int target) {
     return vb_glb_append(glb, glb->root, "bufferViews", view);
 }
 
+json_t *vb_glb_accessor(vb_glb *glb, vb_bytes bytes, size_t count, int component_type, size_t width, int target) {
+    static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
+    return json_pack("{sIsisIss}", "bufferView", vb_glb_view(glb, bytes, target), "componentType", component_type,
+                     "count", (json_int_t)count, "type", types[width]);
+}
+
+void vb_glb_set_accessor(vb_glb *glb, json_t *object, const char *key, json_t *accessor) {
+    vb_glb_set(glb, object, key, json_integer(vb_glb_append(glb, glb->root, "accessors", accessor)));
+}
+
 void *vb_glb_own(vb_glb *glb, void *block) {
     if (block && vb_push(&glb->owned, glb->error, block))
         return block;
@@ -125,6 +139,7 @@ bool vb_glb_save(vb_glb *glb, const char *path) {
 
 void vb_glb_free(vb_glb *glb) {
     json_decref(glb->root);
+    json_decref(glb->styled);
     for (size_t i = 0; i < glb->owned.count; i++)
         free(glb->owned.items[i]);
     free(glb->owned.items);

@@ -16,6 +16,8 @@ typedef struct encoding {
 static bool encode_image(void *context, size_t index, vb_error *error) {
     const encoding *work = context;
     const vb_image *image = &work->images[index];
+    if (!image->pixels)
+        return true;
     if (!vb_image_is_compressed(image))
         return vb_png_encode(image, &work->files[index], error);
     vb_image decoded = {image->width, image->height, 4, VB_UINT8, NULL};
@@ -32,9 +34,12 @@ static void export_images(vb_glb *glb) {
     encoding work = {glb->scene->images.items, vb_glb_own(glb, vb_alloc(count, sizeof(vb_bytes), glb->error))};
     glb->failed = glb->failed || !vb_parallel_for(count, encode_image, &work, glb->error);
     for (size_t i = 0; work.files && i < count; i++) {
+        if (!work.files[i].data)
+            continue;
         vb_glb_own(glb, (void *)work.files[i].data);
         json_int_t view = vb_glb_view(glb, work.files[i], 0);
-        vb_glb_append(glb, glb->root, "images", json_pack("{sIss}", "bufferView", view, "mimeType", "image/png"));
+        glb->images[i] = (uint32_t)vb_glb_append(glb, glb->root, "images",
+                                                 json_pack("{sIss}", "bufferView", view, "mimeType", "image/png"));
     }
 }
 
@@ -51,7 +56,7 @@ static json_t *make_sampler(vb_sampler sampler) {
 
 static json_t *make_texture_info(vb_glb *glb, const vb_texture *source) {
     json_int_t sampler = vb_glb_intern(glb, glb->root, "samplers", make_sampler(source->sampler));
-    json_t *texture = json_pack("{sIsI}", "source", (json_int_t)source->image, "sampler", sampler);
+    json_t *texture = json_pack("{sIsI}", "source", (json_int_t)glb->images[source->image], "sampler", sampler);
     json_t *info = json_pack("{sI}", "index", vb_glb_intern(glb, glb->root, "textures", texture));
     if (source->uv_set)
         vb_glb_set(glb, info, "texCoord", json_integer(source->uv_set));
@@ -132,11 +137,22 @@ static json_t *make_material(vb_glb *glb, const vb_material *source) {
     return material;
 }
 
+static uint32_t add_material(vb_glb *glb, const vb_material *source, size_t index) {
+    check_ranges(glb, source, vb_number_of(glb->scene, VB_KIND_MATERIAL, (uint32_t)index));
+    return (uint32_t)vb_glb_append(glb, glb->root, "materials", make_material(glb, source));
+}
+
 void vb_export_materials(vb_glb *glb) {
-    for (size_t i = 0; i < glb->scene->materials.count; i++) {
-        check_ranges(glb, &glb->scene->materials.items[i], i);
-        vb_glb_append(glb, glb->root, "materials", make_material(glb, &glb->scene->materials.items[i]));
-    }
-    if (!glb->failed)
-        export_images(glb);
+    const vb_scene *scene = glb->scene;
+    export_images(glb);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        glb->materials[i] =
+            vb_is_live(scene, VB_KIND_MATERIAL, i) ? add_material(glb, &scene->materials.items[i], i) : VB_NONE;
+}
+
+uint32_t vb_export_tinted_material(vb_glb *glb, uint32_t index, const float tint[4]) {
+    vb_material tinted = glb->scene->materials.items[index];
+    for (int c = 0; c < 4; c++)
+        tinted.base_color[c] *= tint[c];
+    return vb_is_white(tint) ? glb->materials[index] : add_material(glb, &tinted, index);
 }

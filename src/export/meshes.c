@@ -23,17 +23,11 @@ static void repair_color(float *values) {
 }
 
 typedef struct attribute {
-    const char *name, *type;
+    const char *name;
     size_t width;
     const float *values;
     repair *repair;
 } attribute;
-
-static json_t *make_accessor(vb_glb *glb, vb_bytes bytes, size_t count, const char *type, bool indices) {
-    json_int_t view = vb_glb_view(glb, bytes, indices ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
-    return json_pack("{sIsisIss}", "bufferView", view, "componentType", indices ? GL_UNSIGNED_INT : GL_FLOAT, "count",
-                     (json_int_t)count, "type", type);
-}
 
 static json_t *make_attribute_accessor(vb_glb *glb, const attribute *source, size_t count) {
     size_t stride = source->width * sizeof(float);
@@ -44,7 +38,7 @@ static json_t *make_attribute_accessor(vb_glb *glb, const attribute *source, siz
             source->repair(copy + vertex * source->width);
         bytes.data = (const uint8_t *)copy;
     }
-    return make_accessor(glb, bytes, count, source->type, false);
+    return vb_glb_accessor(glb, bytes, count, GL_FLOAT, source->width, GL_ARRAY_BUFFER);
 }
 
 static void set_bounds(vb_glb *glb, json_t *accessor, vb_box bounds) {
@@ -53,10 +47,6 @@ static void set_bounds(vb_glb *glb, json_t *accessor, vb_box bounds) {
     vb_store3(upper, bounds.upper);
     vb_glb_set(glb, accessor, "min", vb_glb_doubles(glb, lower, 3));
     vb_glb_set(glb, accessor, "max", vb_glb_doubles(glb, upper, 3));
-}
-
-static void set_accessor(vb_glb *glb, json_t *object, const char *key, json_t *accessor) {
-    vb_glb_set(glb, object, key, json_integer(vb_glb_append(glb, glb->root, "accessors", accessor)));
 }
 
 // In sets of four.
@@ -73,20 +63,18 @@ static void add_influences(vb_glb *glb, json_t *attributes, const vb_primitive *
             }
         }
         char name[32];
-        json_t *accessor =
-            make_accessor(glb, (vb_bytes){(uint8_t *)joints, count * sizeof(uint16_t[4])}, count, "VEC4", false);
-        vb_glb_set(glb, accessor, "componentType", json_integer(GL_UNSIGNED_SHORT));
+        json_t *accessor = vb_glb_accessor(glb, (vb_bytes){(uint8_t *)joints, count * sizeof(uint16_t[4])}, count,
+                                           GL_UNSIGNED_SHORT, 4, GL_ARRAY_BUFFER);
         (void)snprintf(name, sizeof name, "JOINTS_%zu", first / 4);
-        set_accessor(glb, attributes, name, accessor);
+        vb_glb_set_accessor(glb, attributes, name, accessor);
         (void)snprintf(name, sizeof name, "WEIGHTS_%zu", first / 4);
-        set_accessor(glb, attributes, name,
-                     make_attribute_accessor(glb, &(attribute){name, "VEC4", 4, weights, NULL}, count));
+        vb_glb_set_accessor(glb, attributes, name,
+                            make_attribute_accessor(glb, &(attribute){name, 4, weights, NULL}, count));
     }
 }
 
 // glTF wants as many in each of a mesh's primitives, and none empty, so every one has positions, if only zeros.
 static json_t *make_target(vb_glb *glb, const vb_scene_primitive *source, uint32_t index, const attribute *attributes) {
-    static const char *const types[] = {[2] = "VEC2", "VEC3", "VEC4"};
     const vb_primitive *data = &source->data;
     vb_morph_target target = index < data->target_count ? data->targets[index] : (vb_morph_target){0};
     vb_box bounds = target.positions ? source->target_bounds[index] : (vb_box){0};
@@ -94,14 +82,13 @@ static json_t *make_target(vb_glb *glb, const vb_scene_primitive *source, uint32
         target.positions = vb_glb_own(glb, vb_alloc(data->vertex_count, sizeof(float[3]), glb->error));
     json_t *json = json_object();
     for (int i = 0; i < VB_TARGET_ARRAYS; i++) {
-        attribute offsets = {attributes[i].name, types[vb_target_width(i)], vb_target_width(i),
-                             vb_target_array(&target, i), NULL};
+        attribute offsets = {attributes[i].name, vb_target_width(i), vb_target_array(&target, i), NULL};
         if (!offsets.values || !attributes[i].values)
             continue;
         json_t *accessor = make_attribute_accessor(glb, &offsets, data->vertex_count);
         if (i == 0)
             set_bounds(glb, accessor, bounds);
-        set_accessor(glb, json, offsets.name, accessor);
+        vb_glb_set_accessor(glb, json, offsets.name, accessor);
     }
     return json;
 }
@@ -109,21 +96,21 @@ static json_t *make_target(vb_glb *glb, const vb_scene_primitive *source, uint32
 static json_t *make_primitive(vb_glb *glb, const vb_scene_primitive *source, uint32_t target_count) {
     const vb_primitive *data = &source->data;
     const attribute attributes[] = {
-        {"POSITION", "VEC3", 3, data->positions, NULL},
-        {"NORMAL", "VEC3", 3, data->normals, repair_direction},
-        {"TANGENT", "VEC4", 4, data->tangents, repair_tangent},
-        {"TEXCOORD_0", "VEC2", 2, data->uvs[0] ? data->uvs[0] : data->uvs[1], NULL}, // glTF numbers sets from 0
-        {"TEXCOORD_1", "VEC2", 2, data->uvs[1], NULL},
-        {"COLOR_0", "VEC4", 4, data->colors, repair_color},
+        {"POSITION", 3, data->positions, NULL},
+        {"NORMAL", 3, data->normals, repair_direction},
+        {"TANGENT", 4, data->tangents, repair_tangent},
+        {"TEXCOORD_0", 2, data->uvs[0] ? data->uvs[0] : data->uvs[1], NULL}, // glTF numbers sets from 0
+        {"TEXCOORD_1", 2, data->uvs[1], NULL},
+        {"COLOR_0", 4, data->colors, repair_color},
     };
-    json_t *primitive = json_pack("{sI}", "material", (json_int_t)data->material);
+    json_t *primitive = json_pack("{sI}", "material", (json_int_t)glb->materials[data->material]);
     for (size_t i = 0; i < VB_COUNT_OF(attributes); i++) {
         if (!attributes[i].values)
             continue;
         json_t *accessor = make_attribute_accessor(glb, &attributes[i], data->vertex_count);
         if (i == 0)
             set_bounds(glb, accessor, source->bounds);
-        set_accessor(glb, vb_glb_child(glb, primitive, "attributes"), attributes[i].name, accessor);
+        vb_glb_set_accessor(glb, vb_glb_child(glb, primitive, "attributes"), attributes[i].name, accessor);
     }
     add_influences(glb, vb_glb_child(glb, primitive, "attributes"), data);
     for (uint32_t i = 0; i < target_count; i++)
@@ -131,18 +118,18 @@ static json_t *make_primitive(vb_glb *glb, const vb_scene_primitive *source, uin
     if (data->topology != VB_TRIANGLES)
         vb_glb_set(glb, primitive, "mode", json_integer(data->topology == VB_LINES ? GL_LINES : GL_POINTS));
     size_t corners = vb_index_count(data);
-    json_t *indices = make_accessor(glb, (vb_bytes){(const uint8_t *)data->indices, corners * sizeof(uint32_t)},
-                                    corners, "SCALAR", true);
-    set_accessor(glb, primitive, "indices", indices);
+    json_t *indices = vb_glb_accessor(glb, (vb_bytes){(const uint8_t *)data->indices, corners * sizeof(uint32_t)},
+                                      corners, GL_UNSIGNED_INT, 1, GL_ELEMENT_ARRAY_BUFFER);
+    vb_glb_set_accessor(glb, primitive, "indices", indices);
     return primitive;
 }
 
-void vb_export_meshes(vb_glb *glb, uint32_t *mesh_numbers) {
+void vb_export_meshes(vb_glb *glb) {
     const vb_scene *scene = glb->scene;
     for (size_t i = 0; i < scene->meshes.count && !glb->failed; i++) {
         const vb_scene_mesh *source = &scene->meshes.items[i];
-        mesh_numbers[i] = VB_NONE;
-        if (!source->primitive_count)
+        glb->meshes[i] = VB_NONE;
+        if (!vb_is_live(scene, VB_KIND_MESH, i) || !source->primitive_count)
             continue;
         json_t *mesh = json_object();
         vb_glb_set_name(glb, mesh, source->name);
@@ -152,6 +139,29 @@ void vb_export_meshes(vb_glb *glb, uint32_t *mesh_numbers) {
             target_count = VB_MAX(target_count, primitives[j].data.target_count);
         for (uint32_t j = 0; j < source->primitive_count; j++)
             vb_glb_append(glb, mesh, "primitives", make_primitive(glb, &primitives[j], target_count));
-        mesh_numbers[i] = (uint32_t)vb_glb_append(glb, glb->root, "meshes", mesh);
+        glb->meshes[i] = (uint32_t)vb_glb_append(glb, glb->root, "meshes", mesh);
     }
+}
+
+uint32_t vb_export_styled_mesh(vb_glb *glb, const vb_scene_instance *instance) {
+    const vb_instance_style *style = &instance->style;
+    const float *tint = style->color;
+    const uint32_t plain = glb->meshes[instance->mesh];
+    if (plain == VB_NONE || (style->material == VB_NONE && vb_is_white(tint)))
+        return plain;
+    char key[128];
+    (void)snprintf(key, sizeof key, "mesh %u %u %a %a %a %a", plain, style->material, tint[0], tint[1], tint[2],
+                   tint[3]);
+    if (!json_object_get(glb->styled, key)) {
+        const vb_scene_mesh *source = &glb->scene->meshes.items[instance->mesh];
+        json_t *mesh = json_deep_copy(vb_glb_item(glb->root, "meshes", plain));
+        for (uint32_t i = 0; i < source->primitive_count; i++) {
+            const uint32_t own = glb->scene->primitives.items[source->first_primitive + i].data.material;
+            const uint32_t material =
+                vb_export_tinted_material(glb, style->material == VB_NONE ? own : style->material, tint);
+            vb_glb_set(glb, vb_glb_item(mesh, "primitives", i), "material", json_integer(material));
+        }
+        vb_glb_set(glb, glb->styled, key, json_integer(vb_glb_append(glb, glb->root, "meshes", mesh)));
+    }
+    return (uint32_t)json_integer_value(json_object_get(glb->styled, key));
 }

@@ -2,27 +2,12 @@
 #include "import/accessor.h"
 #include "import/graph.h"
 #include "import/json.h"
+#include "import/pointer.h"
 #include "scene/check.h"
 
 #include <string.h>
 
-// Fills in the node, the path and the width. False if there is nothing to move.
-static bool read_target(const vb_gltf *gltf, const json_t *target, const vb_hierarchy *hierarchy, const vb_graph *graph,
-                        vb_channel *channel) {
-    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
-    const char *path = vb_json_string(gltf, target, "path");
-    uint32_t index = vb_json_index(gltf, target, "node", gltf->nodes), found = 0;
-    while (found < VB_COUNT_OF(paths) && !(path && strcmp(path, paths[found]) == 0))
-        found++;
-    const vb_graph_node *node = index == VB_NONE ? NULL : &graph->nodes.items[hierarchy->nodes[index].rank];
-    if (!node || found == VB_COUNT_OF(paths) || (found != VB_MOVES_WEIGHTS && !node->has_parts)) {
-        vb_gltf_warn(gltf, VB_WARN_CHANNEL_TARGETS);
-        return false;
-    }
-    const uint32_t widths[] = {3, 4, 3, node->weight_count};
-    *channel = (vb_channel){.node = hierarchy->nodes[index].rank, .path = found, .width = widths[found]};
-    return channel->width > 0;
-}
+// ---- Keys
 
 static float *read_all(const vb_gltf *gltf, const json_t *sampler, const char *key, uint32_t width, size_t *count) {
     vb_accessor accessor;
@@ -43,7 +28,7 @@ static bool read_keys(const vb_gltf *gltf, const json_t *sampler, vb_channel *ch
     channel->key_count = (uint32_t)keys;
     if (!channel->times || !channel->values)
         return false;
-    bool sound = keys > 0 && values == keys * channel->width * (channel->interpolation == VB_CUBIC_SPLINE ? 3 : 1) &&
+    bool sound = keys > 0 && values == vb_channel_value_count(channel) &&
                  vb_first_non_finite(channel->times, keys) == keys &&
                  vb_first_non_finite(channel->values, values) == values;
     for (size_t i = 1; sound && i < keys; i++)
@@ -53,55 +38,155 @@ static bool read_keys(const vb_gltf *gltf, const json_t *sampler, vb_channel *ch
     return sound;
 }
 
-static bool read_animation(const vb_gltf *gltf, const json_t *json, const vb_hierarchy *hierarchy, vb_graph *graph) {
-    const json_t *channels = vb_json_objects(gltf, json, "channels"),
-                 *samplers = vb_json_objects(gltf, json, "samplers");
-    if (!vb_reserve(&graph->animations, 1, gltf->error) ||
-        !vb_reserve(&graph->channels, json_array_size(channels), gltf->error))
+// Each channel gets its own copy of its keys, however many share them. Faults are left for the reading to report.
+static uint64_t key_bytes(const vb_gltf *gltf, const json_t *animation, const json_t *channel) {
+    static const char *const keys[] = {"input", "output"};
+    vb_gltf lenient = *gltf;
+    lenient.error = &(vb_error){0};
+    const json_t *sampler = vb_json_follow(&lenient, channel, "sampler", json_object_get(animation, "samplers"));
+    uint64_t floats = 0;
+    vb_accessor accessor;
+    for (size_t key = 0; key < VB_COUNT_OF(keys); key++)
+        if (json_object_get(sampler, keys[key]) && vb_accessor_open(&lenient, sampler, keys[key], 1, 4, &accessor))
+            floats += (uint64_t)accessor.elements.count * accessor.elements.width;
+    return floats * sizeof(float);
+}
+
+// ---- Targets
+
+// The nodes that hold each light, or each camera.
+typedef struct {
+    vb_node_use *uses;
+    size_t count;
+} holders;
+
+typedef struct {
+    const vb_gltf *gltf;
+    const vb_hierarchy *hierarchy;
+    const vb_materials *materials;
+    vb_graph *graph;
+    holders lights, cameras;
+    const json_t *animation, *channel; // those being read
+} reader;
+
+static void add_channel(const reader *in, vb_channel channel) {
+    const vb_gltf *gltf = in->gltf;
+    vb_animation *animation = &in->graph->animations.items[in->graph->animations.count - 1];
+    const json_t *samplers = vb_json_objects(gltf, in->animation, "samplers");
+    if (vb_json_require(gltf, in->channel, "sampler") &&
+        read_keys(gltf, vb_json_follow(gltf, in->channel, "sampler", samplers), &channel) &&
+        vb_push(&in->graph->channels, gltf->error, channel)) {
+        animation->duration = fmax(animation->duration, channel.times[channel.key_count - 1]);
+    } else {
+        free(channel.times);
+        free(channel.values);
+    }
+}
+
+// These say whether the pointer names something that can be animated, whether or not the scene has it.
+
+static bool add_property(const reader *in, uint32_t node, uint32_t property) {
+    if (property != VB_NONE)
+        add_channel(in, (vb_channel){node, VB_MOVES_PROPERTY, .width = in->graph->properties.items[property].width,
+                                     .first = property});
+    return property != VB_NONE;
+}
+
+static bool add_for_node(const reader *in, vb_pointer pointer) {
+    static const char *const parts[] = {[VB_MOVES_TRANSLATION] = "translation", "rotation", "scale"};
+    const uint32_t rank = in->hierarchy->nodes[pointer.index].rank;
+    vb_graph_node *node = &in->graph->nodes.items[rank];
+    for (vb_channel_path path = 0; path < VB_COUNT_OF(parts); path++) {
+        if (strcmp(pointer.rest, parts[path]) != 0)
+            continue;
+        if (vb_node_split(node))
+            add_channel(in, (vb_channel){rank, path, .width = path == VB_MOVES_ROTATION ? 4 : 3});
+        return node->has_parts;
+    }
+    if (!vb_pointer_skip(&pointer.rest, "weights"))
+        return add_property(in, rank, vb_node_property(in->gltf, pointer, rank, in->graph));
+    const bool all = !*pointer.rest;
+    const uint32_t first = all ? 0 : vb_pointer_index(&pointer.rest, node->weight_count);
+    if (node->weight_count && first != VB_NONE)
+        add_channel(in, (vb_channel){rank, VB_MOVES_WEIGHTS, .width = all ? node->weight_count : 1, .first = first});
+    return !node->weight_count || first != VB_NONE;
+}
+
+static bool add_for_holders(const reader *in, vb_pointer pointer, holders of) {
+    size_t first = 0;
+    for (size_t end = of.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (of.uses[middle].target < pointer.index)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < of.count && of.uses[i].target == pointer.index && vb_gltf_ok(in->gltf); i++) {
+        const uint32_t rank = of.uses[i].node->rank;
+        if (i > first && !vb_gltf_claim_memory(in->gltf, in->channel,
+                                               sizeof(vb_channel) + sizeof(vb_property) +
+                                                   key_bytes(in->gltf, in->animation, in->channel)))
+            break;
+        if (!add_property(in, rank, vb_node_property(in->gltf, pointer, rank, in->graph)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_for_pointer(const reader *in, vb_pointer pointer) {
+    if (pointer.list == VB_IN_MATERIALS) {
+        vb_material_plan *plan = in->materials->materials[pointer.index];
+        return !plan || add_property(in, VB_NONE, vb_material_property(in->gltf, pointer, plan, in->graph));
+    }
+    if (pointer.list == VB_IN_NODES)
+        return add_for_node(in, pointer);
+    return pointer.list != VB_IN_NOTHING &&
+           add_for_holders(in, pointer, pointer.list == VB_IN_LIGHTS ? in->lights : in->cameras);
+}
+
+// ---- Animations
+
+static bool read_animation(reader *in) {
+    const vb_gltf *gltf = in->gltf;
+    vb_graph *graph = in->graph;
+    const json_t *channels = vb_json_objects(gltf, in->animation, "channels");
+    if (!vb_reserve(&graph->animations, 1, gltf->error))
         return false;
     vb_animation *animation = &graph->animations.items[graph->animations.count++];
-    *animation = (vb_animation){vb_copy_name(vb_json_name(json), gltf->error), .first_channel = graph->channels.count};
+    *animation =
+        (vb_animation){vb_copy_name(vb_json_name(in->animation), gltf->error), .first_channel = graph->channels.count};
     for (size_t i = 0; i < json_array_size(channels) && vb_gltf_ok(gltf); i++) {
-        const json_t *source = json_array_get(channels, i);
-        vb_channel channel = {0};
-        if (read_target(gltf, vb_json_object(gltf, source, "target"), hierarchy, graph, &channel) &&
-            vb_json_require(gltf, source, "sampler") &&
-            read_keys(gltf, vb_json_follow(gltf, source, "sampler", samplers), &channel)) {
-            graph->channels.items[graph->channels.count++] = channel;
-            animation->duration = fmax(animation->duration, channel.times[channel.key_count - 1]);
-        } else {
-            free(channel.times);
-            free(channel.values);
-        }
+        in->channel = json_array_get(channels, i);
+        if (!add_for_pointer(in, vb_channel_pointer(gltf, in->channel)) && vb_gltf_ok(gltf))
+            vb_gltf_warn(gltf, VB_WARN_CHANNEL_TARGETS);
     }
     animation->end_channel = graph->channels.count;
     return vb_gltf_ok(gltf);
 }
 
-// Each channel has its own copy of its keys. What is wrong with a channel is left for reading it to find.
 static bool claim_keys(const vb_gltf *gltf, const json_t *animation) {
-    static const char *const keys[] = {"input", "output"};
-    vb_gltf lenient = *gltf;
-    lenient.json = NULL; // so that no fault is searched for
-    const json_t *channels = json_object_get(animation, "channels"), *samplers = json_object_get(animation, "samplers");
-    uint64_t floats = 0;
-    for (size_t i = 0; i < json_array_size(channels); i++) {
-        lenient.error = &(vb_error){0};
-        const json_t *sampler = vb_json_follow(&lenient, json_array_get(channels, i), "sampler", samplers);
-        vb_accessor accessor;
-        for (size_t key = 0; key < VB_COUNT_OF(keys); key++)
-            if (json_object_get(sampler, keys[key]) && vb_accessor_open(&lenient, sampler, keys[key], 1, 4, &accessor))
-                floats += (uint64_t)accessor.elements.count * accessor.elements.width;
-    }
-    return vb_gltf_claim_memory(gltf, animation, floats * sizeof(float));
+    const json_t *channels = json_object_get(animation, "channels");
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < json_array_size(channels); i++)
+        bytes += key_bytes(gltf, animation, json_array_get(channels, i));
+    return vb_gltf_claim_memory(gltf, animation, bytes);
 }
 
-bool vb_animations_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_graph *graph) {
-    for (size_t i = 0; i < json_array_size(gltf->animations); i++)
-        if (!claim_keys(gltf, json_array_get(gltf->animations, i)))
-            return false;
-    for (size_t i = 0; i < json_array_size(gltf->animations); i++)
-        if (!read_animation(gltf, json_array_get(gltf->animations, i), hierarchy, graph))
-            return false;
+bool vb_animations_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const vb_materials *materials,
+                        vb_graph *graph) {
+    const size_t count = json_array_size(gltf->animations);
+    if (!count)
+        return true;
+    reader in = {gltf, hierarchy, materials, .graph = graph};
+    in.lights.uses = vb_find_uses(gltf, hierarchy, "KHR_lights_punctual", "light", gltf->lights, &in.lights.count);
+    in.cameras.uses = vb_find_uses(gltf, hierarchy, NULL, "camera", gltf->cameras, &in.cameras.count);
+    for (size_t i = 0; i < count && vb_gltf_ok(gltf); i++)
+        claim_keys(gltf, json_array_get(gltf->animations, i));
+    for (size_t i = 0; i < count && vb_gltf_ok(gltf); i++) {
+        in.animation = json_array_get(gltf->animations, i);
+        read_animation(&in);
+    }
+    free(in.lights.uses);
+    free(in.cameras.uses);
     return vb_gltf_ok(gltf);
 }

@@ -49,7 +49,7 @@ static bool add_camera(const vb_gltf *gltf, vb_node_use use, vb_scene *scene) {
 
 bool vb_cameras_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {
     size_t count;
-    vb_node_use *uses = vb_find_uses(gltf, hierarchy, "camera", gltf->cameras, &count);
+    vb_node_use *uses = vb_find_uses(gltf, hierarchy, NULL, "camera", gltf->cameras, &count);
     bool ok = uses && vb_gltf_ok(gltf);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_camera(gltf, uses[i], scene);

@@ -53,8 +53,7 @@ void vb_gltf_set_error(const vb_gltf *gltf, const json_t *place, vb_status statu
 
 void vb_gltf_warn(const vb_gltf *gltf, vb_gltf_warning warning) {
     static const char *const messages[] = {
-        [VB_WARN_CHANNEL_TARGETS] = ("animations of anything but a node's translation, rotation, scale or weights, and "
-                                     "of nodes that have a matrix, are left out"),
+        [VB_WARN_CHANNEL_TARGETS] = "animation channels are left out whose target does not exist or cannot be animated",
         [VB_WARN_CHANNEL_KEYS] =
             "animation channels whose keys are out of order, not finite or wrongly counted are left out",
         [VB_WARN_UV_SETS] = "a material uses more than two UV sets; the textures on the others are left out",

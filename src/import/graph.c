@@ -32,7 +32,7 @@ static bool read_weights(const vb_gltf *gltf, const json_t *node, uint32_t count
     return true;
 }
 
-bool vb_graph_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene *scene) {
+bool vb_graph_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const vb_materials *materials, vb_scene *scene) {
     vb_graph *graph = &scene->graph;
     size_t count = json_array_size(gltf->nodes);
     if (!(graph->nodes.items = vb_alloc(count, sizeof *graph->nodes.items, gltf->error)))
@@ -44,6 +44,8 @@ bool vb_graph_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene 
         *node = vb_node_read(gltf, source->json);
         node->parent = source->parent == VB_NONE ? VB_NONE : hierarchy->nodes[source->parent].rank;
         node->world = source->world;
+        node->blinks = source->blinks;
+        node->hidden = !source->visible;
         const char *name = vb_json_name(source->json);
         if (name && !(node->name = vb_copy_name(name, gltf->error)))
             return false;
@@ -52,7 +54,7 @@ bool vb_graph_read(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene 
         if (node->weight_count && !read_weights(gltf, source->json, node->weight_count, graph))
             return false;
     }
-    return vb_animations_read(gltf, hierarchy, graph) &&
+    return vb_animations_read(gltf, hierarchy, materials, graph) &&
            vb_graph_choose(scene, 0, graph->animations.count, gltf->error);
 }
 
@@ -107,7 +109,7 @@ bool vb_attach(const vb_gltf *gltf, const vb_node *node, vb_carried carried, vb_
     vb_graph *graph = &scene->graph;
     carried.node = node->rank;
     const vb_graph_node *carrier = &graph->nodes.items[node->rank];
-    if (carried.kind == VB_CARRIES_INSTANCE && !vb_carry(scene, &carried, gltf->error))
+    if ((carried.kind == VB_CARRIES_INSTANCE || carrier->last_property) && !vb_carry(scene, &carried, gltf->error))
         return vb_gltf_blame(gltf, node->json);
     return !(carrier->moves || carried.joint_count) || vb_push(&graph->carried, gltf->error, carried);
 }

@@ -2,6 +2,9 @@
 #include "import/hierarchy.h"
 
 #include "import/json.h"
+#include "import/pointer.h"
+
+#include <string.h>
 
 vb_transform vb_transform_from_columns(const double columns[16]) {
     vb_transform transform;
@@ -20,6 +23,41 @@ vb_graph_node vb_node_read(const vb_gltf *gltf, const json_t *node) {
     vb_json_doubles(gltf, node, "rotation", parts.rotation, 4);
     vb_json_doubles(gltf, node, "scale", parts.scale, 3);
     return (vb_graph_node){.has_parts = true, .rest = parts, .parts = parts, .local = vb_transform_from_parts(&parts)};
+}
+
+// Each row of this table is the quaternion times one of its own components. The longest is the most precise.
+static void find_rotation(const vb_vec3 axes[3], double rotation[4]) {
+    const vb_vec3 x = axes[0], y = axes[1], z = axes[2];
+    const double rows[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                               {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                               {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                               {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    memcpy(rotation, rows[best], sizeof rows[best]);
+    vb_normalize_rotation(rotation);
+}
+
+bool vb_node_split(vb_graph_node *node) {
+    if (node->has_parts)
+        return true;
+    vb_node_parts parts;
+    vb_vec3 axes[3];
+    for (int i = 0; i < 3; i++) {
+        const double sign = i == 0 && vb_transform_determinant(&node->local) < 0 ? -1 : 1;
+        parts.translation[i] = node->local.m[i][3];
+        parts.scale[i] = sign * vb_length(vb_transform_column(&node->local, i));
+        axes[i] = vb_scale(vb_normalize(vb_transform_column(&node->local, i)), sign);
+    }
+    find_rotation(axes, parts.rotation);
+    const vb_transform again = vb_transform_from_parts(&parts);
+    for (int i = 0; i < 3; i++)
+        if (!(vb_length(vb_sub(vb_transform_column(&again, i), vb_transform_column(&node->local, i))) <=
+              1e-4 * fabs(parts.scale[i])))
+            return false;
+    node->rest = node->parts = parts;
+    return node->has_parts = true;
 }
 
 static bool link_children(const vb_gltf *gltf, vb_node *nodes, uint32_t parent) {
@@ -55,8 +93,22 @@ static uint32_t next_node(const vb_node *nodes, uint32_t root, uint32_t index, b
 static void place_node(const vb_gltf *gltf, vb_node *node, const vb_node *parent) {
     vb_transform local = vb_node_read(gltf, node->json).local;
     node->world = parent ? vb_transform_multiply(&parent->world, &local) : local;
-    node->visible = vb_json_bool(gltf, vb_json_extension(gltf, node->json, "KHR_node_visibility"), "visible", true) &&
-                    (!parent || parent->visible);
+    const bool visible =
+        vb_json_bool(gltf, vb_json_extension(gltf, node->json, "KHR_node_visibility"), "visible", true);
+    node->visible = visible && (!parent || parent->visible);
+    node->may_show = (visible || node->blinks) && (!parent || parent->may_show);
+    node->blinks |= parent && parent->blinks;
+}
+
+static void mark_blinking(const vb_gltf *gltf, vb_node *nodes) {
+    for (size_t animation = 0; animation < json_array_size(gltf->animations); animation++) {
+        const json_t *channels = vb_json_objects(gltf, json_array_get(gltf->animations, animation), "channels");
+        for (size_t i = 0; i < json_array_size(channels); i++) {
+            const vb_pointer pointer = vb_channel_pointer(gltf, json_array_get(channels, i));
+            if (pointer.list == VB_IN_NODES && strcmp(pointer.rest, VB_VISIBILITY_POINTER) == 0)
+                nodes[pointer.index].blinks = true;
+        }
+    }
 }
 
 // Every node is placed, since a skin's joints may lie outside the scene. One that no root reaches is in or under a
@@ -124,6 +176,7 @@ bool vb_hierarchy_read(const vb_gltf *gltf, vb_hierarchy *hierarchy) {
     for (uint32_t i = 0; i < count; i++)
         if (!link_children(gltf, nodes, i))
             return false;
+    mark_blinking(gltf, nodes);
     return place_nodes(gltf, nodes, count) && choose_scene(gltf, hierarchy);
 }
 
@@ -139,15 +192,16 @@ static int compare_uses(const void *a, const void *b) {
     return (left->position > right->position) - (left->position < right->position);
 }
 
-vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *key, const json_t *list,
-                          size_t *count) {
+vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *extension, const char *key,
+                          const json_t *list, size_t *count) {
     *count = 0;
     vb_node_use *uses = vb_alloc(hierarchy->count, sizeof *uses, gltf->error);
     if (!uses)
         return NULL;
     for (uint32_t position = 0; position < hierarchy->count; position++) {
         vb_node *node = &hierarchy->nodes[hierarchy->order[position]];
-        uint32_t target = vb_json_index(gltf, node->json, key, list);
+        uint32_t target =
+            vb_json_index(gltf, extension ? vb_json_extension(gltf, node->json, extension) : node->json, key, list);
         if (target != VB_NONE)
             uses[(*count)++] = (vb_node_use){target, position, node};
     }

@@ -9,8 +9,9 @@ typedef struct vb_node {
     vb_transform world;
     uint32_t rank; // its place in an order that has parents first, and so in the scene's graph
     uint32_t parent, first_child, next_sibling; // or VB_NONE
-    bool visible, in_scene;
-    uint32_t scene_mesh; // what it draws, once meshes are planned; or VB_NONE
+    bool in_scene, visible;                     // the latter at rest
+    bool blinks, may_show; // its visibility, or an ancestor's, is animated; and it is not always off
+    uint32_t scene_mesh;   // what it draws, once meshes are planned; or VB_NONE
 } vb_node;
 
 typedef struct vb_hierarchy {
@@ -29,12 +30,15 @@ typedef struct vb_node_use {
     vb_node *node;
 } vb_node_use;
 
-// A new array of the scene's nodes whose member `key` indexes `list`, sorted by that index and then by position.
-vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *key, const json_t *list,
-                          size_t *count);
+// A new array of the scene's nodes whose member `key`, in `extension` unless that is NULL, indexes `list`. It is sorted
+// by that index and then by position.
+vb_node_use *vb_find_uses(const vb_gltf *gltf, const vb_hierarchy *hierarchy, const char *extension, const char *key,
+                          const json_t *list, size_t *count);
 
 // Its place within its parent. The caller fills in the rest.
 vb_graph_node vb_node_read(const vb_gltf *gltf, const json_t *node);
+// Gives a node that has a matrix the parts that make it, if there are such. Returns whether it has parts.
+bool vb_node_split(vb_graph_node *node);
 // glTF's matrices are 4 x 4, by columns.
 vb_transform vb_transform_from_columns(const double columns[16]);
 

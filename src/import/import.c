@@ -90,7 +90,8 @@ static bool fill_scene(importer *job, const char *variant, vb_scene *scene) {
     bool decoded = planned && vb_parallel_for(json_array_size(gltf->images), open_image, job, gltf->error) &&
                    vb_parallel_for(job->tasks.count, run_task, job, gltf->error);
     return decoded && vb_materials_add(gltf, &job->materials, scene) &&
-           vb_meshes_add(gltf, &job->meshes, &job->materials, scene) && vb_graph_read(gltf, &job->hierarchy, scene) &&
+           vb_meshes_add(gltf, &job->meshes, &job->materials, scene) &&
+           vb_graph_read(gltf, &job->hierarchy, &job->materials, scene) &&
            vb_instances_add(gltf, &job->hierarchy, scene) && vb_lights_add(gltf, &job->hierarchy, scene) &&
            vb_cameras_add(gltf, &job->hierarchy, scene) && vb_check_all_sizes(scene, gltf->error) &&
            vb_graph_choose(scene, 0, VB_MIN(scene->graph.animations.count, 1), gltf->error);

@@ -1,14 +1,12 @@
 // KHR_lights_punctual.
 #include "import/json.h"
 #include "import/placement.h"
+#include "import/pointer.h"
 
 static void read_cone(const vb_gltf *gltf, const json_t *spot, vb_light *light) {
     light->outer_angle = (float)(VB_PI / 4);
     vb_json_floats(gltf, spot, "innerConeAngle", &light->inner_angle, 1);
     vb_json_floats(gltf, spot, "outerConeAngle", &light->outer_angle, 1);
-    // Exporters round these past their bounds.
-    light->outer_angle = fminf(light->outer_angle, (float)(VB_PI / 2));
-    light->inner_angle = fminf(fmaxf(light->inner_angle, 0), light->outer_angle);
 }
 
 static bool add_light(const vb_gltf *gltf, const json_t *json, const vb_node *node, vb_scene *scene) {
@@ -23,14 +21,18 @@ static bool add_light(const vb_gltf *gltf, const json_t *json, const vb_node *no
         read_cone(gltf, vb_json_object(gltf, json, "spot"), &light);
     if (!vb_json_require(gltf, json, "type"))
         return false;
-    vb_vec3 forward = vb_node_forward(&node->world);
-    vb_store3(light.position, vb_transform_column(&node->world, 3));
-    vb_store3(light.direction, forward);
-
-    bool lights_nothing = (light.type != VB_LIGHT_POINT && vb_length(forward) == 0) ||
-                          (light.type == VB_LIGHT_SPOT && light.outer_angle == 0);
-    if (lights_nothing)
+    const vb_vec3 forward = vb_node_forward(&node->world);
+    const bool has_no_aim = light.type != VB_LIGHT_POINT && vb_length(forward) == 0;
+    if ((has_no_aim || (light.type == VB_LIGHT_SPOT && light.outer_angle == 0)) &&
+        !scene->graph.nodes.items[node->rank].moves)
         return true;
+    vb_store3(light.position, vb_transform_column(&node->world, 3));
+    vb_store3(light.direction, has_no_aim ? ((vb_vec3){0, 0, -1}) : forward);
+    if (light.type == VB_LIGHT_SPOT && light.outer_angle >= 0)
+        vb_clamp_cone(&light);
+    const vb_pointer intensity = {VB_IN_LIGHTS, .json = json, .rest = "intensity"};
+    if ((has_no_aim || node->blinks) && vb_node_property(gltf, intensity, node->rank, &scene->graph) == VB_NONE)
+        return false;
     vb_carried carried = {.kind = VB_CARRIES_LIGHT, .index = vb_scene_add_light(scene, &light, gltf->error)};
     return carried.index == VB_NONE ? vb_gltf_blame(gltf, json) : vb_attach(gltf, node, carried, scene);
 }
@@ -40,7 +42,7 @@ bool vb_lights_add(const vb_gltf *gltf, const vb_hierarchy *hierarchy, vb_scene 
         const vb_node *node = &hierarchy->nodes[hierarchy->order[i]];
         const json_t *extension = vb_json_extension(gltf, node->json, "KHR_lights_punctual");
         const json_t *light = vb_json_follow(gltf, extension, "light", gltf->lights);
-        if (light && node->visible && !add_light(gltf, light, node, scene))
+        if (light && node->may_show && !add_light(gltf, light, node, scene))
             return false;
     }
     return vb_gltf_ok(gltf);

@@ -8,6 +8,7 @@ typedef struct vb_material_plan {
     vb_material material; // its textures hold the file's image indices
     uint32_t uv_sets[2];  // the TEXCOORD_n that its uv_set 0 and 1 stand for
     uint32_t scene_index;
+    uint32_t last_property; // in the scene's graph, counted from 1
 } vb_material_plan;
 
 typedef struct vb_image_plan {

@@ -69,13 +69,13 @@ static bool plan_node(mesh_planner *planner, vb_node *node, const json_t *mesh, 
 bool vb_meshes_plan(const vb_gltf *gltf, vb_hierarchy *hierarchy, vb_materials *materials, vb_meshes *meshes) {
     mesh_planner planner = {gltf, materials, meshes, 0};
     size_t count;
-    vb_node_use *uses = vb_find_uses(gltf, hierarchy, "mesh", gltf->meshes, &count);
+    vb_node_use *uses = vb_find_uses(gltf, hierarchy, NULL, "mesh", gltf->meshes, &count);
     bool ok = uses && vb_gltf_ok(gltf);
     uint32_t first = 0;
     for (size_t i = 0; ok && i < count; i++) {
         if (i > 0 && uses[i].target != uses[i - 1].target)
             first = (uint32_t)meshes->meshes.count;
-        if (uses[i].node->visible)
+        if (uses[i].node->may_show)
             ok = plan_node(&planner, uses[i].node, json_array_get(gltf->meshes, uses[i].target), first);
     }
     free(uses);

@@ -19,7 +19,7 @@ typedef struct vb_meshes {
     vb_scene_primitive *decoded; // one for each of those
 } vb_meshes;
 
-// Decides what to decode, marks the materials that it uses, and gives each visible node its scene_mesh.
+// Decides what to decode, marks the materials that it uses, and gives each node that may show its scene_mesh.
 bool vb_meshes_plan(const vb_gltf *gltf, vb_hierarchy *hierarchy, vb_materials *materials, vb_meshes *meshes);
 // Hands the decoded primitives to a scene that has the materials, and no meshes yet.
 bool vb_meshes_add(const vb_gltf *gltf, vb_meshes *meshes, const vb_materials *materials, vb_scene *scene);

@@ -49,17 +49,29 @@ static mixture mixture_at(const vb_channel *channel, double time) {
                                               : (mixture){{from, from + width}, {1 - t, t}, 2};
 }
 
+size_t vb_channel_value_count(const vb_channel *channel) {
+    return (size_t)channel->key_count * channel->width * (channel->interpolation == VB_CUBIC_SPLINE ? 3 : 1);
+}
+
+// NULL for weights, which are floats.
+static double *doubles_of(const vb_channel *channel, vb_graph *graph) {
+    if (channel->path == VB_MOVES_PROPERTY)
+        return graph->properties.items[channel->first].now;
+    vb_node_parts *parts = &graph->nodes.items[channel->node].parts;
+    return (double *[]){parts->translation, parts->rotation, parts->scale, NULL}[channel->path];
+}
+
 void vb_channel_play(const vb_channel *channel, double time, vb_graph *graph) {
-    vb_graph_node *node = &graph->nodes.items[channel->node];
-    double *parts[] = {node->parts.translation, node->parts.rotation, node->parts.scale};
+    double *doubles = doubles_of(channel, graph);
     mixture mix = mixture_at(channel, time);
     for (uint32_t i = 0; i < channel->width; i++) {
         double value = 0;
         for (int run = 0; run < mix.count; run++)
             value += mix.factors[run] * mix.runs[run][i];
-        if (channel->path == VB_MOVES_WEIGHTS)
-            graph->weights.items[node->first_weight + i].now = (float)value;
+        if (doubles)
+            doubles[i] = value;
         else
-            parts[channel->path][i] = value;
+            graph->weights.items[graph->nodes.items[channel->node].first_weight + channel->first + i].now =
+                (float)value;
     }
 }

@@ -5,13 +5,16 @@
 
 #include <string.h>
 
-vb_transform vb_transform_from_parts(const vb_node_parts *parts) {
-    const double *rotation = parts->rotation;
+void vb_normalize_rotation(double rotation[4]) {
     double length = sqrt(vb_dot(VB_VEC3(rotation), VB_VEC3(rotation)) + rotation[3] * rotation[3]);
-    double unit[4] = {0, 0, 0, 1};
-    for (int i = 0; i < 4 && length > 0; i++)
-        unit[i] = rotation[i] / length;
-    return vb_transform_compose(VB_VEC3(parts->translation), unit, VB_VEC3(parts->scale));
+    for (int i = 0; i < 4; i++)
+        rotation[i] = length > 0 ? rotation[i] / length : i == 3;
+}
+
+vb_transform vb_transform_from_parts(const vb_node_parts *parts) {
+    vb_node_parts unit = *parts;
+    vb_normalize_rotation(unit.rotation);
+    return vb_transform_compose(VB_VEC3(unit.translation), unit.rotation, VB_VEC3(unit.scale));
 }
 
 static void place_node(const vb_graph *graph, vb_graph_node *node) {
@@ -20,6 +23,9 @@ static void place_node(const vb_graph *graph, vb_graph_node *node) {
     node->world = node->parent == VB_NONE
                       ? node->local
                       : vb_transform_multiply(&graph->nodes.items[node->parent].world, &node->local);
+    if (node->blinks)
+        node->hidden =
+            vb_node_hides(graph, node) || (node->parent != VB_NONE && graph->nodes.items[node->parent].hidden);
 }
 
 // ---- Lights and cameras. One whose node has no direction stays as it was.
@@ -37,16 +43,20 @@ void vb_camera_follow(vb_camera *camera, const vb_transform *world, double dista
     vb_store3(camera->up, vb_normalize(vb_transform_column(world, 1)));
 }
 
-static void carry_camera(vb_camera *camera, const vb_transform *world) {
-    vb_camera moved = *camera;
+static void carry_camera(vb_scene *scene, uint32_t index, const vb_graph *graph, const vb_graph_node *node,
+                         const vb_transform *world) {
+    vb_camera *camera = &scene->cameras.items[index].camera, moved = *camera;
+    vb_drive_camera(scene, graph, node, &moved);
     vb_camera_frame frame;
     vb_camera_follow(&moved, world, vb_length(vb_sub(VB_VEC3(camera->target), VB_VEC3(camera->eye))));
     if (vb_camera_resolve(&moved, NULL, &frame, NULL))
         *camera = moved;
 }
 
-static void carry_light(vb_scene *scene, uint32_t index, const vb_transform *world) {
+static void carry_light(vb_scene *scene, uint32_t index, const vb_graph *graph, const vb_graph_node *node,
+                        const vb_transform *world) {
     vb_light light = scene->lights.items[index];
+    vb_drive_light(scene, graph, node, &light);
     vb_store3(light.position, vb_transform_column(world, 3));
     if (vb_length(vb_node_forward(world)) > 0)
         vb_store3(light.direction, vb_node_forward(world));
@@ -95,6 +105,14 @@ static vb_transform pose_joints(const vb_scene *scene, const vb_graph *graph, co
     return vb_transform_multiply(&carried->offset, &placement);
 }
 
+static bool show(vb_scene *scene, vb_instance instance, bool visible, vb_error *error) {
+    vb_instance_info info;
+    if (!vb_scene_get_instance(scene, instance, &info, error))
+        return false;
+    info.style.visible = visible;
+    return vb_scene_set_instance(scene, instance, &info.style, error);
+}
+
 static bool carry_instance(vb_scene *scene, const vb_graph *graph, const vb_carried *carried, vb_error *error) {
     const vb_graph_node *node = &graph->nodes.items[carried->node];
     const vb_scene_instance *instance = &scene->instances.items[carried->index];
@@ -108,21 +126,24 @@ static bool carry_instance(vb_scene *scene, const vb_graph *graph, const vb_carr
     vb_transform transform = carried->joint_count ? pose_joints(scene, graph, carried, pose)
                                                   : vb_transform_multiply(&node->world, &carried->offset);
     transform = vb_transform_multiply(&graph->root, &transform);
-    return vb_scene_repose(scene, (vb_instance){carried->index, carried->generation}, &transform, pose, error);
+    const vb_instance handle = {carried->index, carried->generation};
+    return vb_scene_repose(scene, handle, &transform, pose, error) &&
+           (!node->blinks || instance->style.visible != node->hidden || show(scene, handle, !node->hidden, error));
 }
 
 static bool carry(vb_scene *scene, const vb_graph *graph, const vb_carried *carried, vb_error *error) {
     if (carried->kind == VB_CARRIES_INSTANCE)
         return carry_instance(scene, graph, carried, error);
-    vb_transform world = vb_transform_multiply(&graph->root, &graph->nodes.items[carried->node].world);
+    const vb_graph_node *node = &graph->nodes.items[carried->node];
+    vb_transform world = vb_transform_multiply(&graph->root, &node->world);
     if (!vb_check_transform(&world, error))
         return false;
     bool is_light = carried->kind == VB_CARRIES_LIGHT;
     uint32_t index = vb_index_of(scene, is_light ? VB_KIND_LIGHT : VB_KIND_CAMERA, carried->index, NULL);
     if (index != VB_NONE && is_light)
-        carry_light(scene, index, &world);
+        carry_light(scene, index, graph, node, &world);
     else if (index != VB_NONE)
-        carry_camera(&scene->cameras.items[index].camera, &world);
+        carry_camera(scene, index, graph, node, &world);
     return true;
 }
 
@@ -135,7 +156,22 @@ bool vb_carry(vb_scene *scene, const vb_carried *carried, vb_error *error) {
 
 // ---- The whole graph
 
-static bool follow_moving_nodes(vb_scene *scene, vb_graph *graph, vb_error *error) {
+// The chosen animations' channels are one run of the graph's.
+static const vb_channel *chosen_channels(const vb_graph *graph, size_t *count) {
+    const vb_animation *animations = graph->animations.items;
+    *count = graph->first_chosen < graph->end_chosen
+                 ? animations[graph->end_chosen - 1].end_channel - animations[graph->first_chosen].first_channel
+                 : 0;
+    return *count ? &graph->channels.items[animations[graph->first_chosen].first_channel] : NULL;
+}
+
+// Brings the scene to the present values of what the chosen animations drive.
+static bool follow_channels(vb_scene *scene, vb_graph *graph, vb_error *error) {
+    size_t count;
+    const vb_channel *channels = chosen_channels(graph, &count);
+    for (size_t i = 0; i < count; i++)
+        if (channels[i].node == VB_NONE)
+            vb_drive_material(scene, graph, &graph->properties.items[channels[i].first]);
     for (size_t i = 0; i < graph->moving_nodes.count; i++)
         place_node(graph, &graph->nodes.items[graph->moving_nodes.items[i]]);
     for (size_t i = 0; i < graph->moving_carried.count; i++)
@@ -154,9 +190,11 @@ static bool is_moving(const vb_graph *graph, const vb_carried *carried) {
 static void list_moving(vb_graph *graph) {
     for (size_t i = 0; i < graph->nodes.count; i++)
         graph->nodes.items[i].moves = false;
-    for (size_t i = graph->first_chosen; i < graph->end_chosen; i++)
-        for (size_t j = graph->animations.items[i].first_channel; j < graph->animations.items[i].end_channel; j++)
-            graph->nodes.items[graph->channels.items[j].node].moves = true;
+    size_t count;
+    const vb_channel *channels = chosen_channels(graph, &count);
+    for (size_t i = 0; i < count; i++)
+        if (channels[i].node != VB_NONE)
+            graph->nodes.items[channels[i].node].moves = true;
     graph->moving_nodes.count = graph->moving_carried.count = 0;
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         vb_graph_node *node = &graph->nodes.items[i];
@@ -177,7 +215,9 @@ bool vb_graph_rest(vb_scene *scene, vb_graph *graph, vb_error *error) {
         graph->weights.items[i].now = graph->weights.items[i].rest;
     for (size_t i = 0; i < graph->nodes.count; i++)
         graph->nodes.items[i].parts = graph->nodes.items[i].rest;
-    return follow_moving_nodes(scene, graph, error);
+    for (size_t i = 0; i < graph->properties.count; i++)
+        memcpy(graph->properties.items[i].now, graph->properties.items[i].rest, sizeof graph->properties.items->now);
+    return follow_channels(scene, graph, error);
 }
 
 bool vb_graph_select(vb_scene *scene, vb_graph *graph, size_t first, size_t end, vb_error *error) {
@@ -214,7 +254,7 @@ bool vb_graph_play(vb_scene *scene, vb_graph *graph, double seconds, vb_error *e
         for (size_t channel = animation->first_channel; channel < animation->end_channel; channel++)
             vb_channel_play(&graph->channels.items[channel], time, graph);
     }
-    return follow_moving_nodes(scene, graph, error) || vb_fail_in(error, "the animation at %g seconds", seconds);
+    return follow_channels(scene, graph, error) || vb_fail_in(error, "the animation at %g seconds", seconds);
 }
 
 #define OWN_COPY(copy, array, error) \
@@ -231,7 +271,8 @@ bool vb_graph_copy(const vb_graph *graph, vb_graph *copy, vb_error *error) {
         return true;
     }
     bool has_nodes = OWN_COPY(copy, nodes, error), has_weights = OWN_COPY(copy, weights, error);
-    return OWN_COPY(copy, carried, error) && has_nodes && has_weights;
+    bool has_properties = OWN_COPY(copy, properties, error);
+    return OWN_COPY(copy, carried, error) && has_nodes && has_weights && has_properties;
 }
 
 static void free_shared(vb_graph *graph) {
@@ -243,6 +284,8 @@ static void free_shared(vb_graph *graph) {
     }
     for (size_t i = 0; i < graph->animations.count; i++)
         free(graph->animations.items[i].name);
+    for (size_t i = 0; i < graph->properties.count; i++)
+        free(graph->properties.items[i].pointer);
     free(graph->joints.items);
     free(graph->channels.items);
     free(graph->animations.items);
@@ -254,6 +297,7 @@ void vb_graph_free(vb_graph *graph) {
     if (!graph->is_copy || graph->animations.count) {
         free(graph->nodes.items);
         free(graph->weights.items);
+        free(graph->properties.items);
         free(graph->carried.items);
     }
     free(graph->moving_nodes.items);

@@ -5,6 +5,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "scene/property.h"
 
 #include <visbuf/animation.h>
 
@@ -13,7 +14,7 @@ typedef struct vb_node_parts {
     double translation[3], rotation[4], scale[3];
 } vb_node_parts;
 
-typedef struct vb_graph_node {
+struct vb_graph_node {
     uint32_t parent; // an earlier node, or VB_NONE
     uint32_t first_weight, weight_count;
     bool has_parts; // if not, `local` never changes
@@ -21,7 +22,9 @@ typedef struct vb_graph_node {
     vb_node_parts rest, parts;
     vb_transform local, world; // the latter is within the graph's root
     char *name;                // may be NULL
-} vb_graph_node;
+    uint32_t last_property;    // counted from 1, or 0 for none
+    bool blinks, hidden;       // its visibility, or an ancestor's, is animated; and is off now
+};
 
 typedef struct vb_morph_weight {
     float rest, now;
@@ -47,17 +50,19 @@ typedef enum vb_channel_path {
     VB_MOVES_TRANSLATION,
     VB_MOVES_ROTATION,
     VB_MOVES_SCALE,
-    VB_MOVES_WEIGHTS
+    VB_MOVES_WEIGHTS,
+    VB_MOVES_PROPERTY,
 } vb_channel_path;
 typedef enum vb_interpolation { VB_LINEAR, VB_STEP, VB_CUBIC_SPLINE } vb_interpolation;
 
 // Times never fall. A key has `width` values; in a spline, as many incoming tangents before them and outgoing after.
 typedef struct vb_channel {
-    uint32_t node;
+    uint32_t node; // VB_NONE for a material's property
     vb_channel_path path;
     vb_interpolation interpolation;
     uint32_t key_count, width;
     float *times, *values;
+    uint32_t first; // among the node's weights, or the graph's properties
 } vb_channel;
 
 typedef struct vb_animation {
@@ -66,9 +71,10 @@ typedef struct vb_animation {
     size_t first_channel, end_channel;
 } vb_animation;
 
-typedef struct vb_graph {
+struct vb_graph {
     VB_ARRAY(vb_graph_node) nodes;
     VB_ARRAY(vb_morph_weight) weights;
+    VB_ARRAY(vb_property) properties;
     VB_ARRAY(vb_joint) joints;
     VB_ARRAY(vb_carried) carried;
     VB_ARRAY(vb_channel) channels;
@@ -83,15 +89,18 @@ typedef struct vb_graph {
     double time;
     bool is_copy;
     uint32_t model; // the index of the model whose assets it animates, or VB_NONE for the scene's own
-} vb_graph;
+};
 
 // ---- channel.c
 
-// Sets the channel's part of its node to the value at that time.
+size_t vb_channel_value_count(const vb_channel *channel);
+// Sets the channel's property, or its part of its node, to the value at that time.
 void vb_channel_play(const vb_channel *channel, double time, vb_graph *graph);
 
 // ---- graph.c
 
+// One with no length becomes the identity.
+void vb_normalize_rotation(double rotation[4]);
 vb_transform vb_transform_from_parts(const vb_node_parts *parts);
 // The unit direction in which a light shines or a camera looks; zero if the node is scaled to nothing.
 vb_vec3 vb_node_forward(const vb_transform *world);

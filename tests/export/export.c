@@ -275,10 +275,65 @@ static void what_cannot_be_written_is_refused(void **state) {
     assert_false(vb_scene_export(scene, path, &error));
     assert_error(&error, VB_ERROR_UNSUPPORTED, "wind");
     vb_scene_destroy(scene);
+}
 
-    scene = load(corpus_file("khronos/BoxAnimated/glTF-Binary/BoxAnimated.glb"));
-    assert_false(vb_scene_export(scene, path, &error));
-    assert_error(&error, VB_ERROR_UNSUPPORTED, "animations");
+static void removed_things_are_left_out_and_the_rest_renumbered(void **state) {
+    (void)state;
+    vb_scene *scene = vb_scene_create(NULL);
+    vb_material material = vb_material_default();
+    const uint32_t image = distinct_texture(scene, 0).image, unused = vb_scene_add_material(scene, &material, NULL);
+    const uint32_t mesh =
+        vb_scene_add_mesh(scene, &(vb_mesh){NULL, &(vb_primitive){3, 1, positions, .material = unused}, 1}, NULL);
+    const uint32_t light = vb_scene_add_light(scene, &(vb_light){.type = VB_LIGHT_POINT}, NULL);
+    material.textures[VB_TEXTURE_NORMAL] = distinct_texture(scene, 1);
+    add_material(scene, &material);
+    assert_true(vb_scene_remove_mesh(scene, mesh, NULL) && vb_scene_remove_material(scene, unused, NULL) &&
+                vb_scene_remove_image(scene, image, NULL) && vb_scene_remove_light(scene, light, NULL));
+    vb_scene *loaded = round_trip(scene);
+    assert_true(loaded->draws.count == 1 && loaded->lights.count == 0);
+    assert_same_material(scene, vb_draw_material(scene, 0), loaded, vb_draw_material(loaded, 0));
+    vb_scene_destroy(loaded);
+    vb_scene_destroy(scene);
+}
+
+static void instances_keep_their_styles_and_stand_upright(void **state) {
+    (void)state;
+    vb_scene *scene = vb_scene_create(NULL);
+    vb_material gray = vb_material_default();
+    gray.base_color[0] = gray.base_color[1] = gray.base_color[2] = 0.5f;
+    const uint32_t other = vb_scene_add_material(scene, &gray, NULL);
+    add_triangle(scene, VB_NONE, NULL);
+    for (int i = 0; i < 4; i++) {
+        vb_instance instance;
+        vb_instance_style style = vb_instance_style_default();
+        style.visible = i > 0;
+        style.material = other;
+        style.color[0] = i < 2 ? 1 : 0.25f;
+        assert_true(vb_scene_add_instance(scene, &(vb_instance_desc){.mesh = 0}, &instance, NULL) &&
+                    vb_scene_set_instance(scene, instance, &style, NULL));
+    }
+    assert_true(vb_scene_set_up(scene, (const double[]){0, 0, 1}, NULL));
+    vb_scene *loaded = round_trip(scene);
+    assert_true(loaded->draws.count == 4 && loaded->meshes.count == 3);
+    const float reds[] = {1, 0.5f, 0.125f, 0.125f};
+    for (size_t draw = 0; draw < 4; draw++)
+        assert_true(vb_draw_material(loaded, draw)->base_color[0] == reds[draw]);
+    assert_near(world_vertex(loaded, 3, 2), (vb_vec3){0, 0.1, -1}, 1e-6);
+    vb_scene_destroy(loaded);
+    vb_scene_destroy(scene);
+}
+
+static void a_compressed_image_is_written_as_its_texels(void **state) {
+    (void)state;
+    vb_scene *scene = vb_scene_create(NULL);
+    vb_material material = vb_material_default();
+    vb_blocks red = {1, {{"\0\xF8\0\0\0\0\0\0", 8}}};
+    material.textures[VB_TEXTURE_BASE_COLOR].image =
+        vb_scene_add_image(scene, &(vb_image){2, 1, 4, VB_BC1, &red}, NULL);
+    add_material(scene, &material);
+    vb_scene *loaded = round_trip(scene);
+    assert_memory_equal(loaded->images.items[0].pixels, "\xFF\0\0\xFF\xFF\0\0\xFF", 8);
+    vb_scene_destroy(loaded);
     vb_scene_destroy(scene);
 }
 
@@ -295,6 +350,9 @@ int main(void) {
         cmocka_unit_test(shear_survives_and_removed_instances_are_left_out),
         cmocka_unit_test(what_gltf_forbids_is_put_another_way),
         cmocka_unit_test(poses_points_and_lines_survive),
+        cmocka_unit_test(removed_things_are_left_out_and_the_rest_renumbered),
+        cmocka_unit_test(instances_keep_their_styles_and_stand_upright),
+        cmocka_unit_test(a_compressed_image_is_written_as_its_texels),
         cmocka_unit_test(what_cannot_be_written_is_refused),
         cmocka_unit_test(a_refusal_is_explained_and_keeps_the_old_file),
     };

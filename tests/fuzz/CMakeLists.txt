@@ -23,7 +23,7 @@ function(visbuf_fuzzer name)
 endfunction()
 
 set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
-visbuf_fuzzer(gltf SEEDED_BY import_geometry import_nodes import_animations import_materials import_files import_invalid
+visbuf_fuzzer(gltf SEEDED_BY import_geometry import_nodes import_animations import_pointers import_materials import_files import_invalid
   import_damage LIBRARIES vb_import)
 visbuf_fuzzer(model SEEDED_BY assimp LIBRARIES vb_assimp)
 visbuf_fuzzer(image SEEDED_BY image_load image_exr image_bitmaps image_ktx2 LIBRARIES vb_image)

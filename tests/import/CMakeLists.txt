@@ -1,4 +1,4 @@
-foreach(topic geometry nodes animations materials files invalid damage)
+foreach(topic geometry nodes animations pointers materials files invalid damage)
   visbuf_test(import_${topic} LABEL cpu SOURCES ${topic}.c document.c LIBRARIES vb_import)
 endforeach()
 target_link_options(test_import_damage PRIVATE LINKER:--wrap=calloc,--wrap=realloc)

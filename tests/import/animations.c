@@ -124,10 +124,27 @@ static void children_lights_and_cameras_follow_and_nothing_else_changes(void **s
     assert_succeeds(vb_scene_set_time(doc->scene, 1, &doc->error), doc->error);
 }
 
+static void a_node_with_a_matrix_keeps_the_parts_that_are_not_animated(void **state) {
+    document *doc = *state;
+    uint64_t seed = 1;
+    slide(doc, "LINEAR");
+    for (int round = 0; round < 20; round++) {
+        vb_node_parts parts = {.translation = {9, 9, 9}};
+        for (int i = 0; i < 7; i++)
+            *(i < 4 ? &parts.rotation[i] : &parts.scale[i - 4]) = random_between(&seed, -2, 2);
+        const vb_transform t = vb_transform_from_parts(&parts);
+        set(doc, "nodes/0/matrix", "[%.9g, %.9g, %.9g, 0, %.9g, %.9g, %.9g, 0, %.9g, %.9g, %.9g, 0, 9, 9, 9, 1]",
+            t.m[0][0], t.m[1][0], t.m[2][0], t.m[0][1], t.m[1][1], t.m[2][1], t.m[0][2], t.m[1][2], t.m[2][2]);
+        load(doc);
+        assert_near(vertex_at(doc, 3), t.m[0][0], 6 + t.m[1][0], 8 + t.m[2][0]);
+        assert_near(world_vertex(doc->scene, 0, 2), t.m[0][1], 6 + t.m[1][1], 8 + t.m[2][1]);
+    }
+}
+
 static void a_channel_that_cannot_play_is_left_out_with_a_warning(void **state) {
     static const char *const faults[][3] = {
-        {"animations/0/channels/0/target", "{'path': 'pointer'}", "anything but"},
-        {"nodes/0/matrix", "[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]", "a matrix"},
+        {"animations/0/channels/0/target", "{'path': 'pointer'}", "cannot be animated"},
+        {"nodes/0/matrix", "[1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]", "cannot be animated"},
         {"animations/0/samplers/0/interpolation", "'CUBICSPLINE'", "wrongly counted"},
         {"animations/0/samplers/0/input", "3", "out of order"},
     };
@@ -153,6 +170,7 @@ int main(void) {
         document_test(weights_are_animated),
         document_test(animations_are_chosen_by_name_or_index),
         document_test(children_lights_and_cameras_follow_and_nothing_else_changes),
+        document_test(a_node_with_a_matrix_keeps_the_parts_that_are_not_animated),
         document_test(a_channel_that_cannot_play_is_left_out_with_a_warning),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
