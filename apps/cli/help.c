@@ -22,7 +22,8 @@ static void print_option(const vb_option *option) {
 static void print_command(const vb_command *command) {
     printf("Usage: visbuf %s %s\n\n%s.\n", command->name, command->usage, command->summary);
     const char *heading = NULL; // held back until the command has an option under it
-    for (const vb_option *option = vb_option_table; option->help; option++) {
+    vb_option_cursor cursor = {0};
+    for (const vb_option *option; (option = vb_cli_next_option(&cursor));) {
         if (!option->name)
             heading = option->help;
         if (!(option->commands & command->bit))

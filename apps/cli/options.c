@@ -1,6 +1,8 @@
-// These tables drive parsing, help and suggestions. An option that sets a field needs only its line here.
+// This table drives parsing, help and suggestions. An option that sets a field needs only its line here.
 #include "values.h"
 #include "views.h"
+
+#include <string.h>
 
 enum {
     RENDER = VB_CLI_RENDER,
@@ -13,9 +15,10 @@ enum {
 #define HEADING(text) {.help = (text)}
 #define SETS(field, kind) .parse = vb_cli_parse_##kind, .offset = offsetof(vb_options, field)
 #define SETS_WITHIN(field, kind, low, high) SETS(field, kind), .least = (low), .most = (high)
+// Stands for an option for each of the library's settings in that group.
+#define SETTINGS(which) {.commands = DRAW, SETS(settings, setting), .group = (which)}
 
-// A choice lists its words in the order of its enum.
-const vb_option vb_option_table[] = {
+static const vb_option table[] = {
     HEADING("Output"),
     {"--output", "IMAGE", "(-o) .png, .jpg or .npy; or .exr, which is linear and not tone-mapped", RENDER,
      SETS(output, text)},
@@ -68,16 +71,9 @@ const vb_option vb_option_table[] = {
 
     HEADING("Picture"),
     {"--size", "WxH", "in pixels [default: 1280x720]", DRAW, SETS(settings, size)},
-    {"--samples", "1|4", "samples a pixel [default: 4]", DRAW, SETS(settings.samples, listed_count)},
     {"--background", "env|transparent|#RRGGBB", "what shows behind the scene [default: env]", DRAW,
      SETS(settings, background)},
-    {"--tonemap", "neutral|aces|none", "the tone curve [default: neutral]", DRAW, SETS(settings.tonemap, choice)},
-    {"--exposure", "EV", "in stops [default: 0, or less for a scene whose own lights need it]", DRAW,
-     SETS_WITHIN(settings, exposure, -64, 64)},
-    {"--lod-error", "PIXELS", "simplify meshes by up to this much; 0 is exact", DRAW,
-     SETS_WITHIN(settings.lod_error, float, 0, 1000)},
-    {"--debug", "none|material|triangle|cluster|draw|instance|lod|raster|normals|quads|validate|rates|primaries",
-     "show this in place of the lit colour", DRAW, SETS(settings.debug, choice)},
+    SETTINGS(VB_GROUP_PICTURE),
 
     HEADING("Light"),
     {"--env", "FILE", "an equirectangular .hdr or .exr map [default: built-in daylight]", DRAW,
@@ -86,47 +82,13 @@ const vb_option vb_option_table[] = {
      SETS_WITHIN(environment.intensity, optional, 0, 1e9)},
     {"--env-rotation", "DEGREES", "turns the environment counter-clockwise about up [default: 0]", DRAW,
      SETS_WITHIN(environment.rotation, float, -360, 360)},
-    {"--shadows", "auto|on|off", "shadows from the sun and the lights [default: on]", DRAW,
-     SETS(settings.shadows, choice)},
-    {"--ambient-occlusion", "auto|on|off", "let the scene hide the environment from itself [default: on]", DRAW,
-     SETS(settings.ambient_occlusion, choice)},
+    SETTINGS(VB_GROUP_LIGHT),
 
     HEADING("Technique (the first choice is the default)"),
-    {"--path", "visibility|forward", "shade from a visibility buffer, or while rasterising", DRAW,
-     SETS(settings.path, choice)},
-    {"--lighting", "fused|deferred", "light each sample at once, or from a G-buffer", DRAW,
-     SETS(settings.lighting, choice)},
-    {"--raster", "auto|compute|hardware|hybrid", "what fills the visibility buffer", DRAW,
-     SETS(settings.raster, choice)},
-    {"--resolve", "auto|screen|lists|tiles", "how samples reach their shaders", DRAW, SETS(settings.resolve, choice)},
-    {"--derivatives", "pixel|quad", "quad gives both paths the same texture gradients", DRAW,
-     SETS(settings.derivatives, choice)},
-    {"--occlusion", "auto|on|off", "occlusion culling, which never changes the picture", DRAW,
-     SETS(settings.occlusion, choice)},
-    {"--async", "auto|0|1|2|3", "how much runs on a second queue, which never changes the picture", DRAW,
-     SETS(settings.async, choice)},
-    {"--forward-below-lod", "N", "shade a draw forward while it uses a LOD level below N [default: 0]", DRAW,
-     SETS_WITHIN(settings.forward_below_lod, count, 0, 255)},
+    SETTINGS(VB_GROUP_TECHNIQUE),
 
     HEADING("Shading rate (each trades exactness for time)"),
-    {"--shading-rate", "full|adaptive", "shade 2x2 pixels of a smooth surface with little detail once", DRAW,
-     SETS(settings.shading_rate, choice)},
-    {"--temporal-rate", "SHARE", "shade this share of the pixels each frame, and reproject the rest [default: 1]", DRAW,
-     SETS_WITHIN(settings.temporal_rate, float, 0.1, 1)},
-    {"--taa", NULL, "temporal antialiasing, for moving pictures at one sample", DRAW, SETS(settings.taa, flag)},
-    {"--rate-detail", "STEPS", "coarse where detail is under this many 8-bit steps [default: 6]", DRAW,
-     SETS_WITHIN(settings.rate_detail, float, 0, 1000)},
-    {"--rate-depth", "PIXELS", "and depths are within this many pixels' widths [default: 24]", DRAW,
-     SETS_WITHIN(settings.rate_depth, float, 0, 1000)},
-    {"--rate-angle", "DEGREES", "and triangles meet at under this angle [default: 20]", DRAW,
-     SETS_WITHIN(settings.rate_angle, float, 0, 89)},
-    {"--rate-motion", "SHARE", "allow this much more detail for each pixel of motion [default: 0]", DRAW,
-     SETS_WITHIN(settings.rate_motion, float, 0, 10)},
-    {"--coarse-material", "auto|on|off", "adaptive rate for materials", DRAW, SETS(settings.coarse_material, choice)},
-    {"--coarse-lighting", "auto|on|off", "for the sun and local lights", DRAW, SETS(settings.coarse_lighting, choice)},
-    {"--coarse-reflections", "auto|on|off", "for the environment's light", DRAW,
-     SETS(settings.coarse_reflections, choice)},
-    {"--coarse-shadows", "auto|on|off", "for the sun's shadow", DRAW, SETS(settings.coarse_shadows, choice)},
+    SETTINGS(VB_GROUP_RATE),
 
     HEADING("Scene"),
     {"--root", "FOLDER", "the scene may read files under this [default: its own folder]", LOAD, SETS(load.root, text)},
@@ -145,5 +107,37 @@ const vb_option vb_option_table[] = {
      SETS(device.cache_folder, cache)},
     {"--validate", NULL, "run Vulkan's validation layer, and fail if it finds a fault", DRAW,
      SETS(device.validate, flag)},
-    {0},
 };
+
+static void spell(vb_option_cursor *cursor, const vb_option *row, const vb_setting *setting) {
+    snprintf(cursor->name, sizeof cursor->name, "--%s", setting->name);
+    for (char *gap = cursor->name; (gap = strchr(gap, '_'));)
+        *gap = '-';
+    vb_setting_list_choices(setting, cursor->choices, sizeof cursor->choices);
+    const char *word = setting->choices ? setting->choices[(size_t)setting->initial] : NULL;
+    if (setting->kind == VB_SETTING_FLAG || (word && strcmp(word, "auto") == 0))
+        snprintf(cursor->help, sizeof cursor->help, "%s", setting->help);
+    else if (word)
+        snprintf(cursor->help, sizeof cursor->help, "%s [default: %s]", setting->help, word);
+    else
+        snprintf(cursor->help, sizeof cursor->help, "%s [default: %g]", setting->help, setting->initial);
+    cursor->option = *row;
+    cursor->option.name = cursor->name;
+    cursor->option.value = setting->kind == VB_SETTING_FLAG ? NULL : setting->unit ? setting->unit : cursor->choices;
+    cursor->option.help = cursor->help;
+}
+
+const vb_option *vb_cli_next_option(vb_option_cursor *cursor) {
+    for (; cursor->row < VB_CLI_COUNT(table); cursor->row++, cursor->setting = 0) {
+        const vb_option *row = &table[cursor->row];
+        if (row->parse != vb_cli_parse_setting)
+            return &table[cursor->row++];
+        for (const vb_setting *setting; (setting = vb_setting_at(cursor->setting++));) {
+            if (setting->group == row->group) {
+                spell(cursor, row, setting);
+                return &cursor->option;
+            }
+        }
+    }
+    return NULL;
+}

@@ -112,10 +112,20 @@ struct vb_option {
     unsigned commands;
     vb_value_parser *parse;
     size_t offset;
-    double least, most; // for numbers
+    double least, most;     // for numbers
+    vb_setting_group group; // for a row that stands for settings
 };
 
-extern const vb_option vb_option_table[]; // ends with a NULL `help`
+// Starts as zeros.
+typedef struct vb_option_cursor {
+    size_t row;
+    uint32_t setting;
+    vb_option option;
+    char name[64], choices[256], help[256];
+} vb_option_cursor;
+
+// Each heading and option in turn, and then NULL. It lasts until the cursor moves on.
+const vb_option *vb_cli_next_option(vb_option_cursor *cursor);
 
 // `words` follow the name of the program, and end with NULL. The arguments are moved to their front. Fails for bad
 // usage.

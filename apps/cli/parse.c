@@ -23,9 +23,10 @@ static bool find_command(const char *name, vb_options *options, vb_error *error)
     return vb_cli_fail(error, "there is no command \"%s\"%s", name, suggestion.text);
 }
 
-static const vb_option *find_option(const vb_command *command, const char *name, vb_error *error) {
+static const vb_option *find_option(const vb_command *command, const char *name, vb_option_cursor *cursor,
+                                    vb_error *error) {
     vb_suggestion suggestion = {.typed = name};
-    for (const vb_option *option = vb_option_table; option->help; option++) {
+    for (const vb_option *option; (option = vb_cli_next_option(cursor));) {
         if (!(option->commands & command->bit))
             continue;
         if (strcmp(option->name, strcmp(name, "-o") == 0 ? "--output" : name) == 0)
@@ -42,7 +43,8 @@ static int parse_option(char **words, vb_options *options, vb_error *error) {
     char name[64];
     const char *value = strchr(words[0], '=');
     snprintf(name, sizeof name, "%.*s", (int)strcspn(words[0], "="), words[0]);
-    const vb_option *option = find_option(options->command, name, error);
+    vb_option_cursor cursor = {0};
+    const vb_option *option = find_option(options->command, name, &cursor, error);
     if (!option)
         return 0;
     bool value_follows = option->value && !value;
@@ -50,6 +52,10 @@ static int parse_option(char **words, vb_options *options, vb_error *error) {
         return vb_cli_fail(error, "%s needs a value: %s", name, option->value);
     value = value_follows ? words[1] : value ? value + 1 : NULL;
     return option->parse(option, value, (char *)options + option->offset, error) ? 1 + value_follows : 0;
+}
+
+static uint32_t in_force(const vb_options *options, const char *setting) {
+    return (uint32_t)vb_settings_get(&options->settings, vb_setting_find(setting, NULL));
 }
 
 static bool parse_words(char **words, vb_options *options, vb_error *error) {
@@ -72,10 +78,9 @@ static bool parse_words(char **words, vb_options *options, vb_error *error) {
     }
     options->arguments[options->argument_count] = NULL;
     options->has_size = options->settings.width > 0;
-    if (!options->has_size) {
-        options->settings.width = 1280;
-        options->settings.height = 720;
-    }
+    options->settings.width = in_force(options, "width");
+    options->settings.height = in_force(options, "height");
+    options->settings.samples = in_force(options, "samples");
     return options->argument_count >= command->least_arguments ||
            vb_cli_fail(error, "too few arguments; the usage is: visbuf %s %s", command->name, command->usage);
 }
@@ -85,7 +90,6 @@ bool vb_cli_parse(char **words, vb_options *options, vb_error *error) {
         .camera.frame = VB_NONE,
         .load.callbacks = vb_cli_callbacks(),
         .device.callbacks = vb_cli_callbacks(),
-        .settings.samples = 4,
     };
     if (!*words)
         return vb_cli_fail(error, "give a command, as in: visbuf render demo:town -o town.png");

@@ -56,16 +56,6 @@ bool vb_cli_parse_text(const vb_option *option, const char *text, void *field, v
     return *text || vb_cli_fail(error, "%s takes %s, and it is empty", option->name, option->value);
 }
 
-bool vb_cli_parse_choice(const vb_option *option, const char *text, void *field, vb_error *error) {
-    return find_word(option, option->value, text, field, error);
-}
-
-bool vb_cli_parse_listed_count(const vb_option *option, const char *text, void *field, vb_error *error) {
-    unsigned index;
-    *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
-    return find_word(option, option->value, text, &index, error);
-}
-
 bool vb_cli_parse_count(const vb_option *option, const char *text, void *field, vb_error *error) {
     double number;
     if (!read_numbers(text, "", &number, 1) || !is_whole(number, option->least, option->most))
@@ -123,23 +113,29 @@ bool vb_cli_parse_size(const vb_option *option, const char *text, void *field, v
 
 bool vb_cli_parse_background(const vb_option *option, const char *text, void *field, vb_error *error) {
     vb_settings *settings = field;
-    const char *digits = text + (*text == '#'); // optional, since a shell takes a bare # for a comment
-    if (strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6) {
-        unsigned long color = strtoul(digits, NULL, 16);
-        for (int i = 0; i < 3; i++)
-            settings->background_color[i] = (uint8_t)(color >> (16 - 8 * i));
-        settings->background = VB_BACKGROUND_COLOR;
-        return true;
+    unsigned index = VB_BACKGROUND_COLOR;
+    if (!vb_settings_parse(settings, "background_color", text, NULL)) {
+        if (!find_word(option, option->value, text, &index, error))
+            return false;
+        if (index == VB_BACKGROUND_COLOR)
+            return vb_cli_fail(error, "%s takes a colour in hexadecimal, like #336699", option->name);
     }
-    return vb_cli_parse_choice(option, text, &settings->background, error) &&
-           (settings->background != VB_BACKGROUND_COLOR ||
-            vb_cli_fail(error, "%s takes a colour in hexadecimal, like #336699", option->name));
+    settings->background = index;
+    return true;
 }
 
-bool vb_cli_parse_exposure(const vb_option *option, const char *text, void *field, vb_error *error) {
-    vb_settings *settings = field;
-    settings->auto_exposure = VB_OFF;
-    return vb_cli_parse_float(option, text, &settings->exposure, error);
+bool vb_cli_parse_setting(const vb_option *option, const char *text, void *field, vb_error *error) {
+    if (!option->value)
+        return vb_cli_parse_flag(option, text, &(bool){0}, error) &&
+               vb_settings_parse(field, option->name, "on", error);
+    if (vb_settings_parse(field, option->name, text, error))
+        return true;
+    const vb_setting *setting = vb_setting_find(option->name, NULL);
+    vb_suggestion suggestion = {.typed = text};
+    for (uint32_t i = 0; i < setting->choice_count; i++)
+        if (setting->choices[i])
+            vb_cli_suggest(&suggestion, setting->choices[i]);
+    return vb_cli_fail(error, "%s%s", error->message, suggestion.text);
 }
 
 bool vb_cli_parse_shard(const vb_option *option, const char *text, void *field, vb_error *error) {

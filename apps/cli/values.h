@@ -10,21 +10,19 @@
 #define VB_CLI_LEAST_FOV 0.001
 #define VB_CLI_MOST_FOV 179
 
-vb_value_parser vb_cli_parse_flag;         // bool
-vb_value_parser vb_cli_parse_text;         // const char *
-vb_value_parser vb_cli_parse_choice;       // an enum: the word's place in the option's `value`
-vb_value_parser vb_cli_parse_listed_count; // uint32_t: one of the numbers in the option's `value`
-vb_value_parser vb_cli_parse_count;        // uint32_t, from `least` to `most`
-vb_value_parser vb_cli_parse_float;        // from `least` to `most`
-vb_value_parser vb_cli_parse_double;       // from `least` to `most`
-vb_value_parser vb_cli_parse_optional;     // vb_number_option, from `least` to `most`
-vb_value_parser vb_cli_parse_positive;     // double
-vb_value_parser vb_cli_parse_point;        // vb_point_option
-vb_value_parser vb_cli_parse_size;         // vb_settings
-vb_value_parser vb_cli_parse_background;   // vb_settings
-vb_value_parser vb_cli_parse_exposure;     // vb_settings; from `least` to `most`
-vb_value_parser vb_cli_parse_shard;        // uint32_t[2]
-vb_value_parser vb_cli_parse_cache;        // const char *
-vb_value_parser vb_cli_parse_aov;          // vb_aov_options
+vb_value_parser vb_cli_parse_flag;       // bool
+vb_value_parser vb_cli_parse_text;       // const char *
+vb_value_parser vb_cli_parse_count;      // uint32_t, from `least` to `most`
+vb_value_parser vb_cli_parse_float;      // from `least` to `most`
+vb_value_parser vb_cli_parse_double;     // from `least` to `most`
+vb_value_parser vb_cli_parse_optional;   // vb_number_option, from `least` to `most`
+vb_value_parser vb_cli_parse_positive;   // double
+vb_value_parser vb_cli_parse_point;      // vb_point_option
+vb_value_parser vb_cli_parse_size;       // vb_settings
+vb_value_parser vb_cli_parse_background; // vb_settings
+vb_value_parser vb_cli_parse_setting;    // vb_settings: the one that has the option's name
+vb_value_parser vb_cli_parse_shard;      // uint32_t[2]
+vb_value_parser vb_cli_parse_cache;      // const char *
+vb_value_parser vb_cli_parse_aov;        // vb_aov_options
 
 #endif

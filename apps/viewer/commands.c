@@ -13,8 +13,11 @@ bool vb_command_pool_create(vb_command_pool *pool, VkDevice device, vb_vulkan_qu
 }
 
 void vb_command_pool_destroy(vb_command_pool *pool) {
-    if (pool->handle)
-        vkDestroyCommandPool(pool->device, pool->handle, NULL);
+    if (!pool->handle)
+        return;
+    // Destroying the pool should be enough, but NVIDIA's driver then loses memory.
+    vkFreeCommandBuffers(pool->device, pool->handle, VB_VULKAN_MAX_BATCHES, pool->buffers);
+    vkDestroyCommandPool(pool->device, pool->handle, NULL);
 }
 
 bool vb_command_pool_recycle(vb_command_pool *pool, vb_error *error) {

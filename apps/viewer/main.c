@@ -25,7 +25,9 @@ static bool draw_picture(application *app, vb_error *error) {
     const vb_settings *settings = &viewer->stage.settings;
     bool asked = vb_viewer_has_request(viewer);
     if (viewer->changed)
-        app->pictures_due = settings->taa || settings->temporal_rate > 0 ? TEMPORAL_FRAMES : SETTLING_FRAMES;
+        app->pictures_due = settings->taa || (settings->temporal_rate > 0 && settings->temporal_rate < 1)
+                                ? TEMPORAL_FRAMES
+                                : SETTLING_FRAMES;
     viewer->changed = false;
     if (!app->pictures_due && !asked && !viewer->continuous && !viewer->playback.playing)
         return true;

@@ -1,107 +1,90 @@
-// The command line's table of options is also the list of switches, so a new option is live here with no more code.
+// A control for each of the library's settings, so a new one is live here with no more code.
 #include "interface.h"
 
-#include "cli/values.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { WORD_BYTES = 64 };
-
-#define SETTING(field, kind) .parse = vb_cli_parse_##kind, .offset = offsetof(vb_options, settings.field)
-
-// Settings that have no option.
-static const vb_option own_switches[] = {
-    {"--freeze-culling", NULL, "(F) culling and LOD keep this camera, while you look at what they chose",
-     SETTING(freeze_culling, flag)},
-    {"--time-passes", NULL, "(T) time each pass, which slows a frame a little", SETTING(time_passes, flag)},
-    {"--count-lanes", NULL, "add to the counts how full the shaders' subgroups are", SETTING(count_lanes, flag)},
-    {"--list-capacity", "N", "the entries that each work list starts with; 0 suits the scene",
-     SETTING(list_capacity, count), .most = 1 << 24},
-};
-
-static bool word_at(const char *words, uint32_t index, char word[WORD_BYTES]) {
-    for (; index && words; index--)
-        words = strchr(words, '|') ? strchr(words, '|') + 1 : NULL;
-    snprintf(word, WORD_BYTES, "%.*s", words ? (int)strcspn(words, "|") : 0, words ? words : "");
-    return words;
-}
-
-// The field holds a word's place among the words or, if `numbers`, the number that the word spells.
-static void show_choice(vb_ui_label label, const char *words, bool numbers, uint32_t *field) {
-    char word[WORD_BYTES];
-    if (numbers)
-        snprintf(word, sizeof word, "%u", *field);
-    else
-        word_at(words, *field, word);
-    if (!vb_ui_begin_list(label, word))
-        return;
-    for (uint32_t i = 0; word_at(words, i, word); i++) {
-        uint32_t value = numbers ? (uint32_t)strtoul(word, NULL, 10) : i;
-        if (vb_ui_item(word, value == *field))
-            *field = value;
-    }
+static bool show_choice(vb_ui_label label, const vb_setting *setting, double *value) {
+    if (!vb_ui_begin_list(label, setting->choices[(size_t)*value]))
+        return false;
+    double before = *value;
+    for (uint32_t i = 0; i < setting->choice_count; i++)
+        if (setting->choices[i] && vb_ui_item(setting->choices[i], i == before))
+            *value = i;
     vb_ui_end_list();
+    return *value != before;
 }
 
-// Zero stands for the default, which the help states.
-static void show_float(vb_ui_label label, const vb_option *option, float *field) {
-    const char *stated = strstr(option->help, "[default:");
-    double value = *field == 0 && stated ? strtod(stated + strlen("[default:"), NULL) : *field;
-    double step = fmin((option->most - option->least) / 200, fmax(0.02, fabs(value) / 200));
-    if (vb_ui_number(label, &value, option->least, option->most, step, "%.2f"))
-        *field = (float)value;
+static bool show_flag(vb_ui_label label, double *value) {
+    bool on = *value != 0, changed = vb_ui_check(label, &on);
+    *value = on;
+    return changed;
 }
 
-static void show_count(vb_ui_label label, const vb_option *option, uint32_t *field) {
-    double value = *field;
-    if (vb_ui_number(label, &value, option->least, option->most, fmax(0.05, value / 200), "%.0f"))
-        *field = (uint32_t)value;
+static bool show_color(vb_ui_label label, double *value) {
+    uint32_t packed = (uint32_t)*value;
+    uint8_t rgb[3] = {(uint8_t)(packed >> 16), (uint8_t)(packed >> 8), (uint8_t)packed};
+    bool changed = vb_ui_color(label, rgb);
+    *value = rgb[0] << 16 | rgb[1] << 8 | rgb[2];
+    return changed;
 }
 
-static void show_background(vb_ui_label label, vb_settings *settings) {
-    show_choice(label, "env|transparent|colour", false, &settings->background);
-    if (settings->background == VB_BACKGROUND_COLOR)
-        vb_ui_color((vb_ui_label){.name = "colour"}, settings->background_color);
+static bool show_value(vb_ui_label label, const vb_setting *setting, double *value) {
+    double least = setting->least, most = setting->most, share = fabs(*value) / 200;
+    switch (setting->kind) {
+    case VB_SETTING_FLAG:
+        return show_flag(label, value);
+    case VB_SETTING_COLOR:
+        return show_color(label, value);
+    case VB_SETTING_NUMBER:
+        return vb_ui_number(label, value, least, most, fmin((most - least) / 200, fmax(0.02, share)), "%.2f");
+    case VB_SETTING_WHOLE: {
+        bool changed = vb_ui_number(label, value, least, most, fmax(0.05, share), "%.0f");
+        *value = round(*value);
+        return changed;
+    }
+    default:
+        return show_choice(label, setting, value);
+    }
 }
 
-static void show_exposure(vb_ui_label label, const vb_option *option, vb_viewer *viewer) {
+static bool is_called(const vb_setting *setting, const char *name) {
+    return strcmp(setting->name, name) == 0;
+}
+
+// While the exposure is automatic, its control shows what the scene gets.
+static double show_auto_exposure(vb_viewer *viewer) {
     vb_settings *settings = &viewer->settings;
-    double stops = settings->auto_exposure == VB_OFF ? settings->exposure : vb_scene_exposure(viewer->stage.scene);
-    if (!vb_ui_number(label, &stops, option->least, option->most, 0.02, "%.2f"))
+    bool automatic = settings->auto_exposure != VB_OFF;
+    double stops = automatic ? vb_scene_exposure(viewer->stage.scene) : settings->exposure;
+    if (vb_ui_check((vb_ui_label){"auto exposure", "stop down for lamps that would burn the picture out"},
+                    &automatic)) {
+        settings->auto_exposure = automatic ? VB_AUTO : VB_OFF;
+        settings->exposure = automatic ? 0 : (float)stops;
+    }
+    return stops;
+}
+
+static void show_setting(vb_viewer *viewer, const vb_setting *setting) {
+    if (is_called(setting, "background_color") && viewer->settings.background != VB_BACKGROUND_COLOR)
         return;
-    settings->exposure = (float)stops;
-    settings->auto_exposure = VB_OFF;
+    char name[64];
+    snprintf(name, sizeof name, "%s", setting->name);
+    for (char *gap = name; (gap = strchr(gap, '_'));)
+        *gap = ' ';
+    double value =
+        is_called(setting, "exposure") ? show_auto_exposure(viewer) : vb_settings_get(&viewer->settings, setting);
+    vb_error error;
+    if (show_value((vb_ui_label){name, setting->help}, setting, &value) &&
+        !vb_settings_set(&viewer->settings, setting, value, &error))
+        vb_viewer_complain(viewer, &error);
 }
 
-static bool is_switch(const vb_option *option) {
-    return (option->commands & VB_CLI_VIEW) && option->parse != vb_cli_parse_size &&
-           option->offset - offsetof(vb_options, settings) < sizeof(vb_settings);
-}
-
-static void show_switch(const vb_option *option, vb_viewer *viewer) {
-    vb_settings *settings = &viewer->settings;
-    char name[WORD_BYTES];
-    snprintf(name, sizeof name, "%s", option->name + strlen("--"));
-    for (char *dash = name; (dash = strchr(dash, '-'));)
-        *dash = ' ';
-    vb_ui_label label = {name, option->help};
-    void *field = (char *)settings + (option->offset - offsetof(vb_options, settings));
-    if (option->parse == vb_cli_parse_choice || option->parse == vb_cli_parse_listed_count)
-        show_choice(label, option->value, option->parse == vb_cli_parse_listed_count, field);
-    else if (option->parse == vb_cli_parse_float)
-        show_float(label, option, field);
-    else if (option->parse == vb_cli_parse_count)
-        show_count(label, option, field);
-    else if (option->parse == vb_cli_parse_flag)
-        vb_ui_check(label, field);
-    else if (option->parse == vb_cli_parse_background)
-        show_background(label, settings);
-    else if (option->parse == vb_cli_parse_exposure)
-        show_exposure(label, option, viewer);
-    else
-        vb_ui_fact(name, "command line only");
+static void show_group(vb_viewer *viewer, vb_setting_group group) {
+    const vb_setting *setting;
+    for (uint32_t i = 0; (setting = vb_setting_at(i)); i++)
+        if (setting->group == group)
+            show_setting(viewer, setting);
 }
 
 static void show_environment(vb_viewer *viewer) {
@@ -122,34 +105,28 @@ static void show_environment(vb_viewer *viewer) {
 }
 
 static void show_inspection(vb_viewer *viewer) {
-    if (!vb_ui_section("Inspect", true))
-        return;
     bool difference = viewer->settings.debug == VB_DEBUG_VALIDATE;
     if (vb_ui_check((vb_ui_label){"difference", "(V) mark where the picture is not that of a forward frame"},
                     &difference))
         vb_viewer_show(viewer, difference ? VB_DEBUG_VALIDATE : VB_DEBUG_NONE);
-    for (size_t i = 0; i < VB_CLI_COUNT(own_switches); i++)
-        show_switch(&own_switches[i], viewer);
+    show_group(viewer, VB_GROUP_INSPECTION);
     vb_ui_check((vb_ui_label){"keep drawing", "draw even when nothing changes, for steady timings"},
                 &viewer->continuous);
 }
 
 void vb_switches_show(vb_viewer *viewer) {
-    show_inspection(viewer);
-    char heading[WORD_BYTES] = ""; // held back until there is a switch under it
-    bool unfolded = false;
-    for (const vb_option *option = vb_option_table; option->help; option++) {
-        if (!option->name)
-            snprintf(heading, sizeof heading, "%.*s", (int)strcspn(option->help, "("), option->help);
-        bool is_environment = option->offset == offsetof(vb_options, environment.file);
-        if (!is_switch(option) && !is_environment)
-            continue;
-        if (*heading)
-            unfolded = vb_ui_section(heading, true);
-        *heading = '\0';
-        if (unfolded && is_environment)
-            show_environment(viewer);
-        else if (unfolded)
-            show_switch(option, viewer);
+    if (vb_ui_section("Inspect", true))
+        show_inspection(viewer);
+    if (vb_ui_section("Picture", true)) {
+        show_group(viewer, VB_GROUP_PICTURE);
+        show_group(viewer, VB_GROUP_BACKGROUND);
     }
+    if (vb_ui_section("Light", true)) {
+        show_environment(viewer);
+        show_group(viewer, VB_GROUP_LIGHT);
+    }
+    if (vb_ui_section("Technique", true))
+        show_group(viewer, VB_GROUP_TECHNIQUE);
+    if (vb_ui_section("Shading rate", true))
+        show_group(viewer, VB_GROUP_RATE);
 }

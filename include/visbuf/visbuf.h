@@ -9,6 +9,7 @@
 #include "model.h"
 #include "render.h"
 #include "scene.h"
+#include "settings.h"
 #include "shader.h"
 
 #endif

@@ -55,15 +55,6 @@ static const field fields[] = {
     MATRIX(vb_camera_matrices, camera_to_world), MATRIX(vb_camera_matrices, projection),
     SCALAR(vb_camera_matrices, near_plane), SCALAR(vb_camera_matrices, far_plane),
 
-    SCALAR(vb_settings, width), SCALAR(vb_settings, height), SCALAR(vb_settings, samples), SCALAR(vb_settings, views),
-    SCALAR(vb_settings, outputs), SCALAR(vb_settings, path), SCALAR(vb_settings, lighting), SCALAR(vb_settings, raster),
-    SCALAR(vb_settings, occlusion), SCALAR(vb_settings, lod_error), SCALAR(vb_settings, shadows),
-    SCALAR(vb_settings, ambient_occlusion), SCALAR(vb_settings, tonemap), SCALAR(vb_settings, exposure),
-    SCALAR(vb_settings, background), VECTOR(vb_settings, background_color),
-    SCALAR(vb_settings, shading_rate), SCALAR(vb_settings, temporal_rate), SCALAR(vb_settings, taa),
-    SCALAR(vb_settings, rate_detail), SCALAR(vb_settings, rate_depth), SCALAR(vb_settings, rate_angle),
-    SCALAR(vb_settings, rate_motion), SCALAR(vb_settings, auto_exposure),
-
     VECTOR(vb_material, base_color), SCALAR(vb_material, metallic), SCALAR(vb_material, roughness),
     VECTOR(vb_material, emissive), SCALAR(vb_material, normal_scale), SCALAR(vb_material, occlusion_strength),
     SCALAR(vb_material, alpha_mode), SCALAR(vb_material, alpha_cutoff), SCALAR(vb_material, two_sided),
@@ -119,19 +110,10 @@ static const field fields[] = {
 };
 
 static const constant constants[] = {
-    NAMED(VB_NONE), NAMED(VB_FRONT_FACE), NAMED(VB_AUTO), NAMED(VB_ON), NAMED(VB_OFF), NAMED(VB_UINT8),
+    NAMED(VB_NONE), NAMED(VB_FRONT_FACE), NAMED(VB_UINT8),
     NAMED(VB_FLOAT32), NAMED(VB_UINT32), NAMED(VB_TRIANGLES), NAMED(VB_LINES), NAMED(VB_POINTS),
     NAMED(VB_ERROR_ARGUMENT), NAMED(VB_ERROR_IO), NAMED(VB_ERROR_MEMORY),
     NAMED(VB_LOG_INFO), NAMED(VB_LOG_WARNING), NAMED(VB_LOG_ERROR),
-    NAMED(VB_OUTPUT_COLOR), NAMED(VB_OUTPUT_LINEAR), NAMED(VB_OUTPUT_DEPTH), NAMED(VB_OUTPUT_IDS),
-    NAMED(VB_OUTPUT_BARYCENTRICS), NAMED(VB_OUTPUT_NORMAL), NAMED(VB_OUTPUT_ALBEDO), NAMED(VB_OUTPUT_MATERIAL),
-    NAMED(VB_OUTPUT_EMISSIVE), NAMED(VB_OUTPUT_VELOCITY),
-    NAMED(VB_PATH_VISIBILITY), NAMED(VB_PATH_FORWARD),
-    NAMED(VB_LIGHTING_FUSED), NAMED(VB_LIGHTING_DEFERRED),
-    NAMED(VB_RASTER_AUTO), NAMED(VB_RASTER_COMPUTE), NAMED(VB_RASTER_HARDWARE), NAMED(VB_RASTER_HYBRID),
-    NAMED(VB_SHADING_RATE_FULL), NAMED(VB_SHADING_RATE_ADAPTIVE),
-    NAMED(VB_TONEMAP_NEUTRAL), NAMED(VB_TONEMAP_ACES), NAMED(VB_TONEMAP_NONE),
-    NAMED(VB_BACKGROUND_ENVIRONMENT), NAMED(VB_BACKGROUND_TRANSPARENT), NAMED(VB_BACKGROUND_COLOR),
     NAMED(VB_ALPHA_OPAQUE), NAMED(VB_ALPHA_MASK), NAMED(VB_ALPHA_BLEND), NAMED(VB_ALPHA_DITHER),
     NAMED(VB_TEXTURE_BASE_COLOR), NAMED(VB_TEXTURE_METALLIC_ROUGHNESS), NAMED(VB_TEXTURE_NORMAL),
     NAMED(VB_TEXTURE_OCCLUSION), NAMED(VB_TEXTURE_EMISSIVE), NAMED(VB_TEXTURE_SPECULAR),

@@ -1,6 +1,8 @@
 // A handle holds on to the arguments that made it, so a renderer keeps its device and scene, and a batch its renderer.
 #include "glue.h"
 
+#include <string.h>
+
 static void destroy_device(void *device) {
     vb_device_destroy(device);
 }
@@ -31,19 +33,88 @@ static PyObject *device_name(PyObject *Py_UNUSED(module), PyObject *arguments) {
                                                                     : NULL;
 }
 
+// Takes `item`. False, with an exception set, if that is NULL or cannot be added.
+static bool append(PyObject *list, PyObject *item) {
+    bool ok = list && item && PyList_Append(list, item) == 0;
+    Py_XDECREF(item);
+    return ok;
+}
+
+static PyObject *list_choices(const vb_setting *setting) {
+    PyObject *list = PyList_New(0);
+    for (uint32_t i = 0; list && i < setting->choice_count; i++)
+        if (!append(list, Py_BuildValue("z", setting->choices[i])))
+            Py_CLEAR(list);
+    return list;
+}
+
+// [(name, kind, choices)]
+static PyObject *list_settings(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    static const char *const kinds[] = {
+        [VB_SETTING_FLAG] = "flag",  [VB_SETTING_SWITCH] = "switch", [VB_SETTING_CHOICE] = "choice",
+        [VB_SETTING_BITS] = "bits",  [VB_SETTING_WHOLE] = "whole",   [VB_SETTING_NUMBER] = "number",
+        [VB_SETTING_COLOR] = "color"};
+    PyObject *list = PyList_New(0);
+    const vb_setting *setting;
+    for (uint32_t i = 0; list && (setting = vb_setting_at(i)); i++)
+        if (!append(list, Py_BuildValue("ssN", setting->name, kinds[setting->kind], list_choices(setting))))
+            Py_CLEAR(list);
+    return list;
+}
+
+// The bytes of a vb_settings, from a tuple of (name, number).
+static PyObject *pack_settings(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *pairs;
+    if (!PyArg_ParseTuple(arguments, "O!", &PyTuple_Type, &pairs))
+        return NULL;
+    vb_settings settings = {0};
+    vb_error error;
+    for (Py_ssize_t i = 0; i < PyTuple_Size(pairs); i++) {
+        const char *name;
+        double value;
+        if (!PyArg_ParseTuple(PyTuple_GetItem(pairs, i), "sd", &name, &value))
+            return NULL;
+        const vb_setting *setting = vb_setting_find(name, &error);
+        if (!setting || !vb_settings_set(&settings, setting, value, &error))
+            return vb_py_raise(&error);
+    }
+    if (!settings.views)
+        settings.views = vb_batch_views(&settings, UINT32_MAX);
+    return PyBytes_FromStringAndSize((const char *)&settings, sizeof settings);
+}
+
 static PyObject *renderer_create(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_device *device;
     vb_scene *scene;
     vb_span given;
     if (!PyArg_ParseTuple(arguments, "O&O&O&", vb_py_handle, &device, vb_py_handle, &scene, vb_py_span, &given))
         return NULL;
-    vb_settings *settings = given.data;
-    if (!settings->views)
-        settings->views = vb_batch_views(settings, UINT32_MAX);
+    vb_settings settings;
+    memcpy(&settings, given.data, sizeof settings);
     vb_error error;
     vb_renderer *renderer;
-    VB_PY_UNLOCKED(renderer = vb_renderer_create(device, scene, settings, &error));
+    VB_PY_UNLOCKED(renderer = vb_renderer_create(device, scene, &settings, &error));
     return vb_py_own(renderer, destroy_renderer, arguments, &error);
+}
+
+static PyObject *describe_stats(const vb_stat_list *list) {
+    PyObject *values = PyDict_New();
+    for (uint32_t i = 0; values && i < list->count; i++) {
+        PyObject *value = PyFloat_FromDouble(list->items[i].value);
+        if (!value || PyDict_SetItemString(values, list->items[i].name, value) != 0)
+            Py_CLEAR(values);
+        Py_XDECREF(value);
+    }
+    return values;
+}
+
+static PyObject *renderer_stats(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_renderer *renderer;
+    if (!PyArg_ParseTuple(arguments, "O&", vb_py_handle, &renderer))
+        return NULL;
+    const vb_stats *stats = vb_renderer_stats(renderer);
+    return Py_BuildValue("{sNsNsNsN}", "spans", describe_stats(&stats->spans), "passes", describe_stats(&stats->passes),
+                         "counts", describe_stats(&stats->counts), "memory", describe_stats(&stats->memory));
 }
 
 // (address, channels, type) of the frame's first view.
@@ -95,8 +166,15 @@ static PyObject *image_save(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_renderer_functions[] = {
-    VB_PY_FUNCTION(device_create),   VB_PY_FUNCTION(device_name),
-    VB_PY_FUNCTION(renderer_create), VB_PY_FUNCTION(renderer_output),
-    VB_PY_FUNCTION(batch_create),    VB_PY_FUNCTION(batch_next),
-    VB_PY_FUNCTION(image_save),      {0},
+    VB_PY_FUNCTION(device_create),
+    VB_PY_FUNCTION(device_name),
+    VB_PY_FUNCTION(renderer_create),
+    VB_PY_FUNCTION(renderer_output),
+    VB_PY_FUNCTION(batch_create),
+    VB_PY_FUNCTION(batch_next),
+    VB_PY_FUNCTION(list_settings),
+    VB_PY_FUNCTION(pack_settings),
+    VB_PY_FUNCTION(renderer_stats),
+    VB_PY_FUNCTION(image_save),
+    {0},
 };

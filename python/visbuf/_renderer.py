@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,21 +14,14 @@ from . import _core
 from ._cameras import Cameras, as_cameras
 from ._copying import Copier, checked_target
 from ._images import CHANNEL_TYPES, image
-from ._native import CONSTANTS, Path, choice, fill, path, struct
+from ._native import Path, path
 from ._reports import Error
 from ._scene import Scene
+from ._settings import Settings, output_number, pack
 
 Output: TypeAlias = Literal[
     "color", "linear", "depth", "ids", "labels", "barycentrics", "normal", "albedo", "material", "emissive", "velocity"
 ]
-Background: TypeAlias = Literal["environment", "transparent"]
-Tonemap: TypeAlias = Literal["neutral", "aces", "none"]
-Shading: TypeAlias = Literal["visibility", "forward"]
-Lighting: TypeAlias = Literal["fused", "deferred"]
-Raster: TypeAlias = Literal["auto", "compute", "hardware", "hybrid"]
-ShadingRate: TypeAlias = Literal["full", "adaptive"]
-
-_SETTINGS = struct("vb_settings")
 
 
 class Device:
@@ -72,10 +65,6 @@ class _Pixels:
         }
 
 
-def _switch(on: bool | None) -> int:
-    return CONSTANTS["VB_AUTO" if on is None else "VB_ON" if on else "VB_OFF"]
-
-
 class Renderer:
     """Draws a scene, which may change between calls. `size` is (width, height)."""
 
@@ -86,69 +75,31 @@ class Renderer:
         outputs: Output | Iterable[Output] = "color",
         *,
         device: Device | None = None,
-        samples: Literal[1, 4] = 4,
-        views: int | None = None,
-        background: Background | tuple[int, int, int] = "environment",
-        tonemap: Tonemap = "neutral",
-        exposure: float | None = None,
-        shadows: bool | None = None,
-        ambient_occlusion: bool | None = None,
-        lod_error: float = 0,
-        occlusion: bool | None = None,
-        path: Shading = "visibility",
-        lighting: Lighting = "fused",
-        raster: Raster = "auto",
-        shading_rate: ShadingRate = "full",
-        temporal_rate: float = 1,
-        taa: bool = False,
-        rate_detail: float | None = None,
-        rate_depth: float | None = None,
-        rate_angle: float | None = None,
-        rate_motion: float | None = None,
+        **settings: Unpack[Settings],
     ) -> None:
         names: Iterable[Output] = [outputs] if isinstance(outputs, str) else outputs
-        self._outputs = {name: choice("OUTPUT", "ids" if name == "labels" else name, Output) for name in names}
+        self._outputs = {name: output_number(name) for name in names}
         if not self._outputs or len(size) != 2 or min(size) < 1:
             raise ValueError("a renderer needs an output, and a size of (width, height) with both above 0")
-        plain = not isinstance(background, str)
-        settings = fill(
-            np.zeros((), _SETTINGS),
-            width=size[0],
-            height=size[1],
-            outputs=sum(1 << output for output in set(self._outputs.values())),
-            samples=samples,
-            views=views,
-            background=CONSTANTS["VB_BACKGROUND_COLOR"] if plain else choice("BACKGROUND", str(background), Background),
-            background_color=background if plain else None,
-            tonemap=choice("TONEMAP", tonemap, Tonemap),
-            exposure=exposure,
-            auto_exposure=_switch(None if exposure is None else False),
-            shadows=_switch(shadows),
-            ambient_occlusion=_switch(ambient_occlusion),
-            lod_error=lod_error,
-            occlusion=_switch(occlusion),
-            path=choice("PATH", path, Shading),
-            lighting=choice("LIGHTING", lighting, Lighting),
-            raster=choice("RASTER", raster, Raster),
-            shading_rate=choice("SHADING_RATE", shading_rate, ShadingRate),
-            temporal_rate=temporal_rate,
-            taa=taa,
-            rate_detail=rate_detail,
-            rate_depth=rate_depth,
-            rate_angle=rate_angle,
-            rate_motion=rate_motion,
-        )
+        packed = pack(size, self._outputs.values(), settings)
         self._scene, self._device = scene, device or Device()
         self._rows_and_columns = int(size[1]), int(size[0])
         self._batch: _core.Handle | None = None
         self._turn = 0  # counts the runs of batches; only the last may go on
         self._device._check_process()
         with self._scene._lock, self._device._lock:
-            self._handle = _core.renderer_create(self._device._handle, scene._handle, settings)
+            self._handle = _core.renderer_create(self._device._handle, scene._handle, packed)
 
     @property
     def device(self) -> Device:
         return self._device
+
+    @property
+    def stats(self) -> dict[str, dict[str, float]]:
+        """The last frame's `spans` and `passes` in milliseconds, its `counts`, and `memory` in bytes."""
+        self._device._check_process()
+        with self._device._lock:
+            return _core.renderer_stats(self._handle)
 
     def render(
         self,

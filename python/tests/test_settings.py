@@ -1,0 +1,70 @@
+import typing
+
+import numpy as np
+import pytest
+
+import visbuf
+from visbuf import _settings
+
+PLAIN = {"samples": 1, "shadows": False, "ambient_occlusion": False}
+
+
+@pytest.fixture
+def scene():
+    scene = visbuf.Scene()
+    scene.add_instance(scene.add_mesh([(-1, -1, 0), (1, -1, 0), (0, 1, 0)], [[0, 1, 2]]))
+    return scene
+
+
+def words_of(hint):
+    if typing.get_origin(hint) is typing.Literal:
+        return [str(word) for word in typing.get_args(hint)]
+    return [word for part in typing.get_args(hint) for word in words_of(part)]
+
+
+def test_the_types_agree_with_the_library():
+    hints = typing.get_type_hints(_settings.Settings)
+    assert list(hints) == list(_settings.KEYWORDS)
+    for keyword, hint in hints.items():
+        offered = [word for word in _settings.choices(_settings.KEYWORDS[keyword]) if word != "color"]
+        assert words_of(hint) == offered or (not words_of(hint) and "on" in offered), keyword
+    assert sorted(words_of(visbuf.Output)) == sorted([*_settings.choices("outputs"), "labels"])
+
+
+def test_each_way_to_say_a_value_packs_the_same():
+    def pack(**keywords):
+        return _settings.pack((8, 8), [0], keywords)
+
+    assert pack() == pack(exposure=None, shadows=None, raster="auto", taa=False, async_="auto")
+    assert pack(shadows=False) == pack(shadows=np.False_) == pack(shadows="off") != pack(shadows=True)
+    assert pack(async_=0) == pack(async_="0") != pack()
+    assert pack(samples=np.int64(1)) == pack(samples=1) != pack(samples=4)
+    assert pack(exposure=0) != pack()
+
+
+@pytest.mark.parametrize(
+    ("kind", "words", "keywords"),
+    [
+        (TypeError, "unexpected keyword argument 'shadow'", {"shadow": True}),
+        (TypeError, "unexpected keyword argument 'keep_on_device'", {"keep_on_device": True}),
+        (ValueError, "'gpu' is not one of auto, compute, hardware, hybrid", {"raster": "gpu"}),
+        (ValueError, "'color' is not one of environment, transparent", {"background": "color"}),
+        (ValueError, "samples must be 1 or 4, not 2", {"samples": 2}),
+        (ValueError, "views takes integers", {"views": -1}),
+        (ValueError, "from -64 to 64 stops", {"exposure": float("nan")}),
+        (ValueError, "LOD error", {"lod_error": -1}),
+        (visbuf.Error, "past the limit of 2048", {"views": 2049}),
+        (visbuf.Error, "past the limit of 64000", {"size": (64001, 1)}),
+    ],
+)
+def test_a_bad_setting_is_explained(scene, kind, words, keywords):
+    with pytest.raises(kind, match=words):
+        visbuf.Renderer(scene, **keywords)
+
+
+def test_settings_reach_the_picture_and_the_statistics(scene):
+    renderer = visbuf.Renderer(scene, (16, 16), background=(10, 20, 30), time_passes=True, **PLAIN)
+    assert renderer.render()["color"][0, 0].tolist() == [10, 20, 30, 255]
+    stats = renderer.stats
+    assert stats["counts"]["triangles"] == 1
+    assert all(stats[part] for part in ("spans", "passes", "memory"))

@@ -1,0 +1,110 @@
+"""A renderer's keywords, as values for the library's table of settings."""
+
+import keyword
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import numpy as np
+
+from . import _core
+from ._native import unsigned
+
+Switch: TypeAlias = bool | None
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of `Renderer`, for type checkers. What is accepted is up to the library."""
+
+    views: int | None
+    background: Literal["environment", "transparent"] | tuple[int, int, int]
+    samples: Literal[1, 4]
+    tonemap: Literal["neutral", "aces", "none"]
+    exposure: float | None
+    lod_error: float
+    debug: Literal[
+        "none", "material", "triangle", "cluster", "draw", "instance", "lod", "raster", "normals", "quads", "validate",
+        "rates", "primaries",
+    ]  # fmt: skip
+    shadows: Switch
+    ambient_occlusion: Switch
+    path: Literal["visibility", "forward"]
+    lighting: Literal["fused", "deferred"]
+    raster: Literal["auto", "compute", "hardware", "hybrid"]
+    resolve: Literal["auto", "screen", "lists", "tiles"]
+    derivatives: Literal["pixel", "quad"]
+    occlusion: Switch
+    async_: Literal["auto", 0, 1, 2, 3]
+    forward_below_lod: int
+    shading_rate: Literal["full", "adaptive"]
+    temporal_rate: float
+    taa: bool
+    rate_detail: float | None
+    rate_depth: float | None
+    rate_angle: float | None
+    rate_motion: float | None
+    coarse_material: Switch
+    coarse_lighting: Switch
+    coarse_reflections: Switch
+    coarse_shadows: Switch
+    freeze_culling: bool
+    time_passes: bool
+    count_lanes: bool
+    list_capacity: int
+
+
+_TABLE = {name: (kind, choices) for name, kind, choices in _core.list_settings()}
+# Other arguments say these, or they are for frames that stay on the device.
+_WITHOUT_KEYWORD = {
+    "width",
+    "height",
+    "outputs",
+    "background_color",
+    "auto_exposure",
+    "keep_on_device",
+    "upload_budget",
+}
+KEYWORDS = {name + "_" * keyword.iskeyword(name): name for name in _TABLE if name not in _WITHOUT_KEYWORD}
+
+
+def choices(name: str) -> list[str]:
+    return [word for word in _TABLE[name][1] if word]
+
+
+def _place(name: str, word: object, offered: Iterable[str] | None = None) -> int:
+    words = list(offered or choices(name))
+    if word not in words:
+        raise ValueError(f"{word!r} is not one of {', '.join(words)}")
+    return _TABLE[name][1].index(str(word))
+
+
+def output_number(name: str) -> int:
+    return _place("outputs", "ids" if name == "labels" else name, [*choices("outputs"), "labels"])
+
+
+def _number(name: str, value: Any) -> float:
+    kind = _TABLE[name][0]
+    if kind in ("flag", "switch") and not isinstance(value, str):
+        value = "on" if value else "off"
+    if kind == "whole" or (name == "samples" and not isinstance(value, str)):
+        return int(unsigned(value, name))
+    return _place(name, str(value)) if choices(name) else float(value)
+
+
+def _background(value: Any) -> dict[str, float]:
+    if isinstance(value, str):
+        return {"background": _place("background", value, (word for word in choices("background") if word != "color"))}
+    red, green, blue = np.broadcast_to(unsigned(value, "background_color", np.uint8), 3).tolist()
+    return {"background": _place("background", "color"), "background_color": red << 16 | green << 8 | blue}
+
+
+def pack(size: tuple[int, int], outputs: Iterable[int], keywords: Mapping[str, Any]) -> bytes:
+    """A checked vb_settings. None leaves the default."""
+    numbers = {"width": _number("width", size[0]), "height": _number("height", size[1])}
+    numbers["outputs"] = sum(1 << output for output in set(outputs))
+    for word, value in keywords.items():
+        if word not in KEYWORDS:
+            raise TypeError(f"Renderer() got an unexpected keyword argument {word!r}")
+        if value is not None:
+            name = KEYWORDS[word]
+            numbers |= _background(value) if name == "background" else {name: _number(name, value)}
+    return _core.pack_settings(tuple(numbers.items()))

@@ -1,0 +1,1 @@
+visbuf_test(settings LABEL cpu SOURCES settings.c LIBRARIES visbuf m)

@@ -1,0 +1,164 @@
+// The table of settings, through the public header.
+#include "support/test.h"
+
+#include <visbuf/settings.h>
+
+#include <math.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static vb_error error;
+
+static void parse(vb_settings *settings, const char *name, const char *text) {
+    assert_succeeds(vb_settings_parse(settings, name, text, &error), error);
+}
+
+// Only padding is left alone, and that is never a whole word between two fields.
+static void every_field_has_a_setting_of_its_own(void **state) {
+    (void)state;
+    uint8_t owners[sizeof(vb_settings)] = {0};
+    const vb_setting *setting;
+    for (uint32_t i = 0; (setting = vb_setting_at(i)); i++) {
+        assert_ptr_equal(vb_setting_find(setting->name, NULL), setting);
+        vb_settings settings;
+        memset(&settings, 0xFF, sizeof settings);
+        assert_succeeds(vb_settings_set(&settings, setting, 0, &error), error);
+        if (strcmp(setting->name, "exposure") == 0)
+            settings.auto_exposure = (vb_switch)UINT32_MAX;
+        for (size_t byte = 0; byte < sizeof settings; byte++)
+            owners[byte] += ((const uint8_t *)&settings)[byte] == 0;
+    }
+    size_t gap = 0;
+    for (size_t byte = 0; byte < sizeof owners; byte++) {
+        assert_true(owners[byte] <= 1);
+        gap = owners[byte] ? 0 : gap + 1;
+        assert_true(gap < _Alignof(vb_settings));
+    }
+}
+
+static void each_range_holds_its_ends_and_its_default(void **state) {
+    (void)state;
+    const vb_setting *setting;
+    for (uint32_t i = 0; (setting = vb_setting_at(i)); i++) {
+        vb_settings settings = {.width = 1, .height = 1};
+        assert_true(vb_settings_get(&(vb_settings){0}, setting) == setting->initial);
+        const double good[] = {setting->least, setting->initial, setting->most};
+        for (size_t j = 0; j < COUNT_OF(good); j++) {
+            assert_succeeds(vb_settings_set(&settings, setting, good[j], &error), error);
+            assert_succeeds(vb_settings_check(&settings, &error), error);
+            double value = vb_settings_get(&settings, setting);
+            assert_true(good[j] == 0 ? value == setting->initial : fabs(value - good[j]) < 1e-6);
+        }
+        const double bad[] = {NAN, -INFINITY, -1e300, -65, setting->kind == VB_SETTING_NUMBER ? NAN : 1.5};
+        for (size_t j = 0; j < COUNT_OF(bad); j++)
+            assert_false(vb_settings_set(&settings, setting, bad[j], &error));
+        assert_true(vb_settings_get(&settings, setting) == setting->most);
+    }
+}
+
+static void words_mean_what_the_enums_do(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *text;
+        double value;
+    } cases[] = {
+        {"outputs", "velocity,IDS", VB_OUTPUT_BIT(VB_OUTPUT_VELOCITY) | VB_OUTPUT_BIT(VB_OUTPUT_IDS)},
+        {"background", "color", VB_BACKGROUND_COLOR},
+        {"samples", "1", 1},
+        {"tonemap", "ACES", VB_TONEMAP_ACES},
+        {"debug", "lod", VB_DEBUG_LOD},
+        {"debug", "primaries", VB_DEBUG_PRIMARIES},
+        {"--ambient-occlusion", "off", VB_OFF},
+        {"path", "forward", VB_PATH_FORWARD},
+        {"lighting", "deferred", VB_LIGHTING_DEFERRED},
+        {"raster", "hardware", VB_RASTER_HARDWARE},
+        {"resolve", "lists", VB_RESOLVE_LISTS},
+        {"derivatives", "quad", VB_DERIVATIVES_QUAD},
+        {"async", "0", VB_ASYNC_0},
+        {"shading_rate", "adaptive", VB_SHADING_RATE_ADAPTIVE},
+        {"taa", "on", true},
+        {"lod-error", " 2.5e-1 ", 0.25},
+        {"rate_detail", "0", 6},
+    };
+    vb_settings settings = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        parse(&settings, cases[i].name, cases[i].text);
+        assert_true(vb_settings_get(&settings, vb_setting_find(cases[i].name, NULL)) == cases[i].value);
+    }
+    assert_true(settings.taa && settings.lod_error == 0.25f && settings.raster == VB_RASTER_HARDWARE);
+    parse(&settings, "background_color", "#3366Fa");
+    assert_memory_equal(settings.background_color, ((uint8_t[]){0x33, 0x66, 0xFA}), 3);
+}
+
+static void an_exposure_that_is_given_is_not_automatic(void **state) {
+    (void)state;
+    vb_settings settings = {0};
+    assert_false(vb_settings_parse(&settings, "exposure", "65", NULL));
+    assert_int_equal(settings.auto_exposure, VB_AUTO);
+    parse(&settings, "exposure", "0");
+    assert_int_equal(settings.auto_exposure, VB_OFF);
+}
+
+static void bad_text_is_explained_and_changes_nothing(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"shadow", "on", "there is no setting \"shadow\""},
+        {"", "on", "there is no setting"},
+        {"--samples", "2", "--samples takes 1|4, not \"2\""},
+        {"raster", "", "raster takes auto|compute|hardware|hybrid, not \"\""},
+        {"taa", "yes", "off|on"},
+        {"outputs", "color,", "color,linear,depth"},
+        {"background_color", "#fff", "hexadecimal"},
+        {"lod_error", "1,5", "a number from 0 to 1000"},
+        {"lod_error", "1001", "a number from 0 to 1000"},
+        {"exposure", "nan", "a number from -64 to 64"},
+        {"temporal_rate", "0", "from 0.1 to 1"},
+        {"width", "1.5", "a whole number from 1 to 64000"},
+    };
+    static const uint8_t zeros[sizeof(vb_settings)];
+    static vb_settings settings;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_false(vb_settings_parse(&settings, cases[i][0], cases[i][1], &error));
+        assert_error(&error, VB_ERROR_ARGUMENT, cases[i][2]);
+        assert_memory_equal(&settings, zeros, sizeof zeros);
+    }
+    assert_false(vb_settings_parse(NULL, "taa", "on", NULL) || vb_settings_parse(&settings, NULL, "on", NULL) ||
+                 vb_settings_parse(&settings, "taa", NULL, NULL) || vb_settings_set(&settings, NULL, 1, NULL));
+}
+
+static void a_struct_is_checked_whole(void **state) {
+    (void)state;
+    vb_settings wide = {
+        .lod_error = 1e30f, .forward_below_lod = UINT32_MAX, .rate_detail = INFINITY, .rate_angle = 89.9f};
+    assert_succeeds(vb_settings_check(&wide, &error) && vb_settings_check(NULL, &error), error);
+    static const struct {
+        vb_settings settings;
+        vb_status status;
+        const char *words;
+    } cases[] = {
+        {{.height = UINT32_MAX}, VB_ERROR_LIMIT, "past the limit of 64000 pixels a side"},
+        {{.views = 2049}, VB_ERROR_LIMIT, "past the limit of 2048 in a frame"},
+        {{.views = 2048}, VB_ERROR_LIMIT, "1280x720 in 2048 views is past the limit"},
+        {{.samples = 3}, VB_ERROR_ARGUMENT, "samples must be 1 or 4, not 3"},
+        {{.lod_error = INFINITY}, VB_ERROR_ARGUMENT, "the LOD error must be 0 or more pixels"},
+        {{.temporal_rate = 0.09f}, VB_ERROR_ARGUMENT, "the temporal rate must be from 0.1 to 1"},
+        {{.rate_angle = 90}, VB_ERROR_ARGUMENT, "under 90 degrees"},
+        {{.debug = VB_DEBUG_PRIMARIES + 1}, VB_ERROR_ARGUMENT, "the setting \"debug\" cannot be 13"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_false(vb_settings_check(&cases[i].settings, &error));
+        assert_error(&error, cases[i].status, cases[i].words);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_has_a_setting_of_its_own),
+        cmocka_unit_test(each_range_holds_its_ends_and_its_default),
+        cmocka_unit_test(words_mean_what_the_enums_do),
+        cmocka_unit_test(an_exposure_that_is_given_is_not_automatic),
+        cmocka_unit_test(bad_text_is_explained_and_changes_nothing),
+        cmocka_unit_test(a_struct_is_checked_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
