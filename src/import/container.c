@@ -99,9 +99,8 @@ static bool parse(vb_gltf *gltf, vb_bytes text) {
                        JSON_PARSER_MAX_DEPTH);
     if (!vb_path_has_extension(gltf->path, ".gltf") && !vb_path_has_extension(gltf->path, ".glb") &&
         !vb_bytes_start_with(text, "{"))
-        return vb_fail(
-            gltf->error, VB_ERROR_FORMAT,
-            "it is not glTF, and its name does not end in .obj, .ply, .stl, .off, .3mf, .fbx, .dae, .zae or .3ds");
+        return vb_fail(gltf->error, VB_ERROR_FORMAT,
+                       "it is not glTF, and its name does not end in .obj, .ply, .stl, .off, .3mf, .fbx, .dae or .3ds");
     // The parser quotes the token last, and that may be any bytes.
     const char *quote = strstr(problem.text, " near '");
     int length = (int)(quote ? (size_t)(quote - problem.text) : strlen(problem.text));

@@ -29,10 +29,10 @@ typedef struct {
 } entry;
 
 #define MATERIAL(field, count) \
-    .owner = VB_OF_MATERIAL, .offset = offsetof(vb_material, field), .width = count, .gain = 1
-#define LIGHT(field, count) .owner = VB_OF_LIGHT, .offset = offsetof(vb_light, field), .width = count, .gain = 1
+    .owner = VB_OF_MATERIAL, .offset = offsetof(vb_material, field), .width = (count), .gain = 1
+#define LIGHT(field, count) .owner = VB_OF_LIGHT, .offset = offsetof(vb_light, field), .width = (count), .gain = 1
 #define CAMERA(field, times) \
-    .owner = VB_OF_CAMERA, .offset = offsetof(vb_camera, field), .width = 1, .gain = times, .rest = {NAN}
+    .owner = VB_OF_CAMERA, .offset = offsetof(vb_camera, field), .width = 1, .gain = (times), .rest = {NAN}
 #define STRENGTH "extensions/" VB_EMISSIVE_STRENGTH "/emissiveStrength"
 
 static const entry entries[] = {

@@ -90,7 +90,7 @@ static void a_light_that_grows_from_nothing_is_kept(void **state) {
     set(doc, "nodes/0", "{'scale': [0, 0, 0], 'extensions': {'KHR_lights_punctual': {'light': 0}}}");
     point(doc, "/nodes/0/scale", 0, 0, 0, 1, 1, -1);
     const vb_light *light = load(doc)->lights.items;
-    assert_true(light && light->intensity == 0);
+    assert_true(doc->scene->lights.count == 1 && light->intensity == 0);
     assert_true(at(doc, 1)->lights.items[0].intensity == 7 && light->direction[2] == 1);
 }
 
