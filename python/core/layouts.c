@@ -36,7 +36,7 @@ typedef struct constant {
         }                                                             \
     }
 #define POINTER(type, name) AS(type, name, name, "uintp", 0)
-#define TRANSFORM(type, name) AS(type, name, name.m, "f8", 3, 4)
+#define TRANSFORM(type, name) AS(type, name, name, "f8", 3, 4)
 #define NESTED(type, name) AS(type, name, name, "u1", sizeof MEMBER(type, name))
 #define SAMPLER(name) AS(vb_texture, name, sampler.name, "u4", 0)
 #define VERTEX_ARRAYS(type)                                                                           \

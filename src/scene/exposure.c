@@ -13,6 +13,8 @@ static double illuminance(const vb_light *light, vb_box bounds) {
     double intensity = light->intensity * fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
     if (light->type == VB_LIGHT_DIRECTIONAL)
         return intensity;
+    if (vb_box_is_empty(bounds))
+        return 0;
     vb_vec3 position = VB_VEC3(light->position), size = vb_sub(bounds.upper, bounds.lower);
     vb_vec3 outside = vb_sub(position, vb_min3(vb_max3(position, bounds.lower), bounds.upper));
     double within = VB_MIN(size.x, VB_MIN(size.y, size.z)) / 2, least = VB_MAX(size.x, VB_MAX(size.y, size.z)) / 4;
@@ -29,7 +31,7 @@ void vb_meter_lights(vb_scene *scene) {
 }
 
 float vb_scene_exposure(const vb_scene *scene) {
-    if (!scene || vb_box_is_empty(scene->bounds))
+    if (!scene)
         return 0;
     double suns = 0, brightest_lamp = 0;
     for (size_t i = 0; i < scene->lights.count; i++) {

@@ -172,7 +172,7 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
                               .name = (char *)desc->name,
                               .mesh = vb_index_of(scene, VB_KIND_MESH, desc->mesh, error),
                               .style = vb_instance_style_default(),
-                              .origin = {VB_NONE, VB_NONE},
+                              .origin = {.placement = VB_NONE, .node = VB_NONE},
                               .forward = desc->forward};
     like.style.label = desc->label;
     return like.mesh != VB_NONE && vb_add_instance_like(scene, like, instance, error);

@@ -3,9 +3,11 @@
 
 #include <visbuf/shader.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot have them
 #define ARRAY_OF(member)                                                                                     \
     offsetof(vb_scene, member.items), offsetof(vb_scene, member.count), offsetof(vb_scene, member.capacity), \
         sizeof *((vb_scene *)0)->member.items
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const struct kind {
     const char *name, *plural, *users;

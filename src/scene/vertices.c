@@ -11,19 +11,12 @@ typedef struct extremes {
     float zero[RUN]; // or NaN, once a value was not finite
 } extremes;
 
-// Takes four runs, `stride` apart, which spares most of the stores.
-static inline void widen(extremes *restrict so_far, const float *restrict values, size_t count, size_t stride) {
+static void widen(extremes *restrict so_far, const float *restrict values, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        float lower = so_far->lower[i], upper = so_far->upper[i], zero = so_far->zero[i];
-        for (size_t run = 0; run < 4; run++) {
-            float value = values[run * stride + i];
-            lower = VB_MIN(lower, value);
-            upper = VB_MAX(upper, value);
-            zero *= value;
-        }
-        so_far->lower[i] = lower;
-        so_far->upper[i] = upper;
-        so_far->zero[i] = zero;
+        float value = values[i], lower = so_far->lower[i], upper = so_far->upper[i];
+        so_far->lower[i] = VB_MIN(lower, value);
+        so_far->upper[i] = VB_MAX(upper, value);
+        so_far->zero[i] += 0 * value;
     }
 }
 
@@ -33,11 +26,8 @@ bool vb_position_bounds(const float *positions, size_t count, vb_box *bounds) {
     memcpy(found.lower, positions, used * sizeof(float));
     memcpy(found.upper, positions, used * sizeof(float));
     memset(found.zero, 0, used * sizeof(float));
-    size_t done = 0;
-    for (; done + 4 * (size_t)RUN <= values; done += 4 * (size_t)RUN)
-        widen(&found, positions + done, RUN, RUN);
-    for (; done < values; done += RUN)
-        widen(&found, positions + done, VB_MIN(values - done, RUN), 0);
+    for (size_t done = 0; done < values; done += RUN)
+        widen(&found, positions + done, VB_MIN(values - done, RUN));
     *bounds = VB_EMPTY_BOX;
     for (size_t i = 0; i < used; i += 3)
         *bounds = vb_box_union(*bounds, (vb_box){VB_VEC3(found.lower + i), VB_VEC3(found.upper + i)});

@@ -130,6 +130,16 @@ static void up_is_the_scenes_and_a_cameras_own_only_rolls_it(void **state) {
     assert_true(same_files("up0.npy", "above.npy") && same_files("up1.npy", "rolled.npy"));
 }
 
+static void normalize_fits_the_unit_cube(void **state) {
+    (void)state;
+    write_squares("unit.obj");
+    run_visbuf(0, "render unit.obj" PLAIN "--normalize --eye 0,0,2 --target 0,0,0 --ortho 2 --aov depth=unit.npy");
+    float depths[HEIGHT][WIDTH];
+    read_values("unit.npy", depths, sizeof depths);
+    assert_true(fabsf(depths[12][20] - 1.875f) < 1e-5f && fabsf(depths[12][25] - 2.125f) < 1e-5f &&
+                isinf(depths[12][26]));
+}
+
 static void an_empty_picture_gets_a_warning(void **state) {
     (void)state;
     write_squares("empty.obj");
@@ -141,6 +151,7 @@ static void an_empty_picture_gets_a_warning(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(up_is_the_scenes_and_a_cameras_own_only_rolls_it),
+        cmocka_unit_test(normalize_fits_the_unit_cube),
         cmocka_unit_test(an_empty_picture_gets_a_warning),
         cmocka_unit_test(opencv_cameras_put_labels_on_the_pixels_that_opencv_does),
         cmocka_unit_test(a_saved_camera_draws_its_view_again),

@@ -72,6 +72,20 @@ static void each_path_is_measured_and_compared(void **state) {
     json_decref(report);
 }
 
+static double forward_memory(int frames) {
+    char arguments[128];
+    snprintf(arguments, sizeof arguments, "scene.glb --size 16x16 --samples 1 --raster compute --frames %d", frames);
+    json_t *report = qualify(arguments);
+    double bytes = report_number(json_array_get(json_object_get(report, "candidates"), 0), "total_memory_bytes");
+    json_decref(report);
+    return bytes;
+}
+
+static void memory_does_not_depend_on_the_length_of_the_run(void **state) {
+    (void)state;
+    assert_true(forward_memory(1) < 1.05 * forward_memory(8));
+}
+
 #define SLANTED "scene.glb --eye 3,2,4 --size 96x54 --shadows off --ambient-occlusion off --raster compute "
 
 static void parity_is_what_render_and_compare_find(void **state) {
@@ -126,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_win_needs_parity_and_a_gain_past_the_noise),
         cmocka_unit_test(each_path_is_measured_and_compared),
+        cmocka_unit_test(memory_does_not_depend_on_the_length_of_the_run),
         cmocka_unit_test(parity_is_what_render_and_compare_find),
         cmocka_unit_test(the_page_stands_alone_and_names_stay_text),
         cmocka_unit_test(a_bad_report_name_is_refused_before_any_work),

@@ -181,6 +181,8 @@ static void a_loaded_scene_keeps_its_exposure_as_things_move(void **state) {
     assert_true(vb_scene_settle(scene, NULL, NULL));
     assert_true(vb_scene_move_instance(scene, floor, &(vb_transform){{{1}, {0, 1, 0, -50}, {0, 0, 1}}}, NULL));
     assert_double_equal(vb_scene_exposure(scene), -10, 1e-6);
+    assert_true(vb_scene_remove_instance(scene, floor, NULL));
+    assert_double_equal(vb_scene_exposure(scene), -10, 1e-6);
     vb_scene_destroy(scene);
 }
 

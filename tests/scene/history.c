@@ -29,7 +29,8 @@ typedef struct world {
 static const int used_kind[KINDS] = {-1, IMAGE, MATERIAL, MESH, -1, -1, MODEL};
 
 // Adds it, or changes it to be as the slot says.
-static bool apply(world *w, kind k, slot *s, bool is_new) {
+static bool apply(world *w, kind k, int index, bool is_new) {
+    slot *s = &w->slots[k][index];
     vb_scene *scene = w->scene;
     uint32_t used = used_kind[k] < 0 ? 0 : w->slots[used_kind[k]][s->uses].number;
     vb_transform transform = {{{1 + s->value / 64, 0, 0, s->value}, {0, 1, 0, -s->value}, {0, 0, 1, 0}}};
@@ -50,7 +51,7 @@ static bool apply(world *w, kind k, slot *s, bool is_new) {
                       : vb_scene_set_material(scene, s->number, &material, NULL);
     }
     if (k == MESH) {
-        uint32_t count = 1 + (uint32_t)(s - w->slots[MESH]) % 4;
+        uint32_t count = 1 + (uint32_t)index % 4;
         if (is_new)
             s->number = add_mesh(scene, (vb_primitive){3, 1, positions, .material = used}, count);
         for (uint32_t i = 0; !is_new && i < count; i++)
@@ -70,8 +71,7 @@ static bool apply(world *w, kind k, slot *s, bool is_new) {
                       : vb_scene_set_light(scene, s->number, &light, NULL);
     }
     if (k == MODEL)
-        return !is_new ||
-               (s->number = vb_scene_adopt_model(scene, new_puppet((s - w->slots[MODEL]) % 2), NULL)) != VB_NONE;
+        return !is_new || (s->number = vb_scene_adopt_model(scene, new_puppet(index % 2), NULL)) != VB_NONE;
     if (is_new)
         s->number = vb_scene_place(scene, &(vb_placement_desc){used, .transform = &transform}, NULL);
     return (is_new || vb_scene_move_placement(scene, s->number, &transform, NULL)) &&
@@ -121,7 +121,7 @@ static void edit_at_random(world *w, uint64_t *seed) {
     s->hidden = choice < 0.7;
     s->override = w->slots[MATERIAL][other].live ? other : -1;
     s->time = choice > 0.9 ? random_between(seed, 1, 20) : is_new ? 0 : s->time;
-    assert_true(apply(w, k, s, is_new));
+    assert_true(apply(w, k, index, is_new));
 }
 
 // ---- What a renderer would take from each entry, as one number; 0 if it is free.
@@ -143,7 +143,7 @@ static double digest(const vb_scene *scene, vb_change_kind k, size_t i) {
     if (k == VB_CHANGE_IMAGE)
         return scene->images.items[i].pixels ? 1 + *(uint8_t *)scene->images.items[i].pixels : 0;
     if (k == VB_CHANGE_MATERIAL)
-        return vb_is_live(scene, VB_KIND_MATERIAL, i) + scene->materials.items[i].emissive[0];
+        return (double)vb_is_live(scene, VB_KIND_MATERIAL, i) + scene->materials.items[i].emissive[0];
     if (k == VB_CHANGE_PRIMITIVE)
         return scene->primitives.items[i].data.positions ? 1 + scene->primitives.items[i].data.positions[0] : 0;
     if (k == VB_CHANGE_LIGHT)
@@ -195,8 +195,8 @@ static void compare_with_afresh(const world *w) {
     world fresh = *w;
     fresh.scene = new_scene();
     for (kind k = 0; k < KINDS; k++)
-        for (slot *s = fresh.slots[k]; s < fresh.slots[k] + SLOTS; s++)
-            assert_true(!s->live || apply(&fresh, k, s, true));
+        for (int i = 0; i < SLOTS; i++)
+            assert_true(!fresh.slots[k][i].live || apply(&fresh, k, i, true));
     assert_true(w->time == 0 || vb_scene_set_time(fresh.scene, w->time, NULL));
     const vb_scene *a = w->scene, *b = fresh.scene;
     assert_true(fabs(digest_scene(a) - digest_scene(b)) < 1e-8);

@@ -43,8 +43,8 @@ static void a_model_joins_without_a_copy_and_shows_once_placed(void **state) {
     vb_scene_info info = vb_scene_get_info(scene);
     assert_true(info.models == 1 && info.meshes == 4 && info.instances == 2 && info.lights == 1 && info.cameras == 1);
 
-    vb_primitive body;
-    vb_material skin;
+    vb_primitive body = {0};
+    vb_material skin = {0};
     assert_int_equal(vb_model_list(scene, model, VB_KIND_MESH, meshes, 2), 2);
     assert_true(meshes[0] == 2 && vb_scene_get_primitive(scene, 2, 0, &body, NULL) && body.positions == positions);
     assert_true(body.material == 2 && vb_scene_get_material(scene, 2, &skin, NULL));
