@@ -241,7 +241,7 @@ typedef struct vb_instance_style {
     bool visible; // one that is not casts no shadow either, and does not count in the scene's bounds
     bool casts_shadow;
     uint32_t material; // for all its primitives; VB_NONE: their own
-    float color[4];    // multiplies the base colour, as a vertex's does
+    float color[4];    // from 0 to 1; multiplies the base colour, as a vertex's does
     uint32_t label;
     float parameters[VB_INSTANCE_PARAMETERS]; // for custom shaders
 } vb_instance_style;

@@ -2,8 +2,6 @@
 #include "scene/assets.h"
 #include "scene/pose.h"
 
-#include <float.h>
-
 // ---- Draws
 
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
@@ -237,9 +235,8 @@ bool vb_scene_move_instance(vb_scene *scene, vb_instance instance, const vb_tran
 
 static bool check_style(const vb_instance_style *style, vb_error *error) {
     for (int i = 0; i < 4; i++)
-        if (!(style->color[i] >= 0 && style->color[i] <= (i < 3 ? FLT_MAX : 1)))
-            return vb_fail(error, VB_ERROR_ARGUMENT,
-                           "an instance's colour must be finite and not negative, and its alpha at most 1");
+        if (!(style->color[i] >= 0 && style->color[i] <= 1))
+            return vb_fail(error, VB_ERROR_ARGUMENT, "the instance's colour has %g, outside 0 to 1", style->color[i]);
     return vb_first_non_finite(style->parameters, VB_INSTANCE_PARAMETERS) == VB_INSTANCE_PARAMETERS ||
            vb_fail(error, VB_ERROR_ARGUMENT, "the instance's parameters are not finite");
 }

@@ -18,12 +18,14 @@ enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384, VB_MAX_INFLUEN
 #define VB_UNMETERED (-1.0f)
 #define VB_DEFAULT_WIND ((vb_wind){{1, 0, 0}, 1, 0.4f})
 
+enum { VB_UPDATED_POSITIONS = 1, VB_UPDATED_NORMALS = 2, VB_UPDATED_COLORS = 4 };
+
 // All zeros while the entry is free.
 typedef struct vb_scene_primitive {
     vb_primitive data; // owns its arrays; always has indices and a material
     vb_box bounds;
     uint32_t draw_count; // the draws that use it now, hidden ones included
-    bool is_updated;     // its vertices have changed since it was added, and may do so in every frame
+    uint32_t updated;    // the arrays that have changed since it was added, and may do so in every frame
     uint32_t joint_count;
     vb_box *joint_bounds;  // of the vertices that each joint moves, then of those that none does; NULL without a skin
     float *joint_shares;   // the sum of each joint's weights

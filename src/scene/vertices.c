@@ -95,7 +95,8 @@ bool vb_scene_update_mesh(vb_scene *scene, uint32_t mesh, uint32_t primitive, co
     overwrite(own->data.normals, vertices->normals, 3 * (size_t)vertices->count);
     overwrite(own->data.colors, vertices->colors, 4 * (size_t)vertices->count);
     own->bounds = bounds;
-    own->is_updated = true;
+    own->updated |= (vertices->positions ? VB_UPDATED_POSITIONS : 0) | (vertices->normals ? VB_UPDATED_NORMALS : 0) |
+                    (vertices->colors ? VB_UPDATED_COLORS : 0);
     if (vertices->positions && own->joint_bounds)
         vb_fit_joint_bounds(own);
     vb_journal_record(&scene->journal, VB_CHANGE_VERTICES, index);

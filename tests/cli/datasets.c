@@ -134,7 +134,7 @@ static void normalize_fits_the_unit_cube(void **state) {
     (void)state;
     write_squares("unit.obj");
     run_visbuf(0, "render unit.obj" PLAIN "--normalize --eye 0,0,2 --target 0,0,0 --ortho 2 --aov depth=unit.npy");
-    float depths[HEIGHT][WIDTH];
+    float depths[HEIGHT][WIDTH] = {0};
     read_values("unit.npy", depths, sizeof depths);
     assert_true(fabsf(depths[12][20] - 1.875f) < 1e-5f && fabsf(depths[12][25] - 2.125f) < 1e-5f &&
                 isinf(depths[12][26]));

@@ -116,7 +116,7 @@ static void updated_vertices_move_every_instances_bounds(void **state) {
         assert_true(info.lower[i % 3] == 7 && info.lower[(i + 1) % 3] == 10);
         positions[i] = 0;
     }
-    assert_true(!scene->primitives.items[0].is_updated && scene->primitives.items[1].is_updated);
+    assert_true(!scene->primitives.items[0].updated && scene->primitives.items[1].updated == VB_UPDATED_POSITIONS);
     assert_false(vb_scene_update_mesh(scene, mesh, 1, &(vb_vertices){3, .positions = positions}, &error));
     assert_error(&error, VB_ERROR_ARGUMENT, "has 173 vertices, not 3");
     assert_false(vb_scene_update_mesh(scene, mesh, 2, &(vb_vertices){COUNT, .positions = positions}, NULL));

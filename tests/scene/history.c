@@ -59,7 +59,7 @@ static bool apply(world *w, kind k, int index, bool is_new) {
         return true;
     }
     if (k == INSTANCE) {
-        vb_instance_style style = {!s->hidden, true, VB_NONE, {s->value}, .label = (uint32_t)s->value};
+        vb_instance_style style = {!s->hidden, true, VB_NONE, {s->value / 100}, .label = (uint32_t)s->value};
         style.material = s->override < 0 ? VB_NONE : w->slots[MATERIAL][s->override].number;
         s->instance = is_new ? add_instance(scene, used, VB_IDENTITY) : s->instance;
         return vb_scene_move_instance(scene, s->instance, &transform, NULL) &&
