@@ -53,6 +53,7 @@ test: $(BUILD)/$(CONFIGURED) $(BUILD)/sanitized/$(CONFIGURED)
 # The environment's compiler finds the environment's headers by itself; clang-tidy has to be told.
 lint: $(BUILD)/$(CONFIGURED)
 	$(FORMATTED) | $(IN_ENV) xargs clang-format --dry-run --Werror
+	.ci/check-shaders
 	$(IN_ENV) ruff format --check
 	$(IN_ENV) ruff check
 	$(IN_ENV) mypy

@@ -65,12 +65,11 @@ static uint32_t pack_tangent(const float tangent[4], vb_vec3 normal) {
 
 void vb_attributes_pack(const vb_primitive *primitive, size_t corner, uint32_t source, uint32_t *words) {
     size_t vertex = primitive->indices[corner];
-    if (primitive->normals) {
-        vb_vec3 normal = vb_corner_normal(primitive, corner);
+    vb_vec3 normal = primitive->normals || primitive->tangents ? vb_corner_normal(primitive, corner) : (vb_vec3){0};
+    if (primitive->normals)
         *words++ = pack_direction(normal);
-        if (primitive->tangents)
-            *words++ = pack_tangent(primitive->tangents + vertex * 4, normal);
-    }
+    if (primitive->tangents)
+        *words++ = pack_tangent(primitive->tangents + vertex * 4, normal);
     for (int set = 0; set < 2; set++) {
         if (primitive->uvs[set]) {
             memcpy(words, primitive->uvs[set] + vertex * 2, sizeof(vec2));

@@ -44,6 +44,9 @@ static bool cook_primitive(const vb_cook_input *input, bool lod, vb_cook_share *
     if (input->tangent_uv_set != VB_NONE && !primitive.tangents &&
         !vb_tangents_generate(input->primitive, input->tangent_uv_set, &primitive, &generated, error))
         return false;
+    // Flat normals that were made for the tangents' sake would not follow a pose.
+    if (vb_has_rig(&primitive) && !input->primitive->normals)
+        primitive.normals = NULL;
     vb_draft draft;
     bool ok = vb_draft_create(&primitive, input->primitive->indices, share, &draft, error);
     free(generated);

@@ -101,8 +101,11 @@ bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const vo
 // Rehearses, and then fills the segments: with the host's command buffers, left open, unless `host` is NULL.
 bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void *context, const vb_vulkan_frame *host,
                         vb_error *error);
-// Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
-uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after);
+// Hands the work that follows to the side lane, to start after all that is recorded so far.
+void vb_move_aside(vb_commands *commands);
+// Goes back to the main lane, if it was left, without waiting. Give the result to vb_join, which waits.
+uint32_t vb_leave_running(vb_commands *commands);
+void vb_join(vb_commands *commands, uint32_t side_work);
 // Everything before it finishes, and its writes are visible, before anything after it starts.
 // Between direct dispatches it is a cheaper one, which orders nothing else.
 void vb_barrier(vb_commands *commands);

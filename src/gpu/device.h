@@ -57,6 +57,7 @@ struct vb_device {
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating
     vb_cpu_extensions cpu;
+    bool shows_first_samples; // for tests of coverage: at four samples, every output but colour describes sample 0
 
     // Every pipeline has the same layout; see bindings.h.
     VkDescriptorSetLayout set_layouts[2];

@@ -70,6 +70,7 @@ typedef struct vb_gpu {
     vb_pipelines pipelines;
     vb_bindings bindings;
     vb_buffer uniforms;
+    uint32_t uniform_blocks;      // that have been handed out, from 1 up
     uint64_t submitted, finished; // counts of submissions
     size_t retired_count;
     uint64_t objects_created;

@@ -5,15 +5,34 @@
 
 #include <string.h>
 
-enum { CONSTANT_COUNT = 5 };
+enum { OPTIONS_ID = 2, CONSTANT_COUNT = 5 };
 
-const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error) {
-    for (size_t i = 0; i < pipelines->count; i++)
-        if (memcmp(&pipelines->items[i].desc, desc, sizeof *desc) == 0)
-            return &pipelines->items[i];
+// The shader may be NULL.
+static bool add_tested_options(vb_pipelines *pipelines, const vb_shader *shader, uint32_t *tested, vb_error *error) {
+    size_t i = 0;
+    while (i < pipelines->options.count && pipelines->options.items[i].shader != shader)
+        i++;
+    if (i == pipelines->options.count &&
+        !vb_push(&pipelines->options, error,
+                 (vb_shader_options){shader, shader ? vb_tested_bits(shader, OPTIONS_ID) : 0}))
+        return false;
+    *tested |= pipelines->options.items[i].tested;
+    return true;
+}
+
+const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *given, vb_error *error) {
+    vb_pipeline_desc specialised = *given, *desc = &specialised;
+    uint32_t tested = 0;
+    if (!add_tested_options(pipelines, desc->compute ? desc->compute : desc->vertex, &tested, error) ||
+        !add_tested_options(pipelines, desc->fragment, &tested, error))
+        return NULL;
+    desc->constants[0] &= tested;
+    for (size_t i = 0; i < pipelines->all.count; i++)
+        if (memcmp(&pipelines->all.items[i].desc, desc, sizeof *desc) == 0)
+            return &pipelines->all.items[i];
     const vb_shader *last_stage = desc->compute ? desc->compute : desc->fragment;
     vb_pipeline added = {.desc = *desc, .is_linked = last_stage && last_stage->is_linked};
-    return vb_push(pipelines, error, added) ? &pipelines->items[pipelines->count - 1] : NULL;
+    return vb_push(&pipelines->all, error, added) ? &pipelines->all.items[pipelines->all.count - 1] : NULL;
 }
 
 static VkResult create_compute(const vb_device *device, VkPipelineShaderStageCreateInfo stage, VkPipeline *pipeline) {
@@ -169,20 +188,20 @@ static void destroy(vb_pipeline pipeline, const vb_device *device) {
 }
 
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error) {
-    if (first == pipelines->count)
+    if (first == pipelines->all.count)
         return true;
-    compile_batch batch = {device, &pipelines->items[first]};
-    if (vb_parallel_for(pipelines->count - first, compile, &batch, error))
+    compile_batch batch = {device, &pipelines->all.items[first]};
+    if (vb_parallel_for(pipelines->all.count - first, compile, &batch, error))
         return true;
-    while (pipelines->count > first)
-        destroy(pipelines->items[--pipelines->count], device);
+    while (pipelines->all.count > first)
+        destroy(pipelines->all.items[--pipelines->all.count], device);
     return false;
 }
 
 void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device) {
     pthread_mutex_lock(&device->spare_lock);
-    for (size_t i = 0; i < pipelines->count; i++) {
-        const vb_pipeline *pipeline = &pipelines->items[i];
+    for (size_t i = 0; i < pipelines->all.count; i++) {
+        const vb_pipeline *pipeline = &pipelines->all.items[i];
         if (pipeline->is_linked) {
             destroy(*pipeline, device);
             continue;
@@ -192,7 +211,8 @@ void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device) {
         device->spare_pipelines[device->spare_count++] = *pipeline;
     }
     pthread_mutex_unlock(&device->spare_lock);
-    free(pipelines->items);
+    free(pipelines->all.items);
+    free(pipelines->options.items);
 }
 
 void vb_spare_pipelines_destroy(vb_device *device) {

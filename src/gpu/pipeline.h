@@ -18,6 +18,9 @@ typedef struct vb_shader {
 // A copy in `out`, which has room for the shader, less the 64-bit maxima that only the visibility path reaches.
 vb_shader vb_without_wide_atomics(const vb_shader *shader, uint32_t *out);
 
+// The bits of a specialisation constant that the shader reads, given that it only ever does so as `constant & bits`.
+uint32_t vb_tested_bits(const vb_shader *shader, uint32_t constant);
+
 enum { VB_MAX_COLOR_ATTACHMENTS = 6 };
 
 typedef enum vb_depth_test {
@@ -27,7 +30,8 @@ typedef enum vb_depth_test {
 } vb_depth_test;
 
 // Compared by its bytes, so it has no padding. Shaders get these specialisation constants:
-// 0, the subgroup size; 1, `group_size`; 2 and up, `constants`.
+// 0, the subgroup size; 1, `group_size`; 2 and up, `constants`. The first of those is a set of options, and a
+// pipeline is specialised only by the ones that its shaders test.
 typedef struct vb_pipeline_desc {
     const vb_shader *compute;
     const vb_shader *vertex, *fragment; // without `compute`; `fragment` may be NULL
@@ -45,7 +49,15 @@ typedef struct vb_pipeline {
     bool is_linked;
 } vb_pipeline;
 
-typedef VB_ARRAY(vb_pipeline) vb_pipelines;
+typedef struct vb_shader_options {
+    const vb_shader *shader;
+    uint32_t tested;
+} vb_shader_options;
+
+typedef struct vb_pipelines {
+    VB_ARRAY(vb_pipeline) all;
+    VB_ARRAY(vb_shader_options) options; // of each shader that has been met
+} vb_pipelines;
 
 // Adds the description if it is new. NULL if memory runs out.
 const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);

@@ -15,16 +15,16 @@ static void restart(vb_commands *commands, VkCommandBuffer handle) {
 
 bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const void *context, vb_error *error) {
     vb_gpu *gpu = commands->gpu;
-    size_t compiled = gpu->pipelines.count;
+    size_t compiled = gpu->pipelines.all.count;
     commands->failed = false;
     commands->error = error;
     restart(commands, VK_NULL_HANDLE);
     recorder(commands, context);
     if (commands->failed) {
-        gpu->pipelines.count = compiled;
+        gpu->pipelines.all.count = compiled;
         return false;
     }
-    gpu->objects_created += gpu->pipelines.count - compiled;
+    gpu->objects_created += gpu->pipelines.all.count - compiled;
     // Frames stage a little more or less each time: slack keeps them from allocating.
     size_t slack = VB_MIN(commands->staged, (size_t)4 << 20);
     return vb_pipelines_compile(&gpu->pipelines, compiled, gpu->device, error) &&
@@ -97,7 +97,8 @@ static void end_segment(vb_commands *commands) {
         check(commands, vkEndCommandBuffer(commands->handle), "record commands");
 }
 
-uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after) {
+// Carries on in that lane once segment `after` has finished, and returns the segment that this ends.
+static uint32_t switch_lane(vb_commands *commands, vb_lane lane, uint32_t after) {
     uint32_t next = commands->segment_count++;
     if (vb_leave_dispatches(commands)) {
         end_segment(commands);
@@ -108,6 +109,19 @@ uint32_t vb_switch_lane(vb_commands *commands, vb_lane lane, uint32_t after) {
     // The side lane is idle between its jobs, which holds nothing up.
     vb_time_pass(commands, lane == VB_LANE_MAIN ? "waiting_for_second_queue" : NULL);
     return next - 1;
+}
+
+void vb_move_aside(vb_commands *commands) {
+    switch_lane(commands, VB_LANE_SIDE, commands->segment_count - 1);
+}
+
+uint32_t vb_leave_running(vb_commands *commands) {
+    return vb_current_lane(commands) == VB_LANE_SIDE ? switch_lane(commands, VB_LANE_MAIN, VB_NONE) : VB_NONE;
+}
+
+void vb_join(vb_commands *commands, uint32_t side_work) {
+    if (side_work != VB_NONE)
+        switch_lane(commands, VB_LANE_MAIN, side_work);
 }
 
 bool vb_commands_record(vb_commands *commands, vb_recorder *recorder, const void *context, const vb_vulkan_frame *host,

@@ -1,4 +1,4 @@
-// Links users' shaders into ours. Their side is in include/visbuf/*.glsl, and ours is in render/custom/.
+// Links users' shaders into ours. Their side is in include/visbuf/*.glsl, and ours is in render/shared/custom/.
 //
 // A guest's `main` becomes a function that the host's vb_linked_call calls by number. Its port becomes the host's
 // vb_port, and its texture lookups and derivatives become calls of the host's other vb_linked_ functions.

@@ -63,7 +63,9 @@ bool vb_renderer_clip_from_world(const vb_renderer *renderer, const vb_camera *c
                                  vb_error *error) {
     vb_camera_frame resolved;
     if (!vb_check_given(renderer, "renderer", error) || !vb_check_given(camera, "camera", error) ||
-        !vb_check_given(matrix, "matrix", error) || !vb_camera_resolve(camera, renderer->scene, &resolved, error))
+        !vb_check_given(matrix, "matrix", error) ||
+        !vb_camera_for_picture(camera, renderer->scene, renderer->settings.width, renderer->settings.height, &resolved,
+                               error))
         return false;
     vb_target_desc size = {.width = renderer->settings.width, .height = renderer->settings.height};
     vb_window window = vb_whole_picture(size.width, size.height);
@@ -96,7 +98,7 @@ bool vb_renderer_lend_texture(vb_renderer *renderer, uint32_t image, vb_vulkan_t
     if (texture.view && texture.layout == VK_IMAGE_LAYOUT_UNDEFINED)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the texture has no layout");
     if (!vb_renderer_drain(renderer, error) ||
-        !vb_loans_set(&renderer->loans, renderer->gpu, &renderer->frame.scene.materials, image, texture, error))
+        !vb_loans_set(&renderer->loans, renderer->gpu, &renderer->frame.resident.materials, image, texture, error))
         return false;
     renderer->frames_with_old_masks = renderer->in_flight + 1;
     return true;

@@ -6,23 +6,16 @@
 #include "render/debug/debug.h"
 #include "render/environment/environment.h"
 #include "render/light/light.h"
-#include "render/plan.h"
+#include "render/picture.h"
 #include "render/post/post.h"
 #include "render/rate/rate.h"
-#include "render/resolve/resolve.h"
-#include "render/transparent/transparent.h"
-#include "render/visibility.h"
 
 typedef struct vb_frame {
-    vb_settings settings;
-    vb_plan plan;
-    vb_resident scene;
-    vb_visibility camera;
+    vb_settings settings; // of the picture
+    vb_resident resident;
+    vb_picture picture, centers; // see vb_settings_of_centers
     vb_environment_stage environment;
     vb_light_stage light;
-    vb_classify classify;
-    vb_resolve_stage resolve;
-    vb_transparent transparent;
     vb_rate_stage rate;
     vb_antialias antialias;
     vb_post post;
@@ -32,7 +25,7 @@ typedef struct vb_frame {
 
 // What a frame leaves in host memory for its review.
 typedef struct vb_frame_report {
-    Counters counters;
+    Counters counters, centers;
     PixelLists lists;
     RoleCounts roles;
     vb_light_report light;
@@ -49,10 +42,12 @@ typedef struct vb_frame_recording {
 // The settings' size is that of the window.
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
                       vb_window window, vb_error *error);
-// Moves on to the next frame. Without this, the last is drawn again.
+// Moves on to the next frame; or, with a `count` of 0, has the last drawn again.
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count);
-// Takes a vb_frame_recording.
-vb_recorder vb_frame_record;
+// What was recorded will run.
+void vb_frame_submitted(vb_frame *frame);
+// Both take a vb_frame_recording. The second stops at the sun's survey, and needs only its picture reviewed.
+vb_recorder vb_frame_record, vb_frame_record_survey;
 // Learns from a finished frame, and adds its counts to `stats`.
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error);
 void vb_frame_free(vb_frame *frame);

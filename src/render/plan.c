@@ -1,64 +1,10 @@
 #include "render/plan.h"
 
 #include "render/post/post.h"
-
-enum { MAX_VIEWS = 2048, MAX_FRAME_PIXELS = 1 << 30 };
+#include "render/settings/settings.h"
 
 // Below this, the second phase's passes cost more than the clusters that they could save.
 enum { OCCLUSION_CLUSTERS = 8192 };
-
-static bool check_settings(const vb_settings *s, vb_error *error) {
-    if (s->width > VB_MAX_PICTURE_SIDE || s->height > VB_MAX_PICTURE_SIDE)
-        return vb_fail(error, VB_ERROR_LIMIT, "%ux%u is past the limit of %d pixels a side", s->width, s->height,
-                       VB_MAX_PICTURE_SIDE);
-    if (s->views > MAX_VIEWS)
-        return vb_fail(error, VB_ERROR_LIMIT, "%u views are past the limit of %d in a frame", s->views, MAX_VIEWS);
-    if (s->samples != 1 && s->samples != 4)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "samples must be 1 or 4, not %u", s->samples);
-    if ((uint64_t)s->width * s->height * s->views > MAX_FRAME_PIXELS)
-        return vb_fail(error, VB_ERROR_LIMIT, "%ux%u in %u %s is past the limit of %d pixels in a frame", s->width,
-                       s->height, s->views, s->views == 1 ? "view" : "views", MAX_FRAME_PIXELS);
-    if (!isfinite(s->lod_error) || s->lod_error < 0)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the LOD error must be 0 or more pixels");
-    if (s->temporal_rate != 0 && !(s->temporal_rate >= 0.1f && s->temporal_rate <= 1))
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the temporal rate must be from 0.1 to 1");
-    if (!(s->rate_detail >= 0 && s->rate_depth >= 0 && s->rate_motion >= 0 && s->rate_angle >= 0 && s->rate_angle < 90))
-        return vb_fail(error, VB_ERROR_ARGUMENT,
-                       "the thresholds of adaptive rate must be 0 or more, and its angle under 90 degrees");
-    if (!(fabsf(s->exposure) <= 64))
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the exposure must be from -64 to 64 stops");
-
-    const struct {
-        const char *name;
-        uint32_t value, last;
-    } choices[] = {
-        {"outputs", s->outputs, VB_OUTPUT_BIT(VB_OUTPUT_COUNT) - 1},
-        {"path", s->path, VB_PATH_FORWARD},
-        {"lighting", s->lighting, VB_LIGHTING_DEFERRED},
-        {"raster", s->raster, VB_RASTER_HYBRID},
-        {"resolve", s->resolve, VB_RESOLVE_TILES},
-        {"derivatives", s->derivatives, VB_DERIVATIVES_QUAD},
-        {"occlusion", s->occlusion, VB_OFF},
-        {"shadows", s->shadows, VB_OFF},
-        {"ambient_occlusion", s->ambient_occlusion, VB_OFF},
-        {"auto_exposure", s->auto_exposure, VB_OFF},
-        {"async", s->async, VB_ASYNC_3},
-        {"tonemap", s->tonemap, VB_TONEMAP_NONE},
-        {"background", s->background, VB_BACKGROUND_COLOR},
-        {"debug", s->debug, VB_DEBUG_PRIMARIES},
-        {"shading_rate", s->shading_rate, VB_SHADING_RATE_ADAPTIVE},
-        {"coarse_material", s->coarse_material, VB_OFF},
-        {"coarse_lighting", s->coarse_lighting, VB_OFF},
-        {"coarse_reflections", s->coarse_reflections, VB_OFF},
-        {"coarse_shadows", s->coarse_shadows, VB_OFF},
-        {"list_capacity", s->list_capacity, 1u << PLACEMENT_BITS},
-    };
-    for (size_t i = 0; i < VB_COUNT_OF(choices); i++)
-        if (choices[i].value > choices[i].last)
-            return vb_fail(error, VB_ERROR_ARGUMENT, "the setting \"%s\" cannot be %u", choices[i].name,
-                           choices[i].value);
-    return true;
-}
 
 // Why no lower rate can be used, or NULL.
 static const char *full_rate_reason(const vb_settings *s) {
@@ -76,34 +22,44 @@ static uint32_t coarse_work(const vb_settings *s) {
            (s->coarse_shadows != VB_OFF && s->shadows != VB_OFF ? COARSE_SHADOWS : 0);
 }
 
-static uint32_t or_default(uint32_t value, uint32_t fallback) {
-    return value ? value : fallback;
+vb_settings vb_settings_of_picture(const vb_settings *settings, const vb_device *device) {
+    vb_settings s = *settings;
+    if (s.samples > 1 && !device->shows_first_samples)
+        s.outputs &= VB_COLOR_OUTPUTS;
+    return s;
 }
 
-bool vb_settings_complete(const vb_settings *given, const vb_device_info *device, vb_settings *settings,
-                          vb_error *error) {
-    vb_settings s = given ? *given : (vb_settings){0};
-    s.width = or_default(s.width, 1280);
-    s.height = or_default(s.height, 720);
-    s.samples = or_default(s.samples, 4);
-    s.views = or_default(s.views, 1);
-    s.outputs = or_default(s.outputs, VB_OUTPUT_BIT(VB_OUTPUT_COLOR));
-    if (!check_settings(&s, error))
+vb_settings vb_settings_of_centers(const vb_settings *settings, const vb_device *device) {
+    vb_settings s = *settings;
+    s.outputs &= ~vb_settings_of_picture(settings, device).outputs;
+    s.views = s.outputs ? s.views : 0;
+    s.samples = 1;
+    s.async = VB_ASYNC_0;
+    return s;
+}
+
+bool vb_settings_complete(const vb_settings *given, const vb_device *device, vb_settings *settings, vb_error *error) {
+    if (!vb_settings_check(given, error))
         return false;
-    if (!device->visibility)
+    vb_settings s = vb_settings_with_defaults(given);
+    if (!(s.outputs & VB_COLOR_OUTPUTS) && !device->shows_first_samples)
+        s.samples = 1;
+    if (!device->info.visibility)
         s.path = VB_PATH_FORWARD;
-    uint32_t coarse = coarse_work(&s) & ALL_TERMS;
+    vb_settings picture = vb_settings_of_picture(&s, device);
+    uint32_t coarse = coarse_work(&picture) & ALL_TERMS;
     if (coarse != 0 && coarse != ALL_TERMS)
         s.lighting = VB_LIGHTING_DEFERRED; // the fused shader does all three at one rate
     if (s.path == VB_PATH_FORWARD)
         s.raster = VB_RASTER_HARDWARE;
+    // Never the hybrid: Vulkan promises no rounding or fill rule that ours could match, so its seams have pinholes.
     if (s.raster == VB_RASTER_AUTO)
-        s.raster = device->graphics_poor ? VB_RASTER_COMPUTE : VB_RASTER_HYBRID;
-    if (s.raster != VB_RASTER_COMPUTE && !device->graphics)
+        s.raster = VB_RASTER_COMPUTE;
+    if (s.raster != VB_RASTER_COMPUTE && !device->info.graphics)
         return vb_fail(error, VB_ERROR_UNSUPPORTED,
                        "%s has no hardware rasteriser that visbuf can use; "
                        "choose the visibility path and the compute rasteriser",
-                       device->name);
+                       device->info.name);
     *settings = s;
     return true;
 }
@@ -113,7 +69,7 @@ static bool has_gbuffer(const vb_settings *settings) {
 }
 
 static bool asks_for_temporal_rate(const vb_settings *s) {
-    return s->temporal_rate > 0 && s->temporal_rate < 1;
+    return s->temporal_rate < 1;
 }
 
 // History holds radiance alone.
@@ -192,12 +148,14 @@ static uint32_t choose_resolve(const vb_settings *s, const vb_resident *resident
     return mode == RESOLVE_TILES && (geometry->all_features & FEATURE_QUADS) ? RESOLVE_LISTS : mode;
 }
 
-static uint32_t choose_async(const vb_settings *s, const vb_device_info *device) {
-    return device->second_queue && s->async != VB_ASYNC_AUTO ? s->async - VB_ASYNC_0 : 0;
+static vb_schedule choose_schedule(const vb_settings *s, const vb_device_info *device) {
+    return device->second_queue && s->async != VB_ASYNC_AUTO ? (vb_schedule)(s->async - VB_ASYNC_0) : VB_ONE_QUEUE;
 }
 
 vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_scene *scene,
                       const vb_resident *resident) {
+    if (s->views == 0)
+        return (vb_plan){0};
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
     occlusion &= !s->freeze_culling;
@@ -211,7 +169,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                        (s->path == VB_PATH_FORWARD ? OPTION_FORWARD : 0) | (keeps_ids(s) ? OPTION_IDS : 0) |
                        (shade && has_gbuffer(s) ? OPTION_GBUFFER : 0) |
                        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
-                       (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_FULL_RANGE : 0) |
+                       (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_LINEAR : 0) |
                        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) |
                        (has_forward_route(s, device, scene) ? OPTION_FORWARD_ROUTE : 0) |
                        (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
@@ -226,6 +184,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                                 .forward_below_lod = s->forward_below_lod,
                                 .any_draw_may_go_forward = any_draw_may_go_forward(s, scene),
                                 .occlusion_may_rest = s->occlusion == VB_AUTO},
+                     .outputs = s->outputs,
                      .shade = shade,
                      .light = s->outputs & VB_COLOR_OUTPUTS,
                      .lists = shade && s->path == VB_PATH_VISIBILITY && resolve == RESOLVE_LISTS,
@@ -233,7 +192,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                      // On a CPU, compiling the variants takes longer than they save.
                      .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
                                  device->kind != VB_DEVICE_CPU,
-                     .async = choose_async(s, device),
+                     .schedule = choose_schedule(s, device),
                      .resolve = resolve};
 }
 
@@ -244,7 +203,7 @@ vb_route vb_scene_route(const vb_scene *scene, uint32_t draw, const char **reaso
     *reason = "";
     if (!vb_scene_draw_info(scene, draw, &info))
         return VB_ROUTE_NONE;
-    const vb_material *material = &scene->materials.items[info.material];
+    const vb_material *material = vb_draw_material(scene, draw);
     if (material->alpha_mode == VB_ALPHA_BLEND || (material->transmission > 0 && !material->unlit)) {
         *reason = material->alpha_mode == VB_ALPHA_BLEND ? "its material is blended" : "its material transmits light";
         return VB_ROUTE_TRANSPARENT;

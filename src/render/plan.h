@@ -4,20 +4,33 @@
 
 #include "render/resident/resident.h"
 
+// What goes to the second queue, in the order of vb_async.
+typedef enum vb_schedule {
+    VB_ONE_QUEUE,
+    VB_SHADING_ASIDE, // vertex and material work
+    VB_SIDE_BY_SIDE,  // ambient occlusion beside the sun's shadow, then the visibility route beside the forward one
+    VB_ROUTE_ASIDE,   // all of the visibility route
+} vb_schedule;
+
 typedef struct vb_plan {
     vb_target_desc target;
+    uint32_t outputs;     // VB_OUTPUT_BITs
     bool shade;           // some output needs materials
     bool light;           // and some, lighting
     bool lists;           // through pixel lists
     bool by_light;        // for each light class
     uint32_t coarse_work; // COARSE_ bits
-    uint32_t async;       // 0 to 3
-    uint32_t resolve;     // a RESOLVE_ mode
+    vb_schedule schedule;
+    uint32_t resolve; // a RESOLVE_ mode
 } vb_plan;
 
 // Checks the settings, which may be NULL, and fills in the defaults that do not depend on the scene.
-bool vb_settings_complete(const vb_settings *given, const vb_device_info *device, vb_settings *settings,
-                          vb_error *error);
+bool vb_settings_complete(const vb_settings *given, const vb_device *device, vb_settings *settings, vb_error *error);
+
+// No sample of four lies at its pixel's centre, which every output but colour describes. Those outputs then come from a
+// second picture, of one sample. These give each picture's settings; the second has no views if it is not needed.
+vb_settings vb_settings_of_picture(const vb_settings *settings, const vb_device *device);
+vb_settings vb_settings_of_centers(const vb_settings *settings, const vb_device *device);
 
 // The VB_GEOMETRY_ contents that these settings need.
 uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene);

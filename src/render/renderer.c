@@ -34,16 +34,16 @@ static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_window window, 
     vb_settings settings = renderer->settings;
     settings.width = renderer->tiling.size[0];
     settings.height = renderer->tiling.size[1];
-    for (int i = 0; renderer->frames_with_old_masks && i < VB_MAP_KINDS; i++)
-        frame->light.maps[i].drawn_version = 0;
+    if (renderer->frames_with_old_masks)
+        vb_lamp_shadows_forget(&frame->light.lamps);
     if (!choose_queue(renderer, flight, error) ||
         !vb_frame_prepare(frame, renderer->gpu, renderer->scene, &settings, window, error) ||
-        !vb_host_prepare(&frame->host, renderer->gpu, &frame->camera.target, &frame->post, host, &flight->host_bindings,
-                         error))
+        !vb_host_prepare(&frame->host, renderer->gpu, &frame->picture.visibility.target, &frame->post, host,
+                         &flight->host_bindings, error))
         return false;
-    vb_loans_renew(&renderer->loans, renderer->gpu, &frame->scene.materials);
+    vb_loans_renew(&renderer->loans, renderer->gpu, &frame->resident.materials);
     if (host && !host->more_commands)
-        frame->plan.async = 0;
+        frame->picture.plan.schedule = VB_ONE_QUEUE;
     flight->commands.time_passes = renderer->settings.time_passes;
     flight->has_outputs = !renderer->settings.keep_on_device || (host && host->read_back);
     size_t output_bytes = flight->has_outputs ? frame->post.offsets[VB_OUTPUT_COUNT] : 0;
@@ -78,7 +78,7 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     vb_settings complete;
     vb_tiling tiling;
     if (!vb_check_renderer(renderer, error) ||
-        !vb_settings_complete(settings, &renderer->gpu->device->info, &complete, error) ||
+        !vb_settings_complete(settings, renderer->gpu->device, &complete, error) ||
         !vb_tiling_choose(&tiling, &complete, renderer->gpu->device, error))
         return false;
     vb_camera_frame *cameras = vb_alloc(complete.views, sizeof *cameras, error);
@@ -89,6 +89,7 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     renderer->settings = complete;
     renderer->tiling = tiling;
     renderer->configured = false;
+    renderer->frame.light.sun.step = VB_SURVEY_START;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
@@ -140,7 +141,8 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
     if (!vb_check_scene_size(renderer->scene, error))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!vb_camera_resolve(&cameras[i], renderer->scene, &renderer->cameras[i], error))
+        if (!vb_camera_for_picture(&cameras[i], renderer->scene, renderer->settings.width, renderer->settings.height,
+                                   &renderer->cameras[i], error))
             return count > 1 && vb_fail_in(error, "view %u", i);
     return true;
 }
@@ -152,15 +154,14 @@ static bool submit(vb_renderer *renderer, vb_flight *flight, vb_window window, u
     vb_frame *frame = &renderer->frame;
     if (!prepare(renderer, flight, window, host, error))
         return false;
-    if (count)
-        vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
+    vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
     vb_frame_recording recording = recording_of(renderer, flight);
     if (host ? !vb_commands_hand_over(&flight->commands, vb_frame_record, &recording, host, batches, error)
              : !vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
         return false;
-    vb_resident_submitted(&frame->scene);
-    flight->async = frame->plan.async;
-    flight->view_count = frame->camera.target.view_count;
+    vb_frame_submitted(frame);
+    flight->async = frame->picture.plan.schedule;
+    flight->view_count = frame->picture.visibility.target.view_count;
     flight->cpu_seconds = vb_seconds() - start;
     return true;
 }
@@ -186,6 +187,27 @@ static bool draw_window(vb_renderer *renderer, vb_flight *flight, vb_window wind
     return true;
 }
 
+// Every tile needs the same shadow maps, which are fitted to all that the picture shows. A tile that lost geometry has
+// shown what should have been hidden, so the survey then starts again.
+static bool survey_tiles(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
+    vb_frame *frame = &renderer->frame;
+    vb_frame_recording recording = recording_of(renderer, flight);
+    for (uint32_t i = 0; i < vb_tile_count(&renderer->tiling);) {
+        bool incomplete = false;
+        frame->light.sun.step = i == 0 ? VB_SURVEY_START : VB_SURVEY_CONTINUE;
+        if (!prepare(renderer, flight, vb_tile_at(&renderer->tiling, i).window, NULL, error) ||
+            !vb_commands_submit(&flight->commands, vb_frame_record_survey, &recording, error))
+            return false;
+        vb_frame_submitted(frame);
+        if (!vb_commands_wait(&flight->commands, error) ||
+            !vb_picture_review(&frame->picture, &((vb_frame_report *)flight->report.mapped)->counters, &incomplete,
+                               error))
+            return false;
+        i = incomplete ? 0 : i + 1;
+    }
+    return true;
+}
+
 // The scene may change once a frame is submitted, so this waits for every tile.
 static bool draw_tiles(vb_renderer *renderer, vb_flight *flight, uint32_t count, vb_error *error) {
     vb_frame *frame = &renderer->frame;
@@ -195,13 +217,18 @@ static bool draw_tiles(vb_renderer *renderer, vb_flight *flight, uint32_t count,
         !prepare(renderer, flight, vb_overview(tiling), NULL, error))
         return false;
     vb_frame_aim(frame, renderer->scene, renderer->cameras, count);
-    if (frame->transparent.backdrop.handle && !draw_window(renderer, flight, vb_overview(tiling), &stats, error))
+    if (frame->light.sun.survey.handle && !survey_tiles(renderer, flight, error))
+        return false;
+    frame->light.sun.step = VB_SURVEY_KEEP;
+    if (frame->picture.transparent.backdrop.handle &&
+        !draw_window(renderer, flight, vb_overview(tiling), &stats, error))
         return false;
     for (uint32_t i = 0; i < vb_tile_count(tiling); i++) {
         vb_tile tile = vb_tile_at(tiling, i);
         if (!draw_window(renderer, flight, tile.window, &stats, error))
             return false;
-        vb_mosaic_add(&flight->mosaic, &tile, frame, &flight->outputs, &stats);
+        vb_mosaic_add(&flight->mosaic, &tile, &frame->post, &frame->picture.visibility.target, &flight->outputs,
+                      &stats);
         vb_progress(&renderer->gpu->device->callbacks, "drawing tiles", i + 1, vb_tile_count(tiling));
     }
     return true;
@@ -278,8 +305,13 @@ bool vb_renderer_output(const vb_renderer *renderer, vb_output output, uint32_t 
                        view);
     *image = vb_is_tiled(&renderer->tiling)
                  ? vb_mosaic_image(&flight->mosaic, output, view)
-                 : vb_post_image(&renderer->frame.post, &renderer->frame.camera.target, &flight->outputs, output, view);
+                 : vb_post_image(&renderer->frame.post, &renderer->frame.picture.visibility.target, &flight->outputs,
+                                 output, view);
     return true;
+}
+
+bool vb_renderer_set_rate_image(vb_renderer *renderer, const vb_image *rates, vb_error *error) {
+    return vb_check_renderer(renderer, error) && vb_rate_set_image(&renderer->frame.rate, rates, error);
 }
 
 const vb_stats *vb_renderer_stats(const vb_renderer *renderer) {

@@ -32,10 +32,8 @@ static void count_routes(vb_stat_list *counts, const Counters *counters, const v
     vb_stat_add(counts, "clusters_visibility", opaque - forward);
     vb_stat_add(counts, "clusters_forward", forward);
     vb_stat_add(counts, "clusters_transparent", transparent);
-    if (vb_has(target, OPTION_TRANSPARENCY)) {
+    if (vb_has(target, OPTION_TRANSPARENCY))
         vb_stat_add(counts, "transparent_layers", counters->queues[QUEUE_LAYERS].count);
-        vb_stat_add(counts, "pixels_past_layer_limit", counters->pixels_past_layer_limit);
-    }
     if (vb_has(target, OPTION_DEFORM)) {
         vb_stat_add(counts, "vertices_deformed", counters->deformed_vertices);
         vb_stat_add(counts, "vertices_deformed_shaded", counters->shaded_deformed_vertices);
@@ -88,8 +86,8 @@ static const char *name_bin(vb_bin_name *name, uint32_t features, uint32_t light
 // Empty bins are named too, so that every frame of a scene has the same names. If there are too many, a shader's
 // light classes become one, and then the last shaders do.
 static void count_bins(vb_stat_list *counts, const PixelLists *lists, vb_frame *frame) {
-    const vb_geometry *geometry = &frame->scene.geometry;
-    uint32_t possible = frame->plan.by_light ? frame->light.classes : 0, class_count = 0, shared = ~0u;
+    const vb_geometry *geometry = &frame->resident.geometry;
+    uint32_t possible = frame->picture.plan.by_light ? frame->light.classes : 0, class_count = 0, shared = ~0u;
     for (uint32_t light_class = 0; light_class < LIGHT_CLASSES; light_class++) {
         class_count += possible >> light_class & 1;
         shared &= possible >> light_class & 1 ? light_class : ~0u;
@@ -117,12 +115,13 @@ static double ratio(double part, double whole) {
 }
 
 static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, const vb_frame *frame) {
-    const vb_target *target = &frame->camera.target;
+    const vb_target *target = &frame->picture.visibility.target;
     const Tallies *tallies = &report->debug.tallies;
     uint32_t subgroup_size = target->subgroup_size;
     double fragments = tallies->fragments, in_quads = fragments + tallies->forward_helper_lanes;
     // The lists leave out fragments that borrow their shading.
-    double shaded = frame->plan.lists ? listed_fragments(&report->lists) + tallies->forward_fragments : fragments;
+    double shaded =
+        frame->picture.plan.lists ? listed_fragments(&report->lists) + tallies->forward_fragments : fragments;
     double lanes = tallies->forward_lanes + (double)tallies->resolve_rounds * subgroup_size;
     vb_stat_add(counts, "pixels_covered", tallies->covered_pixels);
     vb_stat_add(counts, "fragments", fragments);
@@ -137,10 +136,10 @@ static void count_lanes(vb_stat_list *counts, const vb_frame_report *report, con
 
 void vb_stats_count(vb_stat_list *counts, const vb_frame_report *report, vb_frame *frame) {
     count_geometry(counts, &report->counters);
-    count_routes(counts, &report->counters, &frame->camera.target);
-    if (vb_has(&frame->camera.target, OPTION_DEFORM))
+    count_routes(counts, &report->counters, &frame->picture.visibility.target);
+    if (vb_has(&frame->picture.visibility.target, OPTION_DEFORM))
         vb_deform_count(counts, &report->counters);
-    if (frame->plan.lists)
+    if (frame->picture.plan.lists)
         count_bins(counts, &report->lists, frame);
     if (frame->debug.count_lanes)
         count_lanes(counts, report, frame);

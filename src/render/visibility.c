@@ -5,8 +5,10 @@ _Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit"
 bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
                            vb_error *error) {
     vb_target_desc whole = *desc;
-    whole.options |= scene->options & ~(desc->ignores_wind ? OPTION_WIND : 0);
+    whole.options |= scene->options;
     desc = &whole;
+    if (!v->block)
+        v->block = ++gpu->uniform_blocks;
     if (!vb_target_matches(&v->target, desc)) {
         v->cull.data = (CullData){0};
         v->raster.data = (RasterData){0};
@@ -19,11 +21,6 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
            vb_raster_prepare(&v->raster, gpu, &v->target, scene, error) &&
            vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
-}
-
-void vb_visibility_release_lists(vb_visibility *v, vb_gpu *gpu) {
-    vb_cull_release(&v->cull, gpu);
-    vb_raster_release(&v->raster, gpu);
 }
 
 // The second phase costs about what drawing some thousands of clusters does, and a share of the first besides. Where it
@@ -48,7 +45,7 @@ void vb_visibility_free(vb_visibility *v) {
     vb_target_free(&v->target);
 }
 
-void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t block, const Frame *others) {
+void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, const Frame *others) {
     Frame uniforms = *others;
     uniforms.target = v->target.data;
     uniforms.pyramid = vb_pyramid_data(&v->pyramid, &v->target);
@@ -58,7 +55,7 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;
     vb_fill(commands, &v->raster.huge_counts, 0, VK_WHOLE_SIZE, 0);
-    vb_write_uniforms(commands, block, &uniforms, sizeof uniforms);
+    vb_write_uniforms(commands, v->block, &uniforms, sizeof uniforms);
     vb_target_begin(commands, &v->target,
                     (Counters){.placement_capacity = v->cull.data.placement_capacity,
                                .slot_capacity = v->cull.data.slot_capacity,
@@ -78,6 +75,7 @@ static void draw_phase(vb_commands *commands, const vb_visibility *v, const vb_g
 
 // Draws what last frame's depth does not hide; then, with occlusion, whatever else this frame's does not.
 void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry) {
+    vb_use_uniforms(commands, v->block);
     vb_raster_clear(commands, &v->raster, &v->target, 0);
     vb_cull_draws(commands, &v->cull, &v->target);
     vb_raster_clear(commands, &v->raster, &v->target, 1);

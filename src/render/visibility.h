@@ -7,6 +7,7 @@
 #include "render/host/host.h"
 
 typedef struct vb_visibility {
+    uint32_t block; // of uniforms, its own
     vb_target target;
     vb_cull cull;
     vb_pyramid pyramid;
@@ -20,15 +21,13 @@ typedef struct vb_visibility {
 // With no views, it holds no memory and must not be recorded. Aim its target before each frame.
 bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
                            vb_error *error);
-// Keeps what it has drawn, but cannot be recorded until it is next prepared.
-void vb_visibility_release_lists(vb_visibility *v, vb_gpu *gpu);
 // Sizes its lists for what a finished frame wanted. Sets `incomplete` if that frame lost geometry.
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error);
 void vb_visibility_free(vb_visibility *v);
 
-// Writes its views, and a block of uniforms that are `others` but for its own parts. A barrier comes next.
-void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, uint32_t block, const Frame *others);
-// With that block in use.
+// Writes its views, and its uniforms, which are `others` but for its own parts. A barrier comes next.
+void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, const Frame *others);
+// Leaves its uniforms in use.
 void vb_visibility_record(vb_commands *commands, const vb_visibility *v, const vb_geometry *geometry);
 
 #endif

@@ -57,10 +57,8 @@ static bool resolve_axes(const vb_camera *camera, const vb_scene *scene, vb_came
     return true;
 }
 
-// `reach` is the larger of the scene's size and the eye's distance from it.
-static double default_near_plane(double reach, double scene_size) {
-    // One can walk up to a wall in a large scene: past 100 m the plane stays at 1 cm, until the scene is 100 km wide.
-    return fmin(1e-4 * reach, 0.01 * fmax(1, scene_size / 1e5));
+double vb_default_near_plane(double distance) {
+    return exp2(floor(log2(fmin(1e-4 * distance, 0.01))));
 }
 
 static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_frame *frame) {
@@ -71,8 +69,9 @@ static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_fra
 
     frame->far_plane = camera->far_plane > 0 && vb_fit_floats(&camera->far_plane, 1) ? camera->far_plane : INFINITY;
     frame->near_plane = camera->near_plane;
+    double focus = vb_length(vb_sub(VB_VEC3(camera->target), frame->eye));
     if (frame->near_plane == 0)
-        frame->near_plane = default_near_plane(fmin(reach, frame->far_plane), size);
+        frame->near_plane = vb_default_near_plane(fmin(fmin(focus, 4 * reach), frame->far_plane));
     if (frame->ortho_height > 0 && isinf(frame->far_plane))
         frame->far_plane = 2 * fmax(reach, frame->near_plane); // no point of the scene is past 1.5 times the reach
 }

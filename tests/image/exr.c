@@ -65,10 +65,8 @@ static void colours_come_in_the_primaries_of_srgb(void **state) {
         exr_attr_chromaticities_t primaries;
         float bgr[3], rgb[3], tolerance;
     } cases[] = {
-        {aces, {0.01754f, 0.08978f, 0.43963f}, {1, 0, 0}, 1e-3f},
-        {aces, {2, 2, 2}, {2, 2, 2}, 1e-5f},
-        {xyz, {0.0193f, 0.2126f, 0.4124f}, {1, 0, 0}, 1e-3f},
-        {srgb, {0.3f, 0, 0.1f}, {0.1f, 0, 0.3f}, 0},
+        {aces, {0.01754f, 0.08978f, 0.43963f}, {1, 0, 0}, 1e-3f}, {aces, {2, 2, 2}, {2, 2, 2}, 1e-5f},
+        {xyz, {0.0193f, 0.2126f, 0.4124f}, {1, 0, 0}, 1e-3f},     {srgb, {0.3f, 0, 0.1f}, {0.1f, 0, 0.3f}, 0},
         {{.red_x = 0}, {0.3f, 0, 0.1f}, {0.1f, 0, 0.3f}, 0},
     };
     for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {

@@ -143,6 +143,7 @@ static void every_output_reaches_images_and_host_memory(void **state) {
     vb_scene *scene = garden();
     vb_settings settings =
         route_settings(state, WIDTH, HEIGHT, OUTPUT(COLOR) | OUTPUT(LINEAR) | GEOMETRY_OUTPUTS | GBUFFER_OUTPUTS);
+    show_first_samples(false);
     picture expected = render_once(scene, &settings, &camera);
     settings.keep_on_device = true;
     embed(scene, &settings);

@@ -16,6 +16,7 @@ static const vb_camera sponza_cameras[FRAMES] = {
 
 static vb_settings parity_settings(uint32_t samples, vb_path path, vb_raster raster) {
     vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(COLOR));
+    show_first_samples(true);
     settings.samples = samples;
     settings.path = path;
     settings.raster = raster;

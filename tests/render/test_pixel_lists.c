@@ -34,14 +34,14 @@ static const void *download(vb_gpu *gpu, const vb_buffer *buffer) {
 
 static lists read_lists(const vb_renderer *renderer) {
     const vb_frame *frame = &renderer->frame;
-    const PixelLists *heads = download(renderer->gpu, &frame->classify.lists);
-    const uvec2 *words = download(renderer->gpu, &frame->classify.entries);
-    const Slot *slots = download(renderer->gpu, &frame->camera.cull.slots);
-    const Placement *placements = download(renderer->gpu, &frame->camera.cull.placements);
-    size_t capacity = frame->classify.entries.size / sizeof *words;
+    const PixelLists *heads = download(renderer->gpu, &frame->picture.classify.lists);
+    const uvec2 *words = download(renderer->gpu, &frame->picture.classify.entries);
+    const Slot *slots = download(renderer->gpu, &frame->picture.visibility.cull.slots);
+    const Placement *placements = download(renderer->gpu, &frame->picture.visibility.cull.placements);
+    size_t capacity = frame->picture.classify.entries.size / sizeof *words;
     lists result = {.entries = scratch(capacity, sizeof(entry)),
-                    .buffer = download(renderer->gpu, &frame->camera.raster.samples),
-                    .row_pixels = frame->camera.target.data.row_pixels};
+                    .buffer = download(renderer->gpu, &frame->picture.visibility.raster.samples),
+                    .row_pixels = frame->picture.visibility.target.data.row_pixels};
     for (uint32_t list = 0; list < MAX_LISTS; list++) {
         PixelList head = heads->lists[list];
         assert_true(head.first + head.count <= capacity && result.count + head.count <= capacity);
@@ -49,7 +49,8 @@ static lists read_lists(const vb_renderer *renderer) {
         for (uint32_t i = head.first; i < head.first + head.count; i++) {
             uint32_t id = words[i][0], place = words[i][1];
             uint32_t draw = placements[slots[id >> TRIANGLE_BITS].placement % (1u << PLACEMENT_BITS)].draw;
-            uint32_t flags = frame->scene.geometry.primitives.items[renderer->scene->draws.items[draw].primitive].flags;
+            uint32_t flags =
+                frame->resident.geometry.primitives.items[renderer->scene->draws.items[draw].primitive].flags;
             result.entries[result.count++] = (entry){list,        list / LIGHT_CLASSES, id,          draw,
                                                      flags >> 24, place >> 4 & 0x3FFF,  place >> 18, place & 15};
         }

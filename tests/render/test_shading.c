@@ -1,4 +1,5 @@
 // The ways from a visibility buffer to a colour agree with each other, and with the forward path.
+#include "image/image.h"
 #include "render/renderer.h"
 #include "support/clutter.h"
 #include "support/oracle.h"
@@ -131,21 +132,23 @@ static void a_normal_that_turns_within_a_pixel_is_rougher(void **state) {
 
 // ---- Samples
 
-static void samples_are_weighted_by_one_over_one_plus_luminance(void **state) {
+static void linear_output_is_the_mean_and_colour_is_weighted(void **state) {
     vb_scene *scene = new_scene();
     uint32_t quad = add_mesh(scene, quad_primitive(add_unlit(scene, 1, 1, 1)));
     add_quad(scene, (vb_vec3){0, 0, -1}, (vb_vec3){9, 0, 0}, (vb_vec3){0, 9, 0}, add_unlit(scene, 0.1f, 0.1f, 0.1f));
     for (int row = 0; row < 5; row++) // `row` samples of pixel 1 are bright
         add_instance(scene, quad,
                      spanning((vb_vec3){row / 4.0 - 5, 2 - row, 0}, (vb_vec3){4, 0, 0}, (vb_vec3){0, 0.5, 0}));
-    vb_settings settings = route_settings(state, 4, 5, OUTPUT(LINEAR));
+    vb_settings settings = route_settings(state, 4, 5, OUTPUT(LINEAR) | OUTPUT(COLOR));
+    settings.tonemap = VB_TONEMAP_NONE;
     picture p = render_once(scene, &settings, &(vb_camera){.eye = {0, 0, 1}, .ortho_height = 5});
     double bright = *floats_at(&p, VB_OUTPUT_LINEAR, 0, 0), dark = *floats_at(&p, VB_OUTPUT_LINEAR, 3, 0);
     assert_true(bright > 5 * dark && bright > 0.5);
     for (uint32_t row = 0; row < 5; row++) {
         double bright_weight = row / (1 + bright), dark_weight = (4 - row) / (1 + dark);
         double expected = (bright * bright_weight + dark * dark_weight) / (bright_weight + dark_weight);
-        assert_double_equal(*floats_at(&p, VB_OUTPUT_LINEAR, 1, row), expected, 1e-3);
+        assert_double_equal(*bytes_at(&p, VB_OUTPUT_COLOR, 1, row), 255 * vb_linear_to_srgb((float)expected), 0.6);
+        assert_double_equal(*floats_at(&p, VB_OUTPUT_LINEAR, 1, row), (row * bright + (4 - row) * dark) / 4, 1e-3);
     }
 }
 
@@ -166,7 +169,7 @@ static void record_levels(vb_commands *commands, const void *image) {
 // The scene's only texture gives `metallic`. Its levels are painted over, so that this tells which was read.
 static picture picture_of_levels(const vb_scene *scene, const vb_settings *settings) {
     vb_renderer *renderer = new_renderer(scene, settings);
-    const vb_gpu_image *image = &renderer->frame.scene.materials.textures.images.items[0].image;
+    const vb_gpu_image *image = &renderer->frame.resident.materials.textures.images.items[0].image;
     vb_error error;
     assert_succeeds(vb_gpu_run(renderer->gpu, record_levels, image, &error), error);
     return render(renderer, &(vb_camera){.eye = {0, 0, 10}});
@@ -226,8 +229,8 @@ int main(void) {
         on_compute(deferred_lighting_matches_fused, 4),
         on_compute(a_normal_that_turns_within_a_pixel_is_rougher, 1),
         on_forward(a_normal_that_turns_within_a_pixel_is_rougher, 1),
-        on_compute(samples_are_weighted_by_one_over_one_plus_luminance, 4),
-        on_forward(samples_are_weighted_by_one_over_one_plus_luminance, 4),
+        on_compute(linear_output_is_the_mean_and_colour_is_weighted, 4),
+        on_forward(linear_output_is_the_mean_and_colour_is_weighted, 4),
         on_compute(mip_levels_are_those_of_the_forward_path_and_of_the_formula, 1),
     };
     return run_gpu_tests(tests);

@@ -91,6 +91,40 @@ static void any_place_unit_and_size_of_floor_has_them(void **state) {
     }
 }
 
+// The roof is 10 cm wide, on a ground of 20 km, and is seen from near by or through a long lens. On a far larger one,
+// the near plane still leaves it whole.
+static void a_small_thing_on_a_vast_ground_has_one(void **state) {
+    (void)state;
+    const world small = {.scale = 0.05};
+    const vb_camera cameras[] = {slanted, {.eye = {1, 4, 9}, .fov = 70}, {.eye = {100, 600, 600}, .fov = 0.5}, flat};
+    vb_settings settings = shadowed(1);
+    settings.width = settings.height = 640;
+    vb_renderer *renderer = new_renderer(roofed_floor(small, 2e5, &sun), &settings);
+    for (size_t i = 0; i < VB_COUNT_OF(cameras); i++) {
+        vb_camera camera = camera_in(small, cameras[i]);
+        picture p = render(renderer, &camera);
+        assert_shadow(&p, &cameras[i], &sun, low_roof, 0.4);
+    }
+    const vb_camera above = {.eye = {-1, 7, 0}, .target = {-1, 0, 0}};
+    vb_camera camera = camera_in(small, above);
+    settings.outputs |= OUTPUT(DEPTH);
+    picture p = render_once(roofed_floor(small, 2e9, &sun), &settings, &camera);
+    assert_double_equal(*floats_at(&p, VB_OUTPUT_DEPTH, 320, 320), 5.5 * small.scale, 1e-5);
+}
+
+static void a_blended_surface_receives_one_with_nothing_behind_it(void **state) {
+    (void)state;
+    vb_material veil = lambertian(1);
+    veil.alpha_mode = VB_ALPHA_BLEND;
+    vb_scene *scene = new_floor(metres, 1e-3, 1);
+    add_roof(scene, metres, (roof){{0}, 6}, add_material(scene, &veil));
+    add_roof(scene, metres, low_roof, 0);
+    add_light(scene, &sun);
+    vb_settings settings = shadowed(1);
+    picture p = render_once(scene, &settings, &slanted);
+    assert_shadow(&p, &slanted, &sun, low_roof, 0.35);
+}
+
 static void a_one_sided_caster_blocks_from_behind(void **state) {
     (void)state;
     const vb_camera under_it = {.eye = {0, 1.4, 3}, .target = {0, -0.9, 0.5}, .fov = 70};
@@ -229,20 +263,53 @@ static void local_lights_cast_shadows_in_every_path(void **state) {
 }
 
 // Red lights leave the green channel to the lamp.
-static void only_the_four_most_powerful_do(void **state) {
+static void each_of_32_lamps_casts_one_whatever_is_far_away(void **state) {
     (void)state;
     const vb_light stronger = {VB_LIGHT_POINT, {3, 3, 3}, .color = {1, 0, 0}, .intensity = 200};
+    const vb_light distant = {VB_LIGHT_POINT, {0, 3, -200}, .color = {1, 0, 0}, .intensity = 5000};
     vb_scene *scene = roofed_floor(metres, 6, &lamp);
     vb_settings settings = shadowed(1);
     vb_renderer *renderer = new_renderer(scene, &settings);
-    for (int i = 0; i < 4; i++) {
-        picture p = render(renderer, &slanted);
-        assert_shadow(&p, &slanted, &lamp, low_roof, 0.25);
+    for (int i = 0; i < 40; i++)
+        add_light(scene, &distant);
+    for (int i = 0; i <= 31; i++) {
+        if (i == 0 || i == 4 || i == 31) {
+            picture p = render(renderer, &slanted);
+            assert_shadow(&p, &slanted, &lamp, low_roof, i < 4 ? 0.25 : 0.35);
+        }
         add_light(scene, &stronger);
     }
-    picture p = render(renderer, &slanted);
-    for (uint32_t x = WIDTH / 4; x < 3 * WIDTH / 4; x++)
-        assert_true(brightness(&p, x, HEIGHT / 2) > 0.01);
+}
+
+static void a_lamp_passes_its_bulb_but_not_the_wall_beside_it(void **state) {
+    (void)state;
+    const vb_light ranged = {VB_LIGHT_POINT, {-1, 1.55, 0}, .color = {1, 1, 1}, .intensity = 20, .range = 30};
+    const vb_camera under_it = {.eye = {0, 1, 2}, .target = {-1, 0, 0}};
+    vb_settings settings = shadowed(1);
+    vb_scene *scene = new_floor(metres, 6, 1);
+    add_light(scene, &ranged);
+    add_sphere(scene, VB_VEC3(ranged.position), 0.04, 0);
+    picture p = render_once(scene, &settings, &under_it);
+    vb_vec3 point = at_height(ray_of(&under_it, &p, WIDTH / 2, HEIGHT / 2), 0);
+    assert_double_equal(brightness(&p, WIDTH / 2, HEIGHT / 2), radiance_from(&ranged, point), 0.03);
+    add_roof(scene, metres, low_roof, 0);
+    p = render_once(scene, &settings, &under_it);
+    assert_true(brightness(&p, WIDTH / 2, HEIGHT / 2) == 0);
+}
+
+// A street of lamps, each over a roof. Their maps are kept and reused as the camera goes along it.
+static void each_view_has_its_own_lamps(void **state) {
+    (void)state;
+    vb_scene *scene = new_floor(metres, 200, 1);
+    for (int i = 0; i < 50; i++) {
+        add_light(scene, &(vb_light){VB_LIGHT_POINT, {3.0 * i, 3, 0}, .color = {1, 1, 1}, 20, 6});
+        add_roof(scene, metres, (roof){{3.0 * i, 1.5, 0.5}, 0.5}, 0);
+    }
+    const vb_camera cameras[] = {{.eye = {-6, 2, 3}, .target = {9, 0, 0}},
+                                 {.eye = {155, 2, 3}, .target = {140, 0, 0}},
+                                 {.eye = {60, 5, 6}, .target = {60, 0, 0}},
+                                 {.eye = {9, 2, 3}, .target = {24, 0, 0}}};
+    assert_batch_matches(scene, shadowed(1), cameras, VB_COUNT_OF(cameras));
 }
 
 // ---- The environment
@@ -298,43 +365,41 @@ static double form_factor(vb_vec3 point, vb_vec3 center, vb_vec3 right, vb_vec3 
     return fabs(sum) / (2 * VB_PI);
 }
 
-// The floor's radiance is its visibility.
-static void assert_occlusion(uint32_t path, world w, vb_camera camera, vb_vec3 center, vb_vec3 right, vb_vec3 up) {
+// The floor's radiance is its visibility. Only what is near in the picture need count, so that lies between what the
+// whole wall leaves, and what the piece of it beside the point does.
+static void assert_occlusion(uint32_t path, world w, vb_camera camera) {
+    const vb_vec3 center = {0, 2, -1}, right = {6, 0, 0}, up = {0, 2, 0};
+    const double piece = 0.1, tolerance = 0.05;
     vb_scene *scene = floor_under_white_sky(w);
     add_quad_in(scene, w, center, right, up, 0);
     vb_settings settings = occluded(path);
+    settings.width = 2 * WIDTH;
+    settings.height = 2 * HEIGHT;
     vb_camera placed_camera = camera_in(w, camera);
     picture p = render_once(scene, &settings, &placed_camera);
-    double total = 0, worst = 0, count = 0, darkest = 1;
-    for (uint32_t y = 0; y < HEIGHT; y++) {
-        for (uint32_t x = 0; x < WIDTH; x++) {
+    double darkest = 1;
+    for (uint32_t y = 0; y < p.height; y++) {
+        for (uint32_t x = 0; x < p.width; x++) {
             vb_vec3 point = at_height(ray_of(&camera, &p, x, y), 0);
             if (point.z < -0.9 || fabs(point.x) > 5)
                 continue;
-            double error = fabs(brightness(&p, x, y) - (1 - form_factor(point, center, right, up)));
-            darkest = fmin(darkest, brightness(&p, x, y));
-            worst = fmax(worst, error);
-            total += error;
-            count++;
+            double seen = brightness(&p, x, y), least = 1 - form_factor(point, center, right, up);
+            double most = 1 - form_factor(point, (vb_vec3){point.x, piece, -1}, (vb_vec3){2 * piece, 0, 0},
+                                          (vb_vec3){0, piece, 0});
+            if (!(seen > least - tolerance && seen < most + tolerance))
+                fail_msg("pixel %u, %u is %g, not from %g to %g", x, y, seen, least, most);
+            darkest = fmin(darkest, seen);
         }
     }
-    if (!(total / count < 0.04 && worst < 0.15 && darkest < 0.65))
-        fail_msg("mean error %g, worst %g, darkest %g", total / count, worst, darkest);
+    assert_true(darkest < 0.65);
 }
 
 static void a_crease_is_occluded_in_every_path(void **state) {
     (void)state;
     const world worlds[PATH_COUNT] = {metres, {{1e7, -3e6, 7e6}, 1}, {.scale = 1e-3}, {.scale = 1e3}};
-    const vb_camera cameras[] = {{.eye = {1, 3, 4}}, {.eye = {2, 6, 8}, .ortho_height = 4}};
+    const vb_camera cameras[] = {{.eye = {1, 3, 4}}, {.eye = {2, 6, 8}, .ortho_height = 6}};
     for (uint32_t path = 0; path < PATH_COUNT; path++)
-        assert_occlusion(path, worlds[path], cameras[path % 2], (vb_vec3){0, 2, -1}, (vb_vec3){6, 0, 0},
-                         (vb_vec3){0, 2, 0});
-}
-
-static void a_roof_that_is_out_of_the_picture_occludes(void **state) {
-    (void)state;
-    const vb_camera camera = {.eye = {0, 2.5, 3}, .target = {0, 0, 2}, .fov = 70};
-    assert_occlusion(1, metres, camera, (vb_vec3){0, 3, 1}, (vb_vec3){4, 0, 0}, (vb_vec3){0, 0, -3});
+        assert_occlusion(path, worlds[path], cameras[path % 2]);
 }
 
 // ---- All three together
@@ -362,6 +427,23 @@ static void each_view_of_a_batch_is_its_single_render(void **state) {
     assert_batch_matches(furnished_floor(&unused), everything(), cameras, VB_COUNT_OF(cameras));
 }
 
+static void what_a_view_cannot_see_changes_nothing(void **state) {
+    (void)state;
+    const vb_camera cameras[] = {slanted, flat};
+    vb_instance ball;
+    vb_scene *scene = furnished_floor(&ball);
+    vb_settings settings = everything();
+    settings.outputs |= OUTPUT(DEPTH);
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    picture before[] = {render(renderer, &cameras[0]), render(renderer, &cameras[1])};
+    add_sphere(scene, (vb_vec3){3e6, -1e5, 1e6}, 1e3, 0);
+    add_light(scene, &(vb_light){VB_LIGHT_POINT, {200, 3, 200}, .color = {1, 1, 1}, 1e6, 50});
+    for (size_t i = 0; i < VB_COUNT_OF(cameras); i++) {
+        picture after = render(renderer, &cameras[i]);
+        assert_same_picture(&after, &before[i], "with a far thing and a far lamp");
+    }
+}
+
 static void kept_maps_follow_the_scene_and_full_lists_grow(void **state) {
     (void)state;
     vb_instance ball;
@@ -376,27 +458,23 @@ static void kept_maps_follow_the_scene_and_full_lists_grow(void **state) {
         assert_same_picture(&first, &fresh, "after a move");
         assert_same_picture(&second, &fresh, "from kept maps");
         assert_true(counted(renderer, "triangles_sun_maps") > 0);
-        assert_true(counted(renderer, "triangles_sky_maps") + counted(renderer, "triangles_local_maps") == 0);
+        assert_true(counted(renderer, "triangles_local_maps") == 0);
     }
 }
 
-static void a_still_scene_lets_go_of_the_lists_that_drew_its_maps(void **state) {
+static void maps_are_kept_in_a_scene_of_any_kind(void **state) {
     (void)state;
     vb_instance ball;
     vb_scene *scene = furnished_floor(&ball);
+    vb_primitive lines = quad_primitive(0);
+    lines.topology = VB_LINES;
+    add_instance(scene, add_mesh(scene, lines), VB_IDENTITY);
     vb_settings settings = everything();
-    settings.width = settings.height = 32;
     vb_renderer *renderer = new_renderer(scene, &settings);
-    picture first = render(renderer, &slanted), later;
-    double at_first = memory_of(renderer, "raster_queues");
-    for (int frame = 0; frame < 40; frame++)
-        later = render(renderer, &slanted);
-    assert_same_picture(&later, &first, "without the lists");
-    assert_true(memory_of(renderer, "raster_queues") < at_first / 2);
-
-    move_instance(scene, ball, placed((vb_vec3){1, 1.5, 1}, 0.7));
-    picture fresh = render_once(scene, &settings, &slanted), moved = render(renderer, &slanted);
-    assert_same_picture(&moved, &fresh, "after a move");
+    render(renderer, &slanted);
+    assert_true(counted(renderer, "triangles_local_maps") > 0);
+    render(renderer, &slanted);
+    assert_true(counted(renderer, "triangles_local_maps") == 0);
 }
 
 // Small roofs at all heights, up to those whose penumbrae are as wide as any can be, and some under the floor.
@@ -416,7 +494,7 @@ static vb_scene *floor_among_roofs(void) {
 static void casters_that_shade_no_sample_are_not_drawn(void **state) {
     (void)state;
     const vb_camera cameras[] = {
-        {.eye = {1, 1, 2}, .target = {1, 0, 1}, .fov = 40}, slanted, flat, {.eye = {3, 0.2, 4}}};
+        {.eye = {1, 1, 2}, .target = {1, 0, 1}, .fov = 10, .pixel_aspect = 12}, slanted, flat, {.eye = {3, 0.2, 4}}};
     vb_scene *scene = floor_among_roofs();
     vb_settings culled = shadowed(1);
     culled.width = 480;
@@ -437,6 +515,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gpu_test(shadows_fall_where_rays_say_in_every_path),
         gpu_test(any_place_unit_and_size_of_floor_has_them),
+        gpu_test(a_small_thing_on_a_vast_ground_has_one),
+        gpu_test(a_blended_surface_receives_one_with_nothing_behind_it),
         gpu_test(a_one_sided_caster_blocks_from_behind),
         gpu_test(surfaces_do_not_shadow_themselves),
         gpu_test(no_light_leaks_under_a_block),
@@ -444,13 +524,15 @@ int main(void) {
         gpu_test(a_masked_leaf_casts_its_shape),
         gpu_test(shadows_do_not_crawl_as_the_camera_moves),
         gpu_test(local_lights_cast_shadows_in_every_path),
-        gpu_test(only_the_four_most_powerful_do),
+        gpu_test(each_of_32_lamps_casts_one_whatever_is_far_away),
+        gpu_test(a_lamp_passes_its_bulb_but_not_the_wall_beside_it),
+        gpu_test(each_view_has_its_own_lamps),
         gpu_test(an_open_plane_and_a_convex_shape_are_not_occluded),
         gpu_test(a_crease_is_occluded_in_every_path),
-        gpu_test(a_roof_that_is_out_of_the_picture_occludes),
         gpu_test(each_view_of_a_batch_is_its_single_render),
+        gpu_test(what_a_view_cannot_see_changes_nothing),
         gpu_test(kept_maps_follow_the_scene_and_full_lists_grow),
-        gpu_test(a_still_scene_lets_go_of_the_lists_that_drew_its_maps),
+        gpu_test(maps_are_kept_in_a_scene_of_any_kind),
         gpu_test(casters_that_shade_no_sample_are_not_drawn),
     };
     return run_gpu_tests(tests);

@@ -51,9 +51,9 @@ static void a_steady_frame_creates_and_allocates_nothing(void **state) {
     unsigned at_first = allocations;
     vb_renderer *renderer = new_renderer(scene, &settings);
     assert_true(allocations > at_first && renderer->gpu->objects_created > 0);
-    size_t pipelines = renderer->gpu->pipelines.count;
+    size_t pipelines = renderer->gpu->pipelines.all.count;
     fly(renderer, scene, ball);
-    assert_int_equal(renderer->gpu->pipelines.count, pipelines); // all were made at load time
+    assert_int_equal(renderer->gpu->pipelines.all.count, pipelines); // all were made at load time
 
     // The scene's journal of changes reaches its full size.
     for (int i = 0; i < 1000; i++)
@@ -77,9 +77,9 @@ static void a_renderer_leaves_its_pipelines_to_the_next(void **state) {
         size_t spare = test_device()->spare_count;
         vb_renderer *renderer = vb_renderer_create(test_device(), scene, &settings, &error);
         assert_succeeds(renderer && vb_render(renderer, &(vb_camera){.eye = {0, 0, 4}}, 1, &error), error);
-        first_made[i] = renderer->gpu->pipelines.items[0];
+        first_made[i] = renderer->gpu->pipelines.all.items[0];
         if (i == 1)
-            assert_int_equal(test_device()->spare_count + renderer->gpu->pipelines.count, spare);
+            assert_int_equal(test_device()->spare_count + renderer->gpu->pipelines.all.count, spare);
         vb_renderer_destroy(renderer);
     }
     assert_true(first_made[0].handle == first_made[1].handle &&

@@ -95,14 +95,15 @@ static void an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_neares
     }
 }
 
-static void past_the_limit_the_farthest_layers_are_left_out_and_counted(void **state) {
-    enum { LIMIT = 16, COUNT = LIMIT + 4 };
+static void any_number_of_layers_blend(void **state) {
+    enum { COUNT = 1500 };
     sheet sheets[COUNT];
     vb_scene *scene = new_scene();
     for (int s = 0; s < COUNT; s++) {
-        sheets[s] = (sheet){{(float)(s % 2), 0.5f, (float)s / COUNT, 0.1f}, s, 2};
-        add_sheet(scene, sheets[s], VB_ALPHA_BLEND);
+        sheets[s] = (sheet){{(float)(s % 2), 0.5f, (float)s / COUNT, s ? 0.002f : 1}, s / 64.0, 0.1};
     }
+    for (int s = 0; s < COUNT; s++)
+        add_sheet(scene, sheets[s * 7 % COUNT], VB_ALPHA_BLEND);
     vb_settings settings = linear_settings(state);
     settings.list_capacity = 64;
     vb_renderer *renderer = new_renderer(scene, &settings);
@@ -112,9 +113,17 @@ static void past_the_limit_the_farthest_layers_are_left_out_and_counted(void **s
 
     picture p = render(renderer, &camera);
     double expected[4];
-    composite(&sheets[COUNT - LIMIT], LIMIT, 0, expected);
-    assert_pixel(&p, 7, 31, expected);
-    assert_true(counted(renderer, "pixels_past_layer_limit") == SIDE * SIDE);
+    composite(sheets, COUNT, 0, expected);
+    assert_pixel(&p, SIDE / 2, SIDE / 2, expected);
+}
+
+static void linear_output_is_the_mean_of_a_half_covered_pixel(void **state) {
+    vb_scene *scene = new_scene();
+    add_sheet(scene, (sheet){{0, 0, 0, 1}, 0, 2}, VB_ALPHA_OPAQUE);
+    add_sheet(scene, (sheet){{64, 0, 0, 0.5f}, 1, 9.0 / SIDE}, VB_ALPHA_BLEND);
+    vb_settings settings = linear_settings(state);
+    picture p = render_once(scene, &settings, &camera);
+    assert_pixel(&p, SIDE / 2 + 4, SIDE / 2, (double[]){16, 0, 0, 1});
 }
 
 // Head-on, smooth glass reflects 4% of a black environment, and its volume follows Beer's law.
@@ -168,12 +177,13 @@ static void an_opaque_scene_owns_no_memory_for_layers(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        on_compute(linear_output_is_the_mean_of_a_half_covered_pixel, 4),
         on_compute(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 1),
         on_compute(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 4),
         on_forward(layers_blend_in_order_of_depth_whatever_the_order_of_the_scene, 4),
         on_compute(an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest, 4),
         on_forward(an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest, 4),
-        on_compute(past_the_limit_the_farthest_layers_are_left_out_and_counted, 4),
+        on_compute(any_number_of_layers_blend, 4),
         on_compute(glass_tints_and_absorbs_what_is_behind_it, 1),
         on_compute(dithering_covers_its_share_with_opaque_pixels, 4),
         on_forward(dithering_covers_its_share_with_opaque_pixels, 4),

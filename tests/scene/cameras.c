@@ -15,7 +15,7 @@ static void defaults_are_filled_in(void **state) {
     vb_camera_frame frame = resolve((vb_camera){.eye = {0, 0, 5}}, bounds);
     assert_true(frame.right.x == 1 && frame.up.y == 1 && frame.back.z == 1);
     assert_double_equal(frame.tan_half_fov, sqrt(2) - 1, 1e-15);
-    assert_double_equal(frame.near_plane, 5e-4, 1e-15);
+    assert_true(frame.near_plane == 0x1p-11);
     assert_true(isinf(frame.far_plane));
 
     frame = resolve((vb_camera){.eye = {0, 5, 0}, .ortho_height = 2}, bounds);
@@ -26,19 +26,18 @@ static void defaults_are_filled_in(void **state) {
     assert_true(resolve((vb_camera){.target = {1, 0, 0}}, VB_EMPTY_BOX).near_plane > 0);
 }
 
-static double near_plane(double size, double distance, double origin) {
-    vb_box bounds = {{origin - size / 2, 0, 0}, {origin + size / 2, 0, 0}};
-    return resolve((vb_camera){.eye = {origin, 0, distance}, .target = {origin, 0, -1}}, bounds).near_plane;
+static double near_plane(double size, double distance, double focus) {
+    vb_box bounds = {{1e7 - size / 2, 0, 0}, {1e7 + size / 2, 0, 0}};
+    return resolve((vb_camera){.eye = {1e7, 0, distance}, .target = {1e7, 0, distance - focus}}, bounds).near_plane;
 }
 
 static void the_near_plane_follows_the_scale(void **state) {
     (void)state;
-    assert_double_equal(near_plane(0.001, 0.002, 0), 2e-7, 1e-18);
-    assert_double_equal(near_plane(30, 0, 0), 0.003, 1e-15);
-    assert_double_equal(near_plane(30, 0, 1e7), 0.003, 1e-15);
-    for (int power = 1; power <= 5; power++)
-        assert_double_equal(near_plane(pow(10, power), 1e6, 0), 0.01, 1e-15);
-    assert_double_equal(near_plane(1e7, 0, 0), 1, 1e-15);
+    assert_true(near_plane(0.001, 0.002, 1) == 0x1p-21);
+    for (int power = 0; power <= 9; power++) {
+        assert_true(near_plane(pow(10, power), 0.5, 0.5) == 0x1p-15);
+        assert_true(near_plane(pow(10, power), 1e6, 1e6) == 0x1p-7);
+    }
 }
 
 static void bad_cameras_are_refused(void **state) {

@@ -70,6 +70,7 @@ int open_test_device(void **state) {
 
 int end_gpu_test(void **state) {
     (void)state;
+    opened->shows_first_samples = false;
     while (possessions.count) {
         possession last = possessions.items[--possessions.count];
         free(last.memory);
@@ -86,6 +87,10 @@ int close_test_device(int failures) {
     vb_device_destroy(opened);
     free(possessions.items);
     return failures || logged_errors ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+void show_first_samples(bool on) {
+    opened->shows_first_samples = on;
 }
 
 vb_device *test_device(void) {
@@ -129,7 +134,8 @@ vb_settings plain_settings(uint32_t width, uint32_t height, uint32_t outputs) {
                          .samples = 1,
                          .outputs = outputs,
                          .shadows = VB_OFF,
-                         .ambient_occlusion = VB_OFF};
+                         .ambient_occlusion = VB_OFF,
+                         .auto_exposure = VB_OFF};
 }
 
 static void skip_if_unsupported(const vb_settings *settings) {

@@ -21,6 +21,9 @@ int end_gpu_test(void **state);
 // Returns the program's exit status.
 int close_test_device(int failures);
 vb_device *test_device(void);
+// Until the test ends, outputs describe sample 0 of four and not the pixel's centre, so that they show how it was
+// covered.
+void show_first_samples(bool on);
 // Whether a line of a device's log should fail the test.
 bool is_test_error(vb_log_level level, const char *message);
 

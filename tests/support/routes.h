@@ -27,6 +27,7 @@
 static inline vb_settings route_settings(void **state, uint32_t width, uint32_t height, uint32_t outputs) {
     const vb_settings *route = *state;
     vb_settings settings = plain_settings(width, height, outputs);
+    show_first_samples(true);
     settings.samples = route->samples;
     settings.path = route->path;
     settings.raster = route->raster;

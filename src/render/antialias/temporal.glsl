@@ -3,7 +3,7 @@
 #ifndef ANTIALIAS_TEMPORAL_GLSL
 #define ANTIALIAS_TEMPORAL_GLSL
 
-#include "render/target/motion.glsl"
+#include "render/shared/motion.glsl"
 #include "render/transparent/nearest.glsl"
 
 // The same weight as MSAA's, so that a bright sample cannot flicker. Colour is multiplied by coverage.

@@ -1,7 +1,7 @@
 // Gives each placement its part of its shader's list for each light class. The last subgroup to finish lays the lists
 // end to end.
 #version 460
-#include "render/compute.glsl"
+#include "render/shared/compute.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer CoherentLists {
     PixelLists all;

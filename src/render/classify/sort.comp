@@ -1,9 +1,9 @@
 // Counts the entries of each placement and light class or, once they are allocated, writes them. A thread takes four
 // consecutive samples: one pixel, or four in a row. VARIANT is 1 to write, plus 2 if light classes are told apart.
 #version 460
-#include "render/compute.glsl"
 #include "render/light/class.glsl"
-#include "render/rate/roles.glsl"
+#include "render/shared/compute.glsl"
+#include "render/shared/roles.glsl"
 
 const bool WRITE = (VARIANT & 1) != 0, BY_LIGHT = (VARIANT & 2) != 0;
 // A subgroup pools this many placements into one atomic each. Samples of any others, which are then few a placement,

@@ -3,8 +3,8 @@
 #define CULL_BOUNDS_GLSL
 
 #include "render/cull/footprint.glsl"
+#include "render/cull/receivers.glsl"
 #include "render/deform/culling.glsl"
-#include "render/light/sun/receivers.glsl"
 
 // A box in clip space: its centre, and half of each edge.
 struct ClipBox {
@@ -62,9 +62,17 @@ bool faces_away(Bounds bounds, vec4 eye) {
     return cone.w < 1 && dot(from_eye, cone.xyz) >= cone.w * length(from_eye) + bounds.radius * eye.w;
 }
 
+bool is_bulb(Bounds bounds, Placement placement) {
+    float radius = bounds.radius * length(transpose(placement.clip_from_object)[3].xyz);
+    return radius < VIEW(placement.view).bulb_radius &&
+           distance(bounds.center, placement.eye.xyz) < 1.5 * bounds.radius;
+}
+
 bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footprint footprint) {
     bounds = deformed_bounds(bounds, placement);
     if ((placement.flags & FLAG_TWO_SIDED) == 0 && faces_away(bounds, placement.eye))
+        return false;
+    if (SHADOW_MAP && is_bulb(bounds, placement))
         return false;
     box = clip_box(placement.clip_from_object, bounds);
     footprint = project(box);

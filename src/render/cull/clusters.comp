@@ -2,9 +2,9 @@
 // A cluster that passes goes to a rasteriser. In the first phase, what seems occluded becomes a candidate of the
 // second.
 #version 460
-#include "render/compute.glsl"
 #include "render/cull/bounds.glsl"
 #include "render/cull/records.glsl"
+#include "render/shared/compute.glsl"
 
 const uint PHASE = VARIANT;
 

@@ -18,14 +18,16 @@ static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, ui
 
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error) {
     uint64_t views = target->desc.max_views, draws = scene->data.draw_count;
-    uint64_t full_views = VB_MIN(views, vb_has(target, OPTION_RECEIVERS) && !vb_has(target, OPTION_CPU) ? 2 : 4);
+    // Casters are culled by their receivers, and a lamp sees little. A CPU pays only for the memory that it touches.
+    bool cpu = vb_has(target, OPTION_CPU);
+    uint64_t quarters =
+        target->desc.sees_little && !cpu ? 1 : 4 * VB_MIN(views, vb_has(target, OPTION_RECEIVERS) && !cpu ? 2 : 4);
     size_t placements =
         vb_capacity_for(cull->data.placement_capacity,
-                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS * full_views), MAX_PLACEMENTS);
-    size_t slots = vb_capacity_for(cull->data.slot_capacity,
-                                   first_capacity(target, views * scene->clusters + 1,
-                                                  FIRST_SLOTS * (vb_has(target, OPTION_CPU) ? 8 : full_views)),
-                                   MAX_SLOTS);
+                        first_capacity(target, views * draws + 1, FIRST_PLACEMENTS / 4 * quarters), MAX_PLACEMENTS);
+    size_t slots = vb_capacity_for(
+        cull->data.slot_capacity,
+        first_capacity(target, views * scene->clusters + 1, FIRST_SLOTS / 4 * (cpu ? 32 : quarters)), MAX_SLOTS);
     cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
     if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
         return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",
@@ -56,12 +58,6 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
                             .placement_capacity = (uint32_t)placements,
                             .slot_capacity = (uint32_t)slots};
     return true;
-}
-
-void vb_cull_release(vb_cull *cull, vb_gpu *gpu) {
-    vb_buffer *lists[] = {&cull->placements, &cull->slots, &cull->candidates, &cull->compact, &cull->wide};
-    for (size_t i = 0; i < VB_COUNT_OF(lists); i++)
-        vb_buffer_release(gpu, lists[i]);
 }
 
 // The two counts are exact even when a list fills, and every other list is bounded by the slots. So one step is enough.

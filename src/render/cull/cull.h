@@ -11,8 +11,6 @@ typedef struct vb_cull {
 } vb_cull;
 
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error);
-// Until it is next prepared.
-void vb_cull_release(vb_cull *cull, vb_gpu *gpu);
 // Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
 bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_error *error);
 

@@ -3,10 +3,10 @@
 // Slots follow the order of draws and clusters, whatever is occluded and whichever thread is first. So the greater ID
 // always wins a depth tie, and the same scene always gives the same picture.
 #version 460
-#include "render/compute.glsl"
 #include "render/cull/bounds.glsl"
 #include "render/cull/records.glsl"
-#include "render/shading/vertex.glsl"
+#include "render/shared/compute.glsl"
+#include "render/shared/vertex.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer CoherentWords {
     uint at[];
@@ -50,7 +50,7 @@ uint routed(uint flags, bool asks_for_forward) {
 
 // False if nothing of the draw can be seen.
 bool place(uint index, uint view, out Placement placement, out bool deferred) {
-    if (index >= frame.scene.draw_count)
+    if (index >= frame.scene.draw_count || is_idle(view))
         return false;
     Draw draw = load_draw(frame.scene.draws, index);
     if (draw.primitive == NO_PRIMITIVE)
@@ -60,7 +60,7 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
         return false;
 
     // A surface that its shader pushes back would lie in the shadow of its own triangles.
-    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 && (primitive.flags & FLAG_FORWARD) != 0 &&
+    if (SHADOW_MAP && (primitive.flags & FLAG_FORWARD) != 0 &&
         (frame.scene.materials.at[primitive.material].features & FEATURE_DEPTH_OFFSET) != 0)
         return false;
 
@@ -69,8 +69,8 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
         VIEW(view).clip_from_world * mat4(mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], origin));
     bool orthographic = VIEW(view).orthographic != 0;
     placement.eye = vec4(inverse(draw.linear) * -(orthographic ? VIEW(view).forward : origin), !orthographic);
-    placement.flags = primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) |
-                      ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 ? FLAG_TWO_SIDED : 0);
+    placement.flags =
+        primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) | (SHADOW_MAP ? FLAG_TWO_SIDED : 0);
     placement.draw = index;
     placement.view = view;
     placement.material = primitive.material;

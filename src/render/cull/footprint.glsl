@@ -2,7 +2,7 @@
 #ifndef CULL_FOOTPRINT_GLSL
 #define CULL_FOOTPRINT_GLSL
 
-#include "render/target/pixels.glsl"
+#include "render/shared/pixels.glsl"
 
 // The cells of samples that it can cover, and its nearest depth.
 struct Footprint {

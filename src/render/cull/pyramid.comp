@@ -1,8 +1,8 @@
 // Builds the whole depth pyramid in one dispatch. A workgroup reduces 8 x 8 blocks to one texel by itself, and lowers
 // the coarser texels above that with atomics. Depths are not negative, so their bits order as they do.
 #version 460
-#include "render/compute.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/compute.glsl"
+#include "render/shared/samples.glsl"
 
 const uint SIDE = 1 << PYRAMID_GROUP_LEVELS - 1;
 const uint BLOCK_THREADS = GROUP_SIZE / (SIDE * SIDE); // 1, or a quad that reads neighbouring samples
@@ -31,6 +31,8 @@ uint farthest_in_block(uvec2 block) {
 }
 
 void main() {
+    if (is_idle(gl_WorkGroupID.z))
+        return;
     uint number = thread_in_group() / BLOCK_THREADS;
     uvec2 local = uvec2(number % SIDE, number / SIDE), block = gl_WorkGroupID.xy * SIDE + local;
     uint depth = farthest_in_block(block);

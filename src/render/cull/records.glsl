@@ -2,7 +2,7 @@
 #ifndef CULL_RECORDS_GLSL
 #define CULL_RECORDS_GLSL
 
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 Bounds load_bounds(POINTER(Bounds) all, uint index) {
     uvec4 words[5];

@@ -1,7 +1,7 @@
 // While culling is frozen, it works with the old views. This turns its placements to the real ones.
 #version 460
-#include "render/compute.glsl"
-#include "render/shading/vertex.glsl"
+#include "render/shared/compute.glsl"
+#include "render/shared/vertex.glsl"
 
 void main() {
     uint count = min(COUNTERS.queues[QUEUE_PLACEMENTS].count, frame.cull.placement_capacity);

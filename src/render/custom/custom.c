@@ -1,7 +1,7 @@
 #include "render/custom/custom.h"
 
 #include "link/link.h"
-#include "render/shading/material_layout.h"
+#include "render/resident/material_layout.h"
 
 #include <visbuf/shader.h>
 

@@ -1,4 +1,4 @@
-#include "render/frame.h"
+#include "render/debug/debug.h"
 
 VB_SHADER(debug_view_comp);
 VB_SHADER(debug_validate_comp);
@@ -11,17 +11,17 @@ static bool validates(const vb_debug_stage *debug) {
     return debug->view == VB_DEBUG_VALIDATE;
 }
 
-bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_frame *frame, const vb_settings *settings,
-                      vb_error *error) {
+bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_picture *picture, const vb_resident *resident,
+                      const vb_settings *settings, vb_error *error) {
     // The rate stage draws the views that come after VB_DEBUG_VALIDATE.
     debug->view = (settings->outputs & VB_COLOR_OUTPUTS) && settings->debug <= VB_DEBUG_VALIDATE ? settings->debug
                                                                                                  : VB_DEBUG_NONE;
     debug->count_lanes = settings->count_lanes;
-    size_t draws = debug->view == VB_DEBUG_INSTANCE ? frame->scene.data.draw_count : 0;
+    size_t draws = debug->view == VB_DEBUG_INSTANCE ? resident->data.draw_count : 0;
     bool tallied = debug->count_lanes || validates(debug);
     if (!vb_buffer_fit(gpu, &debug->tallies, "debug", tallied * sizeof(Tallies), error) ||
         !vb_buffer_fit(gpu, &debug->instances, "debug", draws * sizeof(uint32_t), error) ||
-        !vb_reference_prepare(&debug->reference, gpu, frame, settings, validates(debug), error))
+        !vb_reference_prepare(&debug->reference, gpu, validates(debug) ? picture : NULL, resident, settings, error))
         return false;
     debug->data = (DebugData){.tallies = debug->tallies.address,
                               .instances = debug->instances.address,
@@ -31,28 +31,18 @@ bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_frame *frame,
     return true;
 }
 
-void vb_debug_aim(vb_debug_stage *debug, const vb_target *camera) {
-    if (!validates(debug))
-        return;
-    vb_target *twin = &debug->reference.visibility.target;
-    twin->jitter[0] = camera->jitter[0];
-    twin->jitter[1] = camera->jitter[1];
-    vb_target_aim(twin, camera->cameras, camera->view_count, INFINITY);
-}
-
-void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t first_block, const Frame *others) {
+void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, const Frame *others) {
     vb_fill(commands, &debug->tallies, 0, VK_WHOLE_SIZE, 0);
-    if (validates(debug))
-        vb_reference_begin(commands, &debug->reference, first_block, others);
+    vb_reference_begin(commands, &debug->reference, others);
 }
 
-static void count_lanes(vb_commands *commands, const vb_frame *frame) {
-    const vb_target *target = &frame->camera.target;
-    uint32_t mode = frame->plan.shade && !vb_has(target, OPTION_FORWARD) ? frame->plan.resolve : RESOLVE_LISTS;
+static void count_lanes(vb_commands *commands, const vb_picture *picture) {
+    const vb_target *target = &picture->visibility.target;
+    uint32_t mode = picture->plan.shade && !vb_has(target, OPTION_FORWARD) ? picture->plan.resolve : RESOLVE_LISTS;
     vb_dispatch_screen(commands, target,
                        (vb_kernel){&vb_shader_debug_lanes_comp, .variant = mode,
                                    .group_size = RESOLVE_TILE_WIDTH * RESOLVE_TILE_HEIGHT});
-    if (frame->plan.lists) {
+    if (picture->plan.lists) {
         vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_debug_list_lanes_comp});
         vb_dispatch(commands, &pipeline, target->group_limit / 16, 1, 1);
     }
@@ -66,29 +56,28 @@ static void upload_instances(vb_commands *commands, const vb_buffer *table, cons
     vb_barrier(commands);
 }
 
-void vb_debug_record(vb_commands *commands, const vb_frame *frame, uint32_t camera_block, uint32_t first_block) {
-    const vb_debug_stage *debug = &frame->debug;
+void vb_debug_record(vb_commands *commands, const vb_debug_stage *debug, const vb_picture *picture,
+                     const vb_resident *resident, const vb_light_stage *light, const vb_post *post) {
     if (debug->count_lanes)
-        count_lanes(commands, frame);
+        count_lanes(commands, picture);
     if (debug->view == VB_DEBUG_NONE)
         return;
     if (debug->view == VB_DEBUG_INSTANCE)
-        upload_instances(commands, &debug->instances, &frame->scene.draws);
+        upload_instances(commands, &debug->instances, &resident->draws);
     if (validates(debug)) {
-        vb_reference_record(commands, &debug->reference, frame, first_block);
-        vb_use_uniforms(commands, camera_block);
+        vb_reference_record(commands, &debug->reference, &resident->geometry, light);
+        vb_use_uniforms(commands, picture->visibility.block);
     }
-    vb_dispatch_screen(commands, &frame->camera.target,
+    vb_dispatch_screen(commands, &picture->visibility.target,
                        (vb_kernel){validates(debug) ? &vb_shader_debug_validate_comp : &vb_shader_debug_view_comp,
-                                   .variant = frame->post.wanted & VB_COLOR_OUTPUTS});
+                                   .variant = post->wanted & VB_COLOR_OUTPUTS});
     vb_end_pass(commands, "debug_view");
 }
 
 void vb_debug_read_back(vb_commands *commands, const vb_debug_stage *debug, const vb_buffer *report, size_t offset) {
-    const vb_buffer *counters = &debug->reference.visibility.target.counters;
     vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, tallies), &debug->tallies, debug->tallies.size);
-    vb_copy_buffer(commands, report, offset + offsetof(vb_debug_report, reference), counters,
-                   counters->size ? sizeof(Counters) : 0);
+    vb_target_read_back(commands, &debug->reference.picture.visibility.target, report,
+                        offset + offsetof(vb_debug_report, reference));
 }
 
 bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_stats *stats, vb_error *error) {
@@ -97,9 +86,6 @@ bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_st
     vb_stat_add(&stats->counts, "disagreements", report->tallies.different_colors);
     vb_stat_add(&stats->counts, "disagreements_largest", report->tallies.largest_step);
     vb_stat_add(&stats->counts, "disagreements_triangle", report->tallies.different_triangles);
-    return vb_reference_review(&debug->reference, &report->reference, &stats->incomplete, error);
-}
-
-void vb_debug_free(vb_debug_stage *debug) {
-    vb_visibility_free(&debug->reference.visibility);
+    return vb_picture_review(&debug->reference.picture, &report->reference, &stats->incomplete, error) ||
+           vb_fail_in(error, "the validating view's forward frame");
 }

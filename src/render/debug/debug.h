@@ -24,16 +24,14 @@ typedef struct vb_debug_report {
     Counters reference;
 } vb_debug_report;
 
-// After every other stage's. Unlike them, this one looks at the whole frame.
-bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const struct vb_frame *frame, const vb_settings *settings,
-                      vb_error *error);
-void vb_debug_aim(vb_debug_stage *debug, const vb_target *camera);
-// Writes its own blocks of uniforms from `first_block` on. A barrier comes next.
-void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, uint32_t first_block, const Frame *others);
-// After the outputs are written. The camera's uniforms are in use before and after.
-void vb_debug_record(vb_commands *commands, const struct vb_frame *frame, uint32_t camera_block, uint32_t first_block);
+bool vb_debug_prepare(vb_debug_stage *debug, vb_gpu *gpu, const vb_picture *picture, const vb_resident *resident,
+                      const vb_settings *settings, vb_error *error);
+// A barrier comes next.
+void vb_debug_begin(vb_commands *commands, const vb_debug_stage *debug, const Frame *others);
+// After the outputs are written. The picture's uniforms are in use before and after.
+void vb_debug_record(vb_commands *commands, const vb_debug_stage *debug, const vb_picture *picture,
+                     const vb_resident *resident, const vb_light_stage *light, const vb_post *post);
 void vb_debug_read_back(vb_commands *commands, const vb_debug_stage *debug, const vb_buffer *report, size_t offset);
 bool vb_debug_review(vb_debug_stage *debug, const vb_debug_report *report, vb_stats *stats, vb_error *error);
-void vb_debug_free(vb_debug_stage *debug);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef DEBUG_IDS_GLSL
 #define DEBUG_IDS_GLSL
 
-#include "render/shading/triangle.glsl"
+#include "render/shared/triangle.glsl"
 #include "render/transparent/nearest.glsl"
 
 #define PLACEMENT_OF_ID(id) PLACEMENT(placement_of(slot_of(id)))

@@ -1,7 +1,7 @@
 // Counts fragments, and the helper lanes of their quads. VARIANT is the resolve's mode, whose rounds are counted here
 // unless it has lists. For tiles, a workgroup is one.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/debug/ids.glsl"
 

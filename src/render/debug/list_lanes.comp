@@ -1,6 +1,6 @@
 // Counts the times that a subgroup ran through a shader, to shade the pixel lists.
 #version 460
-#include "render/compute.glsl"
+#include "render/shared/compute.glsl"
 
 #include "render/debug/ids.glsl"
 

@@ -3,7 +3,7 @@
 #define DEBUG_PICTURE_GLSL
 
 #include "render/post/outputs.glsl"
-#include "render/shading/packing.glsl"
+#include "render/shared/packing.glsl"
 
 // In four bytes.
 uint read_picture() {

@@ -2,11 +2,11 @@
 #ifndef DEFORM_COMMON_GLSL
 #define DEFORM_COMMON_GLSL
 
-#include "render/compute.glsl"
-#include "render/deform/wind.glsl"
+#include "render/shared/compute.glsl"
+#include "render/shared/wind.glsl"
 
 const bool RIGS = (OPTIONS & OPTION_RIGS) != 0;
-const bool QUADS = (OPTIONS & OPTION_QUADS) != 0;
+const bool POINTS_OR_LINES = (OPTIONS & OPTION_POINTS_OR_LINES) != 0;
 
 #define RUN(first_vertex) WRITABLE(Run, frame.deform.arena).at[(first_vertex) - 1]
 

@@ -45,7 +45,8 @@ Bounds deformed_bounds(Bounds bounds, Placement placement) {
         bounds.extent.xz += greatest_bend(placement.material) * height * height;
         bounds.cone = NO_CONE;
     }
-    if (QUADS && (placement.flags & FLAG_QUADS) != 0) { // a corner is at most a pixel from its vertex, each way
+    if (POINTS_OR_LINES &&
+        (placement.flags & FLAG_POINTS_OR_LINES) != 0) { // a corner is at most a pixel from its vertex, each way
         vec4 w = transpose(placement.clip_from_object)[3];
         mat2x3 steps = pixel_steps(placement.draw, placement.view);
         bounds.extent +=
@@ -74,17 +75,17 @@ bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout C
     if (!DEFORM && !WIND || !subgroupAny(drawn))
         return drawn;
     uint flags = drawn ? PLACEMENT(placement).flags : 0;
-    if (WIND && (flags & (FLAG_SWAYS | FLAG_DEFORMED | FLAG_QUADS)) == FLAG_SWAYS) {
+    if (WIND && (flags & (FLAG_SWAYS | FLAG_DEFORMED | FLAG_POINTS_OR_LINES)) == FLAG_SWAYS) {
         vec2 bend =
             bend_of(frame.scene.draws.at[PLACEMENT(placement).draw], PLACEMENT(placement).material, frame.scene.now);
         WRITABLE(uvec4, frame.deform.swaying).at[slot] = uvec4(floatBitsToUint(bend), cluster.first_vertex, 0);
         cluster.first_vertex = VERTICES_SWAY | slot;
     }
-    if ((OPTIONS & OPTION_NO_FACE_CULLING) != 0 && (flags & FLAG_QUADS) != 0) { // they have no size, so cast no shadow
+    if (SHADOW_MAP && (flags & FLAG_POINTS_OR_LINES) != 0) { // they have no size, so cast no shadow
         drawn = false;
         flags = 0;
     }
-    bool wanted = (flags & (FLAG_DEFORMED | FLAG_QUADS)) != 0;
+    bool wanted = (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES)) != 0;
     if (!DEFORM || !subgroupAny(wanted))
         return drawn;
 

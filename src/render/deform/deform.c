@@ -10,7 +10,7 @@ enum { FIRST_VERTICES = 1 << 22 };
 static uint64_t first_capacity(const vb_target *target, const vb_resident *scene) {
     if (!vb_has(target, OPTION_DEFORM) || target->desc.max_views == 0)
         return 0;
-    uint64_t quads = vb_has(target, OPTION_NO_FACE_CULLING) ? 0 : scene->quad_vertices;
+    uint64_t quads = vb_has(target, OPTION_SHADOW_MAP) ? 0 : scene->quad_vertices;
     uint64_t whole_scene = target->desc.max_views * (scene->deformed_vertices + quads);
     return target->desc.list_capacity ? target->desc.list_capacity : VB_MIN(whole_scene, FIRST_VERTICES) + 1;
 }

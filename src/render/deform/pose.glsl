@@ -4,7 +4,7 @@
 #define DEFORM_POSE_GLSL
 
 #include "render/deform/common.glsl"
-#include "render/shading/vertex.glsl"
+#include "render/shared/vertex.glsl"
 
 // Adds `weight` times the next `width` floats of the rig.
 vec4 morphed(vec4 value, float weight, inout uint at, uint width) {

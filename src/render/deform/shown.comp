@@ -1,8 +1,8 @@
 // Lists each run that some sample shows, once, unless its attributes are written already.
 #version 460
 #include "render/deform/common.glsl"
-#include "render/target/samples.glsl"
-#include "render/target/screen.glsl"
+#include "render/shared/samples.glsl"
+#include "render/shared/screen.glsl"
 
 void claim(uint id) {
     uint first_vertex = id != 0 ? frame.cull.slots.at[id >> TRIANGLE_BITS].first_vertex : 0;

@@ -3,7 +3,7 @@
 #version 460
 #include "render/deform/pose.glsl"
 
-#include "render/custom/vertex.glsl"
+#include "render/shared/custom/vertex.glsl"
 
 const uint LIST = VARIANT;
 
@@ -104,7 +104,8 @@ vec3 in_wind(vec3 position, uint flags, vec2 bend) {
 }
 
 void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool with_attributes) {
-    bool is_point = QUADS && (flags & FLAG_POINTS) != 0, is_line = QUADS && (flags & FLAG_LINES) != 0;
+    bool is_point = POINTS_OR_LINES && (flags & FLAG_POINTS) != 0,
+         is_line = POINTS_OR_LINES && (flags & FLAG_LINES) != 0;
     uint stored = number >> (is_point ? 2 : is_line ? 1 : 0);
     ClusterVertex source = frame.scene.vertices.at[run.first_source + stored];
     Vertex vertex = deformed(run.placement, source, with_attributes);

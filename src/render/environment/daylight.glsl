@@ -2,14 +2,18 @@
 #ifndef ENVIRONMENT_DAYLIGHT_GLSL
 #define ENVIRONMENT_DAYLIGHT_GLSL
 
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
+
+float height_of(vec3 direction) {
+    return dot(direction, frame.environment.world_from_map[1]);
+}
 
 // Without the sun's disc. `blur` runs from 0, for the sky itself, to 1, for its mean under a cosine lobe. Each term
 // widens between those two and keeps its energy.
 vec3 daylight(vec3 direction, float blur) {
     const vec3 ZENITH = vec3(0.27, 0.42, 0.72), HAZE = vec3(0.82, 0.86, 0.9), GROUND = vec3(0.28, 0.265, 0.245);
     const vec3 GLOW = vec3(0.05, 0.042, 0.028); // its mean over the sphere
-    float up = direction.y, low = 1 - max(up, 0);
+    float up = height_of(direction), low = 1 - max(up, 0);
     vec3 sky = mix(ZENITH, HAZE, mix(low * low * low, 0.34 - 0.22 * up, blur));
     float above = up * inversesqrt(mix(up * up + 2e-4, 1, blur * blur));
 

@@ -33,8 +33,7 @@ static void store_finite(float color[3], vb_vec3 value) {
 
 // `to_sun` and `illuminance` are before the scene's rotation and intensity.
 static void set_sun(vb_environment_stage *environment, vb_vec3 to_sun, vb_vec3 illuminance, double intensity) {
-    double cosine = environment->data.rotation[0], sine = environment->data.rotation[1];
-    vb_vec3 turned = {cosine * to_sun.x + sine * to_sun.z, to_sun.y, cosine * to_sun.z - sine * to_sun.x};
+    vb_vec3 turned = vb_transform_direction(&environment->world_from_map, to_sun);
     double peak = fmax(illuminance.x, fmax(illuminance.y, illuminance.z));
     environment->sun = (vb_light){.type = VB_LIGHT_DIRECTIONAL, .intensity = to_finite(peak * intensity)};
     vb_store3(environment->sun.color, vb_scale(illuminance, 1 / peak));
@@ -82,6 +81,21 @@ static void use_daylight(vb_environment_stage *environment, const vb_scene *scen
     store_finite(data->sun_radiance, vb_scale(VB_VEC3(sun->color), data->intensity > 0 ? sun->intensity / disc : 0));
 }
 
+static float stops_for(vb_environment_stage *environment, const vb_callbacks *callbacks, const vb_scene *scene,
+                       const vb_settings *settings, bool wanted) {
+    if (!wanted || settings->exposure != 0 || settings->auto_exposure == VB_OFF)
+        return settings->exposure;
+    if (environment->metered_version == scene->journal.version)
+        return environment->scene_stops;
+    float stops = vb_scene_exposure(scene);
+    if (stops != 0 && environment->scene_stops == 0)
+        vb_log(callbacks, VB_LOG_WARNING,
+               "the scene's lights would burn the picture out, so the exposure is %g; set one to choose your own",
+               stops);
+    environment->metered_version = scene->journal.version;
+    return environment->scene_stops = stops;
+}
+
 bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene *scene,
                             const vb_settings *settings, bool wanted, vb_error *error) {
     const vb_scene_environment *source = &scene->environment;
@@ -89,8 +103,13 @@ bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, cons
         return false;
     environment->has_sun = false;
     environment->sun = (vb_light){0};
-    environment->data = (EnvironmentData){.exposure = exp2f(settings->exposure),
-                                          .rotation = {cosf(source->rotation), sinf(source->rotation)}};
+    environment->data =
+        (EnvironmentData){.exposure = exp2f(stops_for(environment, &gpu->device->callbacks, scene, settings, wanted))};
+    double cosine = cos((double)source->rotation), sine = sin((double)source->rotation);
+    vb_transform upright = vb_upright(scene), turn = {{{cosine, 0, sine, 0}, {0, 1, 0, 0}, {-sine, 0, cosine, 0}}};
+    environment->world_from_map = vb_transform_multiply(&upright, &turn);
+    for (int i = 0; i < 3; i++)
+        vb_store3(environment->data.world_from_map[i], vb_transform_column(&environment->world_from_map, i));
     if (environment->version)
         use_map(environment, source->intensity);
     else

@@ -9,7 +9,11 @@ typedef struct vb_environment_stage {
     // A sun that has been taken out of the environment, to light and shadow as a directional light does.
     bool has_sun;
     vb_light sun;
+    vb_transform world_from_map;
     EnvironmentData data; // its sun_radius is that sun's
+
+    float scene_stops; // from vb_scene_exposure, at that version of the scene
+    uint64_t metered_version;
 
     uint64_t version; // of the scene's map, which these two hold; 0 for none
     vb_panorama panorama;

@@ -1,7 +1,7 @@
 // Fills one level of a cube: a workgroup is 8 x 8 texels of the face that its z names.
 #version 460
 #include "render/environment/panorama.glsl"
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 layout(set = 1, binding = 1) uniform writeonly image2DArray targets[];
 

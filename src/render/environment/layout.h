@@ -9,9 +9,10 @@
 #define ROUGHNESS_CURVE 0.6f
 
 SHARED_STRUCT(EnvironmentData) {
-    float exposure;  // a factor, applied before radiance is stored
-    float intensity; // from what a texture holds, or from the built-in sky, to radiance
-    vec2 rotation;   // cosine and sine, about Y
+    float exposure;      // a factor, applied before radiance is stored
+    float intensity;     // from what a texture holds, or from the built-in sky, to radiance
+    mat3 world_from_map; // its rotation, and then the scene's up
+    uint padding;
 
     uint panorama; // bindings; 0 for the built-in sky
     uint reflections, diffuse;

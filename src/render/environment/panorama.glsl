@@ -2,7 +2,7 @@
 #ifndef ENVIRONMENT_PANORAMA_GLSL
 #define ENVIRONMENT_PANORAMA_GLSL
 
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 layout(set = 1, binding = 0) uniform samplerCube cubes[];
 

@@ -5,19 +5,24 @@
 
 #include "render/environment/daylight.glsl"
 #include "render/environment/panorama.glsl"
-#include "render/shading/packing.glsl"
+#include "render/shared/packing.glsl"
 
 bool has_map() {
     return frame.environment.panorama != 0;
 }
 
 vec3 in_map(vec3 direction) {
-    vec2 turn = frame.environment.rotation;
-    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+    return direction * frame.environment.world_from_map;
 }
 
 bool is_environment_sun(vec3 direction) {
     return frame.environment.has_sun != 0 && dot(direction, frame.environment.to_sun) > 0.999999;
+}
+
+// Whether a light from there is the sun that the background has.
+bool background_shows(vec3 direction) {
+    return frame.post.background != BACKGROUND_COLOR && frame.environment.sun_radiance != vec3(0) &&
+           (has_map() || height_of(direction) > 0) && dot(direction, frame.environment.to_sun) > 0.999999;
 }
 
 // The mean under a GGX lobe.
@@ -43,7 +48,7 @@ vec3 background_radiance(vec3 direction) {
     if (has_map())
         sky_and_sun = sample_panorama(frame.environment.panorama, in_map(direction));
     else
-        sky_and_sun = vec4(daylight(direction, 0), direction.y > 0 ? sun_disc(direction) : 0);
+        sky_and_sun = vec4(daylight(direction, 0), height_of(direction) > 0 ? sun_disc(direction) : 0);
     vec3 radiance = sky_and_sun.rgb * frame.environment.intensity + sky_and_sun.a * frame.environment.sun_radiance;
     return sanitized(radiance * frame.environment.exposure);
 }

@@ -1,7 +1,7 @@
 // The depth pre-pass of alpha-masked triangles and, in the CUSTOM build, of materials that write depth. Others need no
 // fragment shader.
 #version 460
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 #include "render/raster/fragment.glsl"
 

@@ -33,7 +33,7 @@ static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format
 }
 
 bool vb_forward_prepare(vb_forward *forward, vb_gpu *gpu, const vb_target *target, vb_error *error) {
-    bool full_range = vb_has(target, OPTION_FULL_RANGE);
+    bool full_range = vb_has(target, OPTION_LINEAR);
     VkFormat formats[COLOR_ATTACHMENTS] = {0};
     if (vb_has(target, OPTION_LIGHT) && !vb_has(target, OPTION_DEFERRED))
         formats[ATTACHMENT_RADIANCE] = full_range ? VK_FORMAT_R32G32B32A32_SFLOAT : VK_FORMAT_R16G16B16A16_SFLOAT;

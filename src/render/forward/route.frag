@@ -1,7 +1,7 @@
 // The forward route within the visibility path. Its triangles have been drawn into the visibility buffer like any
 // others, so a fragment owns exactly the samples that hold its ID. It needs no depth buffer and no attachments.
 #version 460
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 #include "render/raster/fragment.glsl"
 #include "render/resolve/fragment.glsl"

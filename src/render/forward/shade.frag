@@ -1,11 +1,11 @@
 // The forward path's shading pass, at equal depth.
 #version 460
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 #include "render/raster/fragment.glsl"
 #include "render/shading/gbuffer.glsl"
 #include "render/shading/lighting.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/samples.glsl"
 
 #ifndef WRITES_DEPTH
 layout(early_fragment_tests) in;

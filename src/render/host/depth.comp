@@ -1,7 +1,7 @@
 // Each pixel's nearest opaque sample, as a depth buffer would hold it.
 #version 460
-#include "render/target/samples.glsl"
-#include "render/target/screen.glsl"
+#include "render/shared/samples.glsl"
+#include "render/shared/screen.glsl"
 
 layout(set = 1, binding = 1) writeonly uniform image2D images[];
 

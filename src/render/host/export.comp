@@ -1,7 +1,7 @@
 // Writes one output to an image of the host's. VARIANT has EXPORT_ bits.
 #version 460
 #extension GL_EXT_shader_image_load_formatted : require
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 #include "render/transparent/nearest.glsl"
 
 layout(set = 1, binding = 1) uniform image2D images[];

@@ -25,15 +25,12 @@ static uint32_t export_variant(const vb_target *target, vb_output output, bool h
 bool vb_host_prepare(vb_host_stage *host, vb_gpu *gpu, const vb_target *target, const vb_post *post,
                      const vb_vulkan_frame *images, vb_host_bindings *bindings, vb_error *error) {
     vb_vulkan_frame given = images ? *images : (vb_vulkan_frame){0};
-    host->export_count = 0;
     for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
         if (!bind_storage(gpu, &bindings->outputs[output], given.outputs[output], error))
             return false;
-        if (!given.outputs[output])
-            continue;
-        host->exports[host->export_count].arguments =
+        host->exports[output].arguments =
             (ExportArguments){post->outputs[output].address, .image = bindings->outputs[output]};
-        host->exports[host->export_count++].variant = export_variant(target, output, given.host_depth.view);
+        host->exports[output].variant = export_variant(target, output, given.host_depth.view);
     }
     host->depth_attachment = given.depth_attachment;
     size_t depth_bytes = given.depth_attachment ? sizeof(float) * target->desc.width * target->desc.height : 0;
@@ -52,20 +49,28 @@ void vb_host_import_depth(vb_commands *commands, const vb_host_stage *host, cons
     vb_end_pass(commands, "host_depth");
 }
 
-void vb_host_export(vb_commands *commands, const vb_host_stage *host, const vb_target *target) {
-    uint32_t depth_variant =
-        (host->data.depth_out ? DEPTH_TO_IMAGE : 0) | (host->depth_attachment ? DEPTH_TO_BUFFER : 0);
-    for (uint32_t i = 0; i < host->export_count; i++) {
-        vb_push_constants(commands, &host->exports[i].arguments, sizeof(ExportArguments));
+void vb_host_export(vb_commands *commands, const vb_host_stage *host, uint32_t outputs, const vb_target *target) {
+    bool any = false;
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
+        if (!(outputs & VB_OUTPUT_BIT(output)) || !host->exports[output].arguments.image)
+            continue;
+        vb_push_constants(commands, &host->exports[output].arguments, sizeof(ExportArguments));
         vb_dispatch_screen(commands, target,
-                           (vb_kernel){&vb_shader_host_export_comp, .variant = host->exports[i].variant});
+                           (vb_kernel){&vb_shader_host_export_comp, .variant = host->exports[output].variant});
+        any = true;
     }
-    if (depth_variant)
-        vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_host_depth_comp, .variant = depth_variant});
+    if (any)
+        vb_end_pass(commands, "host_images");
+}
+
+void vb_host_export_depth(vb_commands *commands, const vb_host_stage *host, const vb_target *target) {
+    uint32_t variant = (host->data.depth_out ? DEPTH_TO_IMAGE : 0) | (host->depth_attachment ? DEPTH_TO_BUFFER : 0);
+    if (!variant)
+        return;
+    vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_host_depth_comp, .variant = variant});
     if (host->depth_attachment) {
         vb_barrier(commands);
         vb_copy_to_depth(commands, host->depth_attachment, &host->depths, target->desc.width, target->desc.height);
     }
-    if (host->export_count || depth_variant)
-        vb_end_pass(commands, "host_images");
+    vb_end_pass(commands, "host_images");
 }

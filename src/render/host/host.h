@@ -11,10 +11,9 @@ typedef struct vb_host_bindings {
 
 typedef struct vb_host_stage {
     struct {
-        ExportArguments arguments;
+        ExportArguments arguments; // with no image if the host gave none
         uint32_t variant;
     } exports[VB_OUTPUT_COUNT];
-    uint32_t export_count;
     VkImage depth_attachment;
     vb_buffer depths;
     HostData data;
@@ -25,7 +24,8 @@ bool vb_host_prepare(vb_host_stage *host, vb_gpu *gpu, const vb_target *target, 
                      const vb_vulkan_frame *images, vb_host_bindings *bindings, vb_error *error);
 // Lays the host's depth, if it gave any, into the samples: after the first phase is drawn, and before its pyramid.
 void vb_host_import_depth(vb_commands *commands, const vb_host_stage *host, const vb_target *target);
-// Writes the host's images, if it gave any, after the outputs.
-void vb_host_export(vb_commands *commands, const vb_host_stage *host, const vb_target *target);
+// These write the host's images, if it gave any: of those VB_OUTPUT_BITs once they are made, and of depth.
+void vb_host_export(vb_commands *commands, const vb_host_stage *host, uint32_t outputs, const vb_target *target);
+void vb_host_export_depth(vb_commands *commands, const vb_host_stage *host, const vb_target *target);
 
 #endif

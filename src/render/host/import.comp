@@ -1,7 +1,7 @@
 // Lays the host's depth into the visibility buffer. A sample with a depth and an ID of 0 is the host's.
 #version 460
 #include "render/raster/write.glsl"
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 void main() {
     uvec2 pixel = screen_pixel();

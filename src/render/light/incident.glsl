@@ -6,7 +6,7 @@
 #include "render/light/local/froxels.glsl"
 #include "render/light/local/shadow.glsl"
 #include "render/light/sun/mask.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/samples.glsl"
 
 // A transparent point is not in the depth buffer, so what was worked out for its pixel does not hold for it.
 #ifdef POINTS_ARE_TRANSPARENT
@@ -60,7 +60,8 @@ LightCursor lights_at(ShadingPoint point) {
 }
 
 // KHR_lights_punctual's falloff and cone. False if none of the light arrives.
-bool receive(Light light, ShadingPoint point, out Incident incident) {
+bool receive(uint index, ShadingPoint point, out Incident incident) {
+    Light light = frame.light.local.lights.at[index];
     vec3 to_light = light_position(light, point.view) - point.position;
     // The floor keeps a point that touches the light finite.
     float distance_squared = max(dot(to_light, to_light), 1e-20), inverse_distance = inversesqrt(distance_squared);
@@ -68,13 +69,13 @@ bool receive(Light light, ShadingPoint point, out Incident incident) {
     float reach = distance_squared * light.inverse_range * light.inverse_range;
     float cone = clamp(light.cone_offset - light.cone_scale * dot(direction, light.direction), 0, 1);
     float share = clamp(1 - reach * reach, 0, 1) * cone * cone * inverse_distance * inverse_distance;
-    if ((light.flags & LIGHT_IS_DIRECTIONAL) != 0) {
+    if (light.is_directional != 0) {
         direction = -light.direction;
         share = 1;
     }
-    bool shadowed = (light.flags & LIGHT_HAS_MAPS) != 0 && frame.light.local.maps.capacity != 0;
-    if (shadowed && share > 0)
-        share *= local_visibility(light.flags, -to_light, point.normal);
+    uint shadow = share > 0 ? shadow_of(point.view, index) : 0;
+    if (shadow != 0)
+        share *= local_visibility(shadow, -to_light, point.normal);
     incident = Incident(direction, light.intensity * share, 0);
     return share > 0;
 }
@@ -87,7 +88,7 @@ bool next_light(inout LightCursor cursor, ShadingPoint point, out Incident incid
     cursor.sun = 0;
     if (LOCAL_LIGHTS_MAY_REACH)
         for (uint index; !found && next_in_froxel(cursor.local, index);)
-            found = receive(frame.light.local.lights.at[index], point, incident);
+            found = receive(index, point, incident);
     return found;
 }
 
@@ -104,7 +105,8 @@ Ambient ambient_at(ShadingPoint point) {
     if (frame.light.ambient.size.x == 0)
         return Ambient(1, point.normal);
     vec4 open = upsample_openness(point.view, point.pixel, dot(point.position, VIEW(point.view).forward));
-    return Ambient(open.w, unit(point.normal + open.xyz));
+    // Under a cosine lobe, directions average to two thirds of the normal. A little more keeps a closed lobe steady.
+    return Ambient(open.w, unit(point.normal * 0.75 + open.xyz));
 }
 
 #endif

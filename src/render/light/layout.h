@@ -15,9 +15,7 @@
 // What each camera needs of its own.
 SHARED_STRUCT(LightView) {
     Slicing slicing;
-    vec3 eye_in_sky; // from the eye of the sky's maps
-    uint cascade_count;
-    Cascade cascades[MAX_CASCADES]; // finest first
+    SunView sun;
 };
 
 DECLARE_POINTER(LightView, 16);
@@ -25,6 +23,7 @@ DECLARE_POINTER(LightView, 16);
 SHARED_STRUCT(LightData) {
     POINTER(LightView) views;
     LocalData local;
+    LampShadowData lamps;
     SunData sun;
     AmbientData ambient;
 };

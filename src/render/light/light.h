@@ -4,24 +4,24 @@
 
 #include "render/environment/environment.h"
 #include "render/light/ambient/ambient.h"
-#include "render/light/local/local.h"
+#include "render/light/local/shadows.h"
 #include "render/light/sun/sun.h"
 
-enum { VB_SUN_MAPS, VB_LOCAL_MAPS, VB_SKY_MAPS, VB_MAP_KINDS };
+enum { VB_MAP_KINDS = 1 + LAMP_GRADES }; // the sun's, then the lamps'
 
 typedef struct vb_light_stage {
     uint32_t classes; // a bit for each light class that a pixel can have
     LightData data;
 
     // What was last read from the scene and the environment.
-    uint64_t geometry_version, lights_version, light_changes, triangles;
+    uint64_t light_changes;
     size_t light_count;
     vb_light environment_sun;
 
     vb_local_lights local;
+    vb_lamp_shadows lamps;
     vb_sun sun;
     vb_ambient ambient;
-    vb_maps maps[VB_MAP_KINDS];
     VB_ARRAY(LightView) views;
     vb_buffer view_buffer;
 } vb_light_stage;
@@ -32,7 +32,6 @@ typedef struct vb_light_inputs {
     const vb_resident *resident;
     const vb_target *camera;
     const vb_environment_stage *environment;
-    bool wanted; // false if nothing is lit
 } vb_light_inputs;
 
 // What a frame leaves in host memory.
@@ -42,20 +41,19 @@ typedef struct vb_light_report {
 } vb_light_report;
 
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error);
-// After the camera's target is aimed.
-void vb_light_aim(vb_light_stage *light, const vb_scene *scene, const vb_target *camera);
-// Writes this frame's data, and VB_MAP_KINDS blocks of uniforms from `first_block` on. A barrier comes next.
-void vb_light_begin(vb_commands *commands, const vb_light_stage *light, uint32_t first_block, const Frame *others);
-// These go between the camera's depth and shading, with the camera's uniforms in use before and after. The first draws
-// the maps that are kept from frame to frame, if they are stale. The other two need nothing of each other.
-void vb_light_record_kept_maps(vb_commands *commands, const vb_light_stage *light, const vb_geometry *geometry,
-                               uint32_t camera_block, uint32_t first_block);
-void vb_light_record_sun(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
-                         const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
-void vb_light_record_ambient_and_local(vb_commands *commands, const vb_light_stage *light, const vb_target *camera);
-// All three, with the last two side by side.
+// Before each submission, once the camera's target is aimed.
+void vb_light_aim(vb_light_stage *light, const vb_target *camera);
+void vb_light_submitted(vb_light_stage *light);
+// Grows whenever the lights or the lamps' shadows change.
+uint64_t vb_light_version(const vb_light_stage *light);
+
+// Writes this frame's data, and the maps' uniforms. A barrier comes next.
+void vb_light_begin(vb_commands *commands, const vb_light_stage *light, const Frame *others);
+// Between the sun's survey and shading, with the camera's uniforms in use. `aside` uses the second queue.
 void vb_light_record(vb_commands *commands, const vb_light_stage *light, const vb_target *camera,
-                     const vb_geometry *geometry, uint32_t camera_block, uint32_t first_block);
+                     const vb_geometry *geometry, bool aside);
+// After that, lights another target of the same views from the same maps.
+void vb_light_project(vb_commands *commands, const vb_light_stage *light, const vb_target *camera);
 void vb_light_read_back(vb_commands *commands, const vb_light_stage *light, const vb_buffer *report, size_t offset);
 bool vb_light_review(vb_light_stage *light, const vb_light_report *report, vb_stats *stats, vb_error *error);
 void vb_light_free(vb_light_stage *light);

@@ -2,7 +2,7 @@
 #ifndef LIGHT_MAPS_GLSL
 #define LIGHT_MAPS_GLSL
 
-#include "render/target/pixels.glsl"
+#include "render/shared/pixels.glsl"
 
 #define LIGHT_VIEW(index) frame.light.views.at[index]
 

@@ -2,8 +2,8 @@
 #ifndef LIGHT_PLANE_GLSL
 #define LIGHT_PLANE_GLSL
 
-#include "render/shading/packing.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/packing.glsl"
+#include "render/shared/samples.glsl"
 
 float depth_beside(uint view, ivec2 pixel, uint index) {
     bool inside = in_picture(uvec2(pixel));

@@ -1,7 +1,7 @@
 // The outputs that describe one surface: that of each pixel's sample 0. Nothing here is blended.
 #version 460
 #include "render/post/outputs.glsl"
-#include "render/shading/triangle.glsl"
+#include "render/shared/triangle.glsl"
 #include "render/transparent/nearest.glsl"
 
 void export_geometry(uint id, uvec2 pixel) {

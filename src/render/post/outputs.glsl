@@ -2,7 +2,7 @@
 #ifndef POST_OUTPUTS_GLSL
 #define POST_OUTPUTS_GLSL
 
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 bool wants(uint kind) {
     return (VARIANT & 1u << kind) != 0;

@@ -49,13 +49,13 @@ bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const 
     return true;
 }
 
-void vb_post_outputs(vb_commands *commands, const vb_post *post, const vb_target *target) {
-    if (post->wanted & VB_COLOR_OUTPUTS)
+void vb_post_outputs(vb_commands *commands, uint32_t outputs, const vb_target *target) {
+    if (outputs & VB_COLOR_OUTPUTS)
         vb_dispatch_screen(commands, target,
-                           (vb_kernel){&vb_shader_post_color_comp, .variant = post->wanted & VB_COLOR_OUTPUTS});
-    if (post->wanted & ~VB_COLOR_OUTPUTS)
+                           (vb_kernel){&vb_shader_post_color_comp, .variant = outputs & VB_COLOR_OUTPUTS});
+    if (outputs & ~VB_COLOR_OUTPUTS)
         vb_dispatch_screen(commands, target,
-                           (vb_kernel){&vb_shader_post_export_comp, .variant = post->wanted & ~VB_COLOR_OUTPUTS});
+                           (vb_kernel){&vb_shader_post_export_comp, .variant = outputs & ~VB_COLOR_OUTPUTS});
     vb_end_pass(commands, "outputs");
 }
 

@@ -20,7 +20,8 @@ typedef struct vb_post {
 vb_image vb_post_format(vb_output output, const vb_target *target);
 
 bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const vb_settings *settings, vb_error *error);
-void vb_post_outputs(vb_commands *commands, const vb_post *post, const vb_target *target);
+// `outputs` are VB_OUTPUT_BITs.
+void vb_post_outputs(vb_commands *commands, uint32_t outputs, const vb_target *target);
 void vb_post_read_back(vb_commands *commands, const vb_post *post, const vb_target *target, const vb_buffer *host);
 vb_image vb_post_image(const vb_post *post, const vb_target *target, const vb_buffer *host, vb_output output,
                        uint32_t view);

@@ -2,7 +2,7 @@
 #ifndef POST_TONEMAP_GLSL
 #define POST_TONEMAP_GLSL
 
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 // Khronos PBR Neutral: base colours under white light come out as they are, and highlights fade to white.
 vec3 neutral(vec3 color) {

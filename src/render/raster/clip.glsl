@@ -23,6 +23,15 @@ vec4 crossing(vec4 inside, vec4 outside, uint plane) {
     return point;
 }
 
+// A vast triangle's corners are far from what a map shows of it, and their rounding could bring it over its own
+// surface. So it casts its shadow from as much further back. `view` is orthographic.
+void push_back(inout Triangle triangle, uint view) {
+    vec3 units = vec3(vec2(length(VIEW(view).down) * -VIEW(view).depth_scale), 1);
+    vec3 reach = max(abs(triangle.clip[0].xyz), max(abs(triangle.clip[1].xyz), abs(triangle.clip[2].xyz))) * units;
+    [[unroll]] for (uint i = 0; i < 3; i++)
+        triangle.clip[i].z -= 1e-6 * sum3(reach);
+}
+
 // Returns the count of corners.
 uint clip_triangle(Triangle triangle, out vec4 polygon[MAX_POLYGON]) {
     uint count = 3;

@@ -1,7 +1,7 @@
 // Every hardware pass draws a cluster an instance, numbered by its slot. VARIANT is how much the fragment shader reads.
 #version 460
 #extension GL_ARB_shader_viewport_layer_array : require
-#include "render/shading/vertex.glsl"
+#include "render/shared/vertex.glsl"
 
 #define VARYING out
 #include "render/raster/varyings.glsl"
@@ -12,7 +12,7 @@ void main() {
     Slot slot = frame.cull.slots.at[gl_InstanceIndex];
     uint placement = slot.placement & PLACEMENT_MASK, number = gl_VertexIndex, triangle = 0;
     // A triangle's first corner is a vertex of its own, and flat outputs come from there.
-    if (IDS && number >= CLUSTER_VERTICES) {
+    if (number >= CLUSTER_VERTICES) {
         triangle = number - CLUSTER_VERTICES;
         number = corner_of(frame.scene.triangles.at[slot.first_triangle + triangle], 0);
     }

@@ -40,6 +40,8 @@ void filter_triangles(uint id, uint last_id) {
     vec4 polygon[MAX_POLYGON];
     bool clipped = needs_clipping(triangle);
     uint corner_count = size == HUGE ? 3 : 0, fan = 2;
+    if (SHADOW_MAP && VIEW(PLACEMENT(placement).view).orthographic != 0)
+        push_back(triangle, PLACEMENT(placement).view);
     if (size == HUGE && clipped)
         corner_count = clip_triangle(triangle, polygon);
     do {

@@ -4,8 +4,8 @@
 
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #define HARDWARE_DERIVATIVES (!QUAD_DERIVATIVES)
-#include "render/shading/material.glsl"
-#include "render/target/pixels.glsl"
+#include "render/shared/material.glsl"
+#include "render/shared/pixels.glsl"
 
 #define VARYING in
 #include "render/raster/varyings.glsl"

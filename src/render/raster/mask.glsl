@@ -2,8 +2,8 @@
 #ifndef RASTER_MASK_GLSL
 #define RASTER_MASK_GLSL
 
-#include "render/shading/texture.glsl"
-#include "render/shading/triangle.glsl"
+#include "render/shared/texture.glsl"
+#include "render/shared/triangle.glsl"
 
 // u, v, alpha and 1, each times the sum of the edge values, are linear across the picture.
 struct Mask {

@@ -1,7 +1,7 @@
 // Turns marked slots into the hardware rasteriser's commands: a stable counting sort by stream. The commands follow the
 // order of the slots, so the forward path settles a depth tie the same way every time. A workgroup is one subgroup.
 #version 460
-#include "render/compute.glsl"
+#include "render/shared/compute.glsl"
 
 const uint STEP = VARIANT;
 

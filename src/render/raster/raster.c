@@ -2,6 +2,7 @@
 // touches.
 #include "render/raster/raster.h"
 
+VB_SHADER(raster_clear_comp);
 VB_SHADER(raster_filter_compact_comp);
 VB_SHADER(raster_filter_wide_comp);
 VB_SHADER(raster_small_comp);
@@ -25,7 +26,7 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     // A CPU pays only for the memory that it touches.
     bool roomy = vb_has(target, OPTION_CPU);
     uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
-    if (!roomy && sample_bytes(target) == sizeof(float)) // a light's maps
+    if (!roomy && vb_has(target, OPTION_SHADOW_MAP))
         guess /= 4;
     return VB_MIN(triangles, 16384 + guess);
 }
@@ -69,12 +70,6 @@ bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *ta
     return true;
 }
 
-void vb_raster_release(vb_raster_stage *raster, vb_gpu *gpu) {
-    vb_buffer_release(gpu, &raster->triangles);
-    vb_buffer_release(gpu, &raster->huge);
-    vb_buffer_release(gpu, &raster->huge_boxes);
-}
-
 bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
                       vb_error *error) {
     RasterData *data = &raster->data;
@@ -105,8 +100,15 @@ static bool tiles_clear(const vb_target *target) {
 
 void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const vb_target *target, uint32_t half) {
     size_t bytes = (size_t)target->data.view_pixels * target->view_count * target->samples * sample_bytes(target) / 2;
-    if (!tiles_clear(target) && bytes > 0)
+    if (vb_has(target, OPTION_SHADOW_MAP)) {
+        const uint32_t thread_pixels = 64;
+        vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_raster_clear_comp});
+        vb_push_constants(commands, &half, sizeof half);
+        vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->data.view_pixels, thread_pixels * target->group_size), 1,
+                    target->view_count);
+    } else if (!tiles_clear(target) && bytes > 0) {
         vb_dispatch_fill(commands, target, &raster->samples, half * bytes, bytes, 0);
+    }
 }
 
 static vb_kernel kernel_for(const vb_shader *shader, const vb_geometry *geometry, uint32_t list) {

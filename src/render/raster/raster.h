@@ -11,8 +11,6 @@ typedef struct vb_raster_stage {
 
 bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
                        vb_error *error);
-// Gives up its queues, until it is next prepared.
-void vb_raster_release(vb_raster_stage *raster, vb_gpu *gpu);
 // Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
 bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
                       vb_error *error);

@@ -3,17 +3,17 @@
 #ifndef RASTER_TRIANGLE_GLSL
 #define RASTER_TRIANGLE_GLSL
 
-#include "render/compute.glsl"
+#include "render/shared/compute.glsl"
 
 #ifdef A_TRIANGLE_A_SUBGROUP
 const bool ONE_MATERIAL_AT_A_TIME = true;
 #else
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #endif
+#include "render/raster/layers.glsl"
 #include "render/raster/mask.glsl"
 #include "render/raster/write.glsl"
-#include "render/target/samples.glsl"
-#include "render/transparent/layers.glsl"
+#include "render/shared/samples.glsl"
 
 layout(push_constant) uniform Arguments {
     uint phase;

@@ -1,7 +1,7 @@
 // The hardware rasteriser's way into the visibility buffer. The CUSTOM build is for materials that write depth.
 #version 460
 #extension GL_EXT_demote_to_helper_invocation : require
-#include "render/common.glsl"
+#include "render/shared/common.glsl"
 
 #include "render/raster/fragment.glsl"
 #include "render/raster/write.glsl"

@@ -2,7 +2,7 @@
 #ifndef RASTER_WRITE_GLSL
 #define RASTER_WRITE_GLSL
 
-#include "render/target/pixels.glsl"
+#include "render/shared/pixels.glsl"
 
 // The greatest wins: the nearest depth, and then the greatest ID.
 uint64_t sample_value(float depth, uint id) {

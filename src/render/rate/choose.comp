@@ -1,12 +1,12 @@
 // Adaptive rate: a thread for each quad finds whether it has little detail, and shows one smooth surface.
 // VARIANT is 1 where there is no last frame to tell the detail.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 const bool ONE_MATERIAL_AT_A_TIME = false;
-#include "render/rate/roles.glsl"
-#include "render/shading/texture.glsl"
-#include "render/target/motion.glsl"
+#include "render/shared/motion.glsl"
+#include "render/shared/roles.glsl"
+#include "render/shared/texture.glsl"
 
 // In 8-bit steps, from geometry and texture footprints: how fast the normal turns, and the texels that a quad spans.
 float expected_detail(uint id, uvec2 pixel) {

@@ -4,8 +4,8 @@
 
 #define WITHOUT_LAYERS
 const bool ONE_MATERIAL_AT_A_TIME = false;
-#include "render/rate/roles.glsl"
 #include "render/shading/gbuffer.glsl"
+#include "render/shared/roles.glsl"
 
 // Exposed.
 vec3 light_terms(Surface surface, uint view, uvec2 pixel, uint leader, float distance, uint terms) {

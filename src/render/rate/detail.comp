@@ -1,17 +1,17 @@
 // Measures the finished picture's detail for the next frame, a thread a square. It reads only the first pixel of each
 // quad, which is shaded at any rate, so a square that went coarse cannot seem smooth because of that.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 void main() {
     uvec2 square = screen_pixel(), size = frame.rate.detail_size;
     if (any(greaterThanEqual(square, size)))
         return;
-    const uint QUADS = DETAIL_SIDE / 2 + 1;
-    vec3 rows[3][QUADS];
+    const uint POINTS_OR_LINES = DETAIL_SIDE / 2 + 1;
+    vec3 rows[3][POINTS_OR_LINES];
     float sum = 0;
-    [[unroll]] for (uint y = 0; y < QUADS; y++) {
-        [[unroll]] for (uint x = 0; x < QUADS; x++) {
+    [[unroll]] for (uint y = 0; y < POINTS_OR_LINES; y++) {
+        [[unroll]] for (uint x = 0; x < POINTS_OR_LINES; x++) {
             uvec2 pixel = min(square * DETAIL_SIDE + 2 * uvec2(x, y), frame.target.size - 1 & ~1u);
             uint at = (SCREEN_VIEW * frame.target.size.y + pixel.y) * frame.target.size.x + pixel.x;
             vec3 color = rows[y % 3][x] = unpackUnorm4x8(frame.post.outputs[OUTPUT_COLOR].at[at]).rgb;
@@ -22,5 +22,5 @@ void main() {
         }
     }
     WRITABLE(float, frame.rate.details).at[(SCREEN_VIEW * size.y + square.y) * size.x + square.x] =
-        255 * sqrt(sum / (3 * 2 * QUADS * (QUADS - 2)));
+        255 * sqrt(sum / (3 * 2 * POINTS_OR_LINES * (POINTS_OR_LINES - 2)));
 }

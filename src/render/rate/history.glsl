@@ -4,8 +4,8 @@
 
 #include "render/light/ambient/texels.glsl"
 #include "render/light/sun/mask.glsl"
-#include "render/shading/triangle.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/samples.glsl"
+#include "render/shared/triangle.glsl"
 
 // A byte that changes when something starts or stops hiding the sun or the sky from the pixel.
 uint openness_of(uint view, uvec2 pixel) {

@@ -1,6 +1,6 @@
 // With deferred lighting, a thread finds the terms that a coarse quad shares. VARIANT is those terms.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/rate/deferred.glsl"
 

@@ -1,8 +1,6 @@
 #include "render/rate/rate.h"
 
 #include "image/image.h"
-#include "render/renderer.h"
-#include "scene/check.h"
 
 #include <string.h>
 
@@ -14,10 +12,6 @@ VB_SHADER(rate_reuse_comp);
 VB_SHADER(rate_show_comp);
 
 enum { MAX_RATE_IMAGE_SIDE = 4096 };
-
-static float or_default(float value, float fallback) {
-    return value > 0 ? value : fallback;
-}
 
 bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, const vb_settings *settings,
                      uint32_t coarse_work, vb_error *error) {
@@ -51,9 +45,9 @@ bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, 
                             .counts = rate->counts.address,
                             .user_size = {user_bytes ? rate->user_image.width : 0, rate->user_image.height},
                             .detail_size = {width, height},
-                            .detail_threshold = or_default(settings->rate_detail, 6),
-                            .depth_threshold = or_default(settings->rate_depth, 24),
-                            .crease_threshold = tanf(or_default(settings->rate_angle, 20) * (float)VB_PI / 180),
+                            .detail_threshold = settings->rate_detail,
+                            .depth_threshold = settings->rate_depth,
+                            .crease_threshold = tanf(settings->rate_angle * (float)VB_PI / 180),
                             .motion_scale = settings->rate_motion,
                             .coarse_work = coarse_work,
                             .first_rank = rate->data.first_rank,
@@ -131,8 +125,8 @@ void vb_rate_free(vb_rate_stage *rate) {
     vb_image_free(&rate->user_image);
 }
 
-bool vb_renderer_set_rate_image(vb_renderer *renderer, const vb_image *rates, vb_error *error) {
-    if (!vb_check_given(renderer, "renderer", error) || (rates && !vb_image_check(rates, error)))
+bool vb_rate_set_image(vb_rate_stage *rate, const vb_image *rates, vb_error *error) {
+    if (rates && !vb_image_check(rates, error))
         return false;
     vb_image copy = rates ? *rates : (vb_image){0};
     if (rates && (copy.type != VB_UINT8 || copy.channels != 1 || VB_MAX(copy.width, copy.height) > MAX_RATE_IMAGE_SIDE))
@@ -142,7 +136,7 @@ bool vb_renderer_set_rate_image(vb_renderer *renderer, const vb_image *rates, vb
         copy.pixels = vb_copy(rates->pixels, vb_image_bytes(rates), 1, error);
     if (rates && !copy.pixels)
         return false;
-    vb_rate_free(&renderer->frame.rate);
-    renderer->frame.rate.user_image = copy;
+    vb_rate_free(rate);
+    rate->user_image = copy;
     return true;
 }

@@ -34,5 +34,7 @@ void vb_rate_finish(vb_commands *commands, const vb_rate_stage *rate, const vb_t
 
 void vb_rate_review(const vb_rate_stage *rate, const RoleCounts *counts, vb_stats *stats);
 void vb_rate_free(vb_rate_stage *rate);
+// As vb_renderer_set_rate_image.
+bool vb_rate_set_image(vb_rate_stage *rate, const vb_image *rates, vb_error *error);
 
 #endif

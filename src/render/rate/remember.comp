@@ -1,9 +1,9 @@
 // Keeps each pixel's radiance for the next frame's reuse.comp.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/rate/history.glsl"
-#include "render/rate/roles.glsl"
+#include "render/shared/roles.glsl"
 
 void main() {
     uvec2 pixel = screen_pixel();

@@ -1,10 +1,10 @@
 // Temporal rate: a pixel whose turn it is not takes last frame's radiance, if the same triangle was there.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/rate/history.glsl"
-#include "render/rate/roles.glsl"
-#include "render/target/motion.glsl"
+#include "render/shared/motion.glsl"
+#include "render/shared/roles.glsl"
 
 // The 8 x 8 Bayer matrix, in which any run of ranks is spread evenly.
 uint rank_of(uvec2 pixel) {

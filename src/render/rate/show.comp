@@ -1,8 +1,8 @@
 // Counts the pixels in each role and, for the debug views, tints the picture. VARIANT is 1 for rates, 2 for roles.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
-#include "render/rate/roles.glsl"
+#include "render/shared/roles.glsl"
 
 void main() {
     uvec2 pixel = screen_pixel();

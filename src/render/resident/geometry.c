@@ -92,7 +92,7 @@ static uint32_t flags_of(vb_geometry *geometry, const vb_material *material, vb_
     geometry->any_masked |= masked;
     return cooked->attribute_mask | cooked->attribute_stride << 8 | route |
            motion_flags(geometry, material, topology, cooked) | (masked ? FLAG_MASKED : 0) |
-           (material->two_sided ? FLAG_TWO_SIDED : 0) | find_shader(geometry, features) << 24;
+           (vb_material_is_two_sided(material) ? FLAG_TWO_SIDED : 0) | find_shader(geometry, features) << 24;
 }
 
 typedef struct {

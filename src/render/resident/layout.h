@@ -3,7 +3,7 @@
 #define VB_RENDER_RESIDENT_LAYOUT_H
 
 #include "cook/layout.h"
-#include "render/shading/material_layout.h"
+#include "render/resident/material_layout.h"
 #include "render/target/layout.h"
 
 // A shader is a set of material features.
@@ -12,7 +12,7 @@
 // A primitive's flags: its ATTRIBUTE_ bits in byte 0 and their stride in byte 1, then these, then its shader in byte 3.
 #define FLAG_LINES 0x40u
 #define FLAG_POINTS 0x80u
-#define FLAG_QUADS (FLAG_LINES | FLAG_POINTS)
+#define FLAG_POINTS_OR_LINES (FLAG_LINES | FLAG_POINTS)
 #define FLAG_MASKED 0x10000u
 #define FLAG_TWO_SIDED 0x20000u
 #define FLAG_FORWARD 0x80000u // takes the forward route

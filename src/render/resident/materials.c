@@ -9,7 +9,7 @@ bool vb_material_is_masked(const vb_material *material) {
     return material->alpha_mode != VB_ALPHA_OPAQUE;
 }
 
-// The layer that reads each texture.
+// The layers that read each texture.
 static const uint32_t slot_layers[TEXTURE_SLOTS] = {
     [TEXTURE_SPECULAR] = FEATURE_SPECULAR,
     [TEXTURE_SPECULAR_COLOR] = FEATURE_SPECULAR,
@@ -24,7 +24,7 @@ static const uint32_t slot_layers[TEXTURE_SLOTS] = {
     [TEXTURE_DIFFUSE_TRANSMISSION] = FEATURE_DIFFUSE_TRANSMISSION,
     [TEXTURE_DIFFUSE_TRANSMISSION_COLOR] = FEATURE_DIFFUSE_TRANSMISSION,
     [TEXTURE_TRANSMISSION] = FEATURE_TRANSMISSION,
-    [TEXTURE_THICKNESS] = FEATURE_TRANSMISSION,
+    [TEXTURE_THICKNESS] = FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION,
 };
 
 static bool has_texture(const vb_material *material, vb_texture_slot slot) {
@@ -49,9 +49,15 @@ static uint32_t layers_of(const vb_material *material) {
            (material->transmission > 0 ? FEATURE_TRANSMISSION : 0);
 }
 
+// The boundary of a volume has an outside alone: KHR_materials_volume.
+bool vb_material_is_two_sided(const vb_material *material) {
+    bool transmits = layers_of(material) & (FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION);
+    return material->two_sided && !(transmits && material->thickness > 0);
+}
+
 static bool reads_texture(const vb_material *material, vb_texture_slot slot) {
     return has_texture(material, slot) && (material->shader != VB_NONE || material->offset_shader != VB_NONE ||
-                                           (slot_layers[slot] & ~layers_of(material)) == 0);
+                                           !slot_layers[slot] || (slot_layers[slot] & layers_of(material)));
 }
 
 uint32_t vb_material_tangent_set(const vb_material *material) {
@@ -112,6 +118,7 @@ static Material factors_of(const vb_material *material) {
         .diffuse_transmission = material->diffuse_transmission,
         .transmission = material->transmission,
         .thickness = material->thickness,
+        .dispersion = material->dispersion,
         .offset_number = material->offset_shader != VB_NONE ? material->offset_shader + 1 : 0,
         .offset_reach = material->offset_reach,
         .inverse_ior = material->ior > 0 ? 1 / material->ior : 0};

@@ -17,8 +17,9 @@ static void count_clusters(vb_resident *resident, const vb_scene *scene) {
         resident->masked_clusters += primitive.flags & FLAG_MASKED ? clusters : 0;
         resident->transparent_clusters += primitive.flags & FLAG_TRANSPARENT ? clusters : 0;
         uint64_t vertices = primitive.corner_count * scene->primitives.items[i].draw_count + clusters; // with headers
-        if (primitive.flags & (FLAG_QUADS | FLAG_DEFORMED))
-            *(primitive.flags & FLAG_QUADS ? &resident->quad_vertices : &resident->deformed_vertices) += vertices;
+        if (primitive.flags & (FLAG_POINTS_OR_LINES | FLAG_DEFORMED))
+            *(primitive.flags & FLAG_POINTS_OR_LINES ? &resident->quad_vertices : &resident->deformed_vertices) +=
+                vertices;
         bool either_way = resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED);
         for (int mirrored = 0; mirrored <= either_way; mirrored++) {
             uint32_t stream = STREAM_OF(primitive.flags >> 24, primitive.flags | (mirrored ? FLAG_MIRRORED : 0));
@@ -43,10 +44,12 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
         count_clusters(resident, scene);
     resident->most_clusters = VB_MAX(resident->most_clusters, resident->clusters);
     resident->counts_are_stale = false;
+    resident->casters_version = scene->journal.latest[VB_CHANGE_DRAW] + scene->wind_changes;
 
     uint32_t flags = resident->geometry.all_flags;
-    resident->options = (flags & (FLAG_DEFORMED | FLAG_QUADS) ? OPTION_DEFORM : 0) |
-                        (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) | (flags & FLAG_QUADS ? OPTION_QUADS : 0) |
+    resident->options = (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES) ? OPTION_DEFORM : 0) |
+                        (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) |
+                        (flags & FLAG_POINTS_OR_LINES ? OPTION_POINTS_OR_LINES : 0) |
                         (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
 
     const vb_buffer *arenas = resident->geometry.arenas;
@@ -90,7 +93,8 @@ void vb_resident_stage(vb_commands *commands, const vb_resident *resident) {
 void vb_resident_update(vb_commands *commands, const vb_resident *resident, const vb_target *target) {
     const uint32_t group_size = DRAWS_PER_GROUP, count = resident->data.update_count;
     vb_pipeline_desc pipeline =
-        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_resident_update_comp, .group_size = group_size});
+        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_resident_update_comp, resident->draws.previous.size > 0,
+                                               .group_size = group_size});
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(count, group_size), 1, 1);
     if (count)
         vb_end_pass(commands, "update_draws");

@@ -51,6 +51,7 @@ typedef struct vb_material_table {
 bool vb_material_table_sync(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, vb_error *error);
 void vb_material_table_free(vb_material_table *materials);
 bool vb_material_is_masked(const vb_material *material);
+bool vb_material_is_two_sided(const vb_material *material);
 // The UV set whose tangents the material needs, or VB_NONE.
 uint32_t vb_material_tangent_set(const vb_material *material);
 
@@ -173,6 +174,7 @@ typedef struct vb_resident {
     uint64_t deformed_vertices, quad_vertices; // room for those with FLAG_DEFORMED, and for points and lines
     uint32_t options;                          // the OPTION_ bits that every target needs for this scene
     uint64_t most_clusters;                    // that `clusters` has ever been
+    uint64_t casters_version;                  // grows whenever anything that casts a shadow changes
     bool counts_are_stale;
     SceneData data;
 } vb_resident;

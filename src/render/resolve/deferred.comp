@@ -1,6 +1,6 @@
 // Lights the G-buffer: each triangle in each pixel once, whichever path wrote it.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/rate/deferred.glsl"
 

@@ -2,9 +2,9 @@
 #ifndef RESOLVE_FRAGMENT_GLSL
 #define RESOLVE_FRAGMENT_GLSL
 
-#include "render/resolve/results.glsl"
 #include "render/shading/gbuffer.glsl"
 #include "render/shading/lighting.glsl"
+#include "render/shared/results.glsl"
 
 // `samples` is the mask of those that show it.
 void store_shaded(Surface surface, Fragment fragment, uint samples) {

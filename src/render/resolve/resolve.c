@@ -71,6 +71,8 @@ void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_c
 }
 
 void vb_resolve_light_gbuffer(vb_commands *commands, const vb_target *target) {
+    if (!vb_has(target, OPTION_DEFERRED))
+        return;
     vb_dispatch_screen(commands, target, (vb_kernel){&vb_shader_resolve_deferred_comp, .features = FEATURE_LIT});
     vb_end_pass(commands, "deferred_lighting");
 }

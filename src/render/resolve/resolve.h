@@ -26,6 +26,7 @@ void vb_resolve_tiles(vb_commands *commands, const vb_target *target, vb_resolve
 // A dispatch for each list.
 void vb_resolve_lists(vb_commands *commands, const vb_target *target, const vb_classify *classify,
                       vb_resolve_shaders shaders);
+// If lighting is deferred.
 void vb_resolve_light_gbuffer(vb_commands *commands, const vb_target *target);
 
 #endif

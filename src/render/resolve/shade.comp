@@ -1,6 +1,6 @@
 // Shades each triangle in each pixel once, from its ID. VARIANT is how threads get their work: a RESOLVE_ mode.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #include "render/resolve/fragment.glsl"

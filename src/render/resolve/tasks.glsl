@@ -3,8 +3,8 @@
 #ifndef RESOLVE_TASKS_GLSL
 #define RESOLVE_TASKS_GLSL
 
-#include "render/custom/quads.glsl"
 #include "render/resolve/tiles.glsl"
+#include "render/shared/custom/quads.glsl"
 
 layout(push_constant) uniform Arguments {
     uint list_index;

@@ -3,8 +3,8 @@
 #ifndef RESOLVE_TILES_GLSL
 #define RESOLVE_TILES_GLSL
 
-#include "render/rate/roles.glsl"
-#include "render/target/screen.glsl"
+#include "render/shared/roles.glsl"
+#include "render/shared/screen.glsl"
 
 const uint TILE_PIXELS = RESOLVE_TILE_WIDTH * RESOLVE_TILE_HEIGHT;
 

@@ -4,7 +4,7 @@
 
 #include "render/environment/radiance.glsl"
 #include "render/light/incident.glsl"
-#include "render/shading/bsdf.glsl"
+#include "render/shared/bsdf.glsl"
 
 // The prefiltered lobes are round, as a lobe is when seen head-on. Seen aslant, it is narrower across, leans from the
 // mirror direction, and has a broad tail. These are least-squares fits to the integral under random environments.

@@ -3,7 +3,7 @@
 #define SHADING_LIGHTING_GLSL
 
 #include "render/shading/ambient.glsl"
-#include "render/shading/material.glsl"
+#include "render/shared/material.glsl"
 
 vec3 to_eye(ShadingPoint point) {
     return VIEW(point.view).orthographic != 0 ? -VIEW(point.view).forward : -unit(point.position);
@@ -13,7 +13,7 @@ vec3 to_eye(ShadingPoint point) {
 Source source_of(Incident light) {
     bool is_sun = is_environment_sun(light.direction);
     float radius = is_sun ? frame.environment.sun_radius : light.angular_radius;
-    return Source(light.direction, max(0.5 * radius, LEAST_ALPHA), is_sun);
+    return Source(light.direction, max(0.5 * radius, LEAST_ALPHA), is_sun, background_shows(light.direction));
 }
 
 // `terms` is some of ALL_TERMS. Where it is a constant, choosing costs nothing.

@@ -1,6 +1,6 @@
 // Fills part of a buffer with one word.
 #version 460
-#include "render/compute.glsl"
+#include "render/shared/compute.glsl"
 
 layout(push_constant, scalar) uniform Arguments {
     POINTER(uvec4) start;

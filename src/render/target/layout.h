@@ -16,8 +16,8 @@
 #define OPTION_GBUFFER 0x100u
 #define OPTION_DEFERRED 0x200u
 #define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
-#define OPTION_FULL_RANGE 0x800u       // the forward path keeps radiance in 32-bit floats
-#define OPTION_NO_FACE_CULLING 0x1000u // every material counts as two-sided
+#define OPTION_LINEAR 0x800u           // linear colour is an output, so radiance keeps its whole range
+#define OPTION_SHADOW_MAP 0x1000u      // only depth is kept, and every material counts as two-sided
 #define OPTION_LIGHT 0x2000u           // some output needs radiance
 #define OPTION_DEFORM 0x4000u          // some draw is deformed
 #define OPTION_TRANSPARENCY 0x8000u    // without it, as in a shadow map, glass is not drawn and blending is a mask
@@ -26,11 +26,11 @@
 #define OPTION_ADAPTIVE_RATE 0x40000u
 #define OPTION_TEMPORAL_RATE 0x80000u
 #define OPTION_TAA 0x100000u
-#define OPTION_MOTION 0x200000u     // last frame's transforms and poses are kept
-#define OPTION_RIGS 0x400000u       // the scene has skins or morphs; it comes with OPTION_DEFORM
-#define OPTION_QUADS 0x800000u      // points or lines; likewise
-#define OPTION_WIND 0x1000000u      // which needs no pass
-#define OPTION_RECEIVERS 0x2000000u // the views are the sun's, and draw only what can shade a camera's samples
+#define OPTION_MOTION 0x200000u          // last frame's transforms and poses are kept
+#define OPTION_RIGS 0x400000u            // the scene has skins or morphs; it comes with OPTION_DEFORM
+#define OPTION_POINTS_OR_LINES 0x800000u // points or lines; likewise
+#define OPTION_WIND 0x1000000u           // which needs no pass
+#define OPTION_RECEIVERS 0x2000000u      // the views are the sun's, and draw only what can shade a camera's samples
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -54,6 +54,7 @@
 #define FIRST_PHASE_OCCLUDERS 0 // draws that are large in the picture
 #define FIRST_PHASE_HISTORY 1   // what last frame's depth pyramid does not hide
 #define FIRST_PHASE_ALL 2       // everything; there is no second
+#define FIRST_PHASE_IDLE 3      // nothing: a shadow map that keeps what it holds
 
 // World positions are relative to the view's eye. Clip space has y down, and depth from 1 (near) to 0 (far).
 SHARED_STRUCT(View) {
@@ -70,9 +71,11 @@ SHARED_STRUCT(View) {
     float depth_scale; // clip z = depth_scale * distance + depth_offset
     vec3 forward;
     float depth_offset;
-    vec2 shift;       // where the view axis is, in normalised device coordinates
-    uint continues;   // from a last frame, with no cut
-    float pixel_size; // at a w of 1
+    vec2 shift;        // where the view axis is, in normalised device coordinates
+    uint continues;    // from a last frame, with no cut
+    float pixel_size;  // at a w of 1
+    float bulb_radius; // of a lamp: what lies around it, and within this, casts no shadow
+    uint padding[3];
 };
 
 // A list's length.
@@ -112,8 +115,8 @@ SHARED_STRUCT(Counters) {
     uint placement_capacity, slot_capacity;
     uint used_history;
     uint deformed_vertices, shaded_deformed_vertices;
-    uint layer_capacity, too_many_layers, pixels_past_layer_limit;
-    uint padding[6];
+    uint layer_capacity, too_many_layers;
+    uint padding[7];
     Queue queues[QUEUE_KINDS];
 };
 

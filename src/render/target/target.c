@@ -47,10 +47,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
         target->frozen_count = before.frozen_count;
         memcpy(target->frozen_views, before.frozen_views, before.frozen_count * sizeof(View));
     }
-    if (target->cameras && before.view_count && before.desc.max_views == desc->max_views) {
-        target->view_count = before.view_count;
-        memcpy(target->cameras, before.cameras, before.view_count * sizeof *before.cameras);
-    }
+    if (target->cameras && before.view_count && before.desc.max_views == desc->max_views)
+        vb_target_remember(target, before.cameras, before.view_count);
     vb_target_free(&before);
     if (!target->cameras || !target->previous_cameras || !target->view_data || !target->frozen_views ||
         !vb_buffer_fit(gpu, &target->counters, "uniforms",
@@ -86,6 +84,10 @@ static vb_camera_frame jittered(const vb_target *target, vb_camera_frame camera)
     return camera;
 }
 
+static uint32_t first_phase(const vb_target *target, bool has_history) {
+    return !target->two_phases ? FIRST_PHASE_ALL : has_history ? FIRST_PHASE_HISTORY : FIRST_PHASE_OCCLUDERS;
+}
+
 static void make_views(vb_target *target, bool has_pyramid) {
     for (uint32_t i = 0; i < target->view_count; i++) {
         const vb_camera_frame *camera = &target->cameras[i];
@@ -95,9 +97,7 @@ static void make_views(vb_target *target, bool has_pyramid) {
         View *view = &target->view_data[i];
         *view = vb_make_view(&target->desc, &target->window, &now, &then);
         view->continues = before && !is_cut(camera, before, target->cut_distance);
-        view->first_phase = !target->two_phases              ? FIRST_PHASE_ALL
-                            : has_pyramid && view->continues ? FIRST_PHASE_HISTORY
-                                                             : FIRST_PHASE_OCCLUDERS;
+        view->first_phase = first_phase(target, has_pyramid && view->continues);
     }
 }
 
@@ -112,19 +112,34 @@ void vb_target_set_window(vb_target *target, vb_window window) {
     make_views(target, false);
 }
 
-void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
-    memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
+void vb_target_remember(vb_target *target, const vb_camera_frame *cameras, uint32_t count) {
     memcpy(target->cameras, cameras, count * sizeof *cameras);
-    target->previous_count = target->view_count;
     target->view_count = count;
+}
+
+// Returns whether the last frame left a pyramid.
+static bool advance(vb_target *target) {
     bool has_pyramid = target->has_pyramid;
     target->two_phases = vb_has(target, OPTION_OCCLUSION) && target->resting_frames == 0;
     target->has_pyramid = target->two_phases;
     target->has_drawn = true;
     target->is_odd_frame = !target->is_odd_frame;
     target->resting_frames -= target->resting_frames > 0;
+    return has_pyramid;
+}
+
+uint32_t vb_target_aim_on_device(vb_target *target, uint32_t count) {
+    target->aimed_on_device = true;
+    target->view_count = count;
+    return first_phase(target, advance(target));
+}
+
+void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
+    memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
+    target->previous_count = target->view_count;
+    vb_target_remember(target, cameras, count);
     target->cut_distance = cut_distance;
-    make_views(target, has_pyramid);
+    make_views(target, advance(target));
     for (; vb_has(target, OPTION_FROZEN_CULLING) && target->frozen_count < count; target->frozen_count++)
         target->frozen_views[target->frozen_count] = target->view_data[target->frozen_count];
 }
@@ -141,7 +156,12 @@ static void write_views(vb_commands *commands, const vb_target *target, const Vi
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);
-    write_views(commands, target, target->frozen_count ? target->frozen_views : target->view_data);
+    if (!target->aimed_on_device)
+        write_views(commands, target, target->frozen_count ? target->frozen_views : target->view_data);
+}
+
+void vb_target_read_back(vb_commands *commands, const vb_target *target, const vb_buffer *report, size_t offset) {
+    vb_copy_buffer(commands, report, offset, &target->counters, target->desc.max_views ? sizeof(Counters) : 0);
 }
 
 void vb_target_thaw(vb_commands *commands, const vb_target *target) {

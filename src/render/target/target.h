@@ -15,7 +15,7 @@ typedef struct vb_target_desc {
     uint32_t forward_below_lod;
     bool any_draw_may_go_forward; // and not only those whose material asks
     bool occlusion_may_rest;      // where it gains little
-    bool ignores_wind;
+    bool sees_little;             // of a large scene, so its lists start short
 } vb_target_desc;
 
 // The part of a picture that a target shows: all of it, unless the picture is drawn in tiles. Compared by its bytes.
@@ -49,6 +49,7 @@ typedef struct vb_target {
     double cut_distance;
     bool has_pyramid, is_odd_frame;
     bool two_phases; // in this frame
+    bool aimed_on_device;
 
     uint32_t view_count, previous_count;
     vb_camera_frame *cameras, *previous_cameras; // of the whole picture
@@ -64,6 +65,10 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
+// Has the next aim follow on from these cameras.
+void vb_target_remember(vb_target *target, const vb_camera_frame *cameras, uint32_t count);
+// Starts a frame whose views a shader will write, with the first phase that this returns.
+uint32_t vb_target_aim_on_device(vb_target *target, uint32_t count);
 // Writes the views over those that were frozen.
 void vb_target_thaw(vb_commands *commands, const vb_target *target);
 void vb_target_review(vb_target *target, const Counters *counters);
@@ -71,9 +76,15 @@ void vb_target_review(vb_target *target, const Counters *counters);
 void vb_target_set_window(vb_target *target, vb_window window);
 // Writes the views and the counters, with empty queues.
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters);
+// Copies the counters, unless there are no views.
+void vb_target_read_back(vb_commands *commands, const vb_target *target, const vb_buffer *report, size_t offset);
 
 static inline bool vb_has(const vb_target *target, uint32_t option) {
     return (target->desc.options & option) != 0;
+}
+
+static inline double vb_picture_aspect(const vb_target *target) {
+    return (double)target->window.picture[0] / target->window.picture[1];
 }
 
 static inline uint32_t vb_group_subgroups(const vb_target *target) {

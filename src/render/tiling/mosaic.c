@@ -56,13 +56,12 @@ static void tally(vb_stat_list *totals, const vb_stat_list *added, double tiles)
     }
 }
 
-void vb_mosaic_add(vb_mosaic *mosaic, const vb_tile *tile, const vb_frame *frame, const vb_buffer *outputs,
-                   const vb_stats *stats) {
-    const vb_target *target = &frame->camera.target;
+void vb_mosaic_add(vb_mosaic *mosaic, const vb_tile *tile, const vb_post *post, const vb_target *target,
+                   const vb_buffer *outputs, const vb_stats *stats) {
     for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++) {
         for (uint32_t view = 0; mosaic->outputs[output].pixels && view < target->view_count; view++) {
             vb_image whole = vb_mosaic_image(mosaic, output, view);
-            vb_image part = vb_post_image(&frame->post, target, outputs, output, view);
+            vb_image part = vb_post_image(post, target, outputs, output, view);
             paste(&whole, &part, tile, output);
         }
     }

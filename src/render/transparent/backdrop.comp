@@ -1,6 +1,6 @@
 // One level of the backdrop: level 0 is the opaque picture, and each other is a tent filter of the one before.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/transparent/behind.glsl"
 
@@ -18,7 +18,7 @@ void main() {
     if (level == 0) {
         Average average = opaque_average(SCREEN_VIEW, texel, false);
         include(average, seen_through_glass(SCREEN_VIEW, texel), SAMPLES - average.samples);
-        radiance = mean_of(average).rgb;
+        radiance = plain_mean(average).rgb;
     } else {
         radiance = blurred_backdrop(SCREEN_VIEW, (texel + 0.5) / size, level - 1, 0.75);
     }

@@ -2,7 +2,7 @@
 #ifndef TRANSPARENT_BEHIND_GLSL
 #define TRANSPARENT_BEHIND_GLSL
 
-#include "render/post/average.glsl"
+#include "render/resolve/average.glsl"
 
 // Glass in front of a transparent background has nothing else to show but the environment.
 vec3 seen_through_glass(uint view, uvec2 pixel) {

@@ -1,40 +1,33 @@
 // Shades each pixel's transparent triangles from front to back, and lays them over its opaque samples.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 const bool ONE_MATERIAL_AT_A_TIME = false;
 #define POINTS_ARE_TRANSPARENT
-#include "render/custom/quads.glsl"
 #include "render/shading/gbuffer.glsl"
+#include "render/shared/custom/quads.glsl"
+#include "render/transparent/sort.glsl"
 #include "render/transparent/transmission.glsl"
 
 // What the layers so far do to each sample.
 vec3 added[SAMPLES], transmitted[SAMPLES];
 float uncovered[SAMPLES]; // the share that meets no surface at all
-uint layer_counts = 0;    // a byte each
 
 // The nearest layer that bends or blurs decides where the opaque picture is seen.
 uint bent_samples = 0;
 vec3 bent_radiance;
 
-// The nearest layer that is behind `before` and shows in one of `samples`. Lists are short, so a search beats a sort.
-Layer next_layer(uint head, Layer before, uint samples) {
-    Layer best = Layer(0, -1, 0, 0);
-    uint at = head;
-    do {
-        Layer layer = frame.transparent.layers.at[at];
-        at = layer.next;
-        // Two layers with one ID are parts of a clipped triangle, and show in different samples.
-        bool behind = layer.depth != before.depth ? layer.depth < before.depth
-                      : layer.id != before.id     ? layer.id < before.id
-                                                  : layer.samples < before.samples;
-        bool nearer = layer.depth != best.depth ? layer.depth > best.depth
-                      : layer.id != best.id     ? layer.id > best.id
-                                                : layer.samples > best.samples;
-        if (behind && nearer && (layer.samples & samples) != 0)
-            best = layer;
-    } while (at != 0);
-    return best;
+// Once less than this gets through, further layers cannot be seen.
+const float UNSEEN = 1.0 / 65536;
+
+// The first layer from `at` on that shows in one of `samples`. Its ID is 0 if there is none.
+Layer next_layer(uint at, uint samples) {
+    Layer layer = Layer(0, 0, 0, at);
+    if (at != 0 && samples != 0)
+        do {
+            layer = LAYER(layer.next);
+        } while ((layer.samples & samples) == 0 && layer.next != 0);
+    return (layer.samples & samples) != 0 ? layer : Layer(0, 0, 0, 0);
 }
 
 void add_layer(Surface surface, Fragment fragment, uint samples, bool is_nearest) {
@@ -64,19 +57,10 @@ void add_layer(Surface surface, Fragment fragment, uint samples, bool is_nearest
     }
 }
 
-// Counts the layer in its samples, and returns those that are now past the limit.
-uint count_layer(uint samples) {
-    uint full = 0;
-    [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-        if ((samples & 1u << i) != 0 && byte_of(layer_counts += 1u << 8 * i, i) > MAX_LAYERS)
-            full |= 1u << i;
-    return full;
-}
-
 // Returns the nearest ID in sample 0.
 uint shade_layers(uint head, uvec2 pixel) {
-    uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1, left_out = 0;
-    Layer layer = IN_QUADS && head == 0 ? Layer(0, 0, 0, 0) : next_layer(head, Layer(0, 2, 0, 0), open);
+    uint nearest = 0, open = LIGHT ? (1u << SAMPLES) - 1 : 1;
+    Layer layer = next_layer(sort_layers(head), open);
     if (any_in_quad(layer.id != 0)) [[dont_unroll]]
         do {
             // A lane that helps its quad with another triangle keeps its own for a later round.
@@ -85,21 +69,17 @@ uint shade_layers(uint head, uvec2 pixel) {
                 Fragment fragment = interpolate(load_triangle(id), pixel);
                 Surface surface = evaluate_material(fragment);
                 if (id == layer.id) {
-                    left_out |= count_layer(layer.samples & open);
-                    open &= ~left_out;
                     uint samples = layer.samples & open;
                     bool is_nearest = nearest == 0 && (samples & 1) != 0;
                     nearest = is_nearest ? id : nearest;
                     if (samples != 0)
                         add_layer(surface, fragment, samples, is_nearest);
                     [[unroll]] for (uint i = 0; i < SAMPLES; i++)
-                        open &= max3(transmitted[i]) > 0 && LIGHT ? ~0u : ~(1u << i);
-                    layer = next_layer(head, layer, open);
+                        open &= max3(transmitted[i]) > UNSEEN && LIGHT ? ~0u : ~(1u << i);
+                    layer = next_layer(layer.next, open);
                 }
             }
         } while (any_in_quad(layer.id != 0));
-    if (left_out != 0)
-        atomicAdd(WRITABLE_COUNTERS.pixels_past_layer_limit, 1);
     return nearest;
 }
 
@@ -145,9 +125,12 @@ void main() {
     uint nearest = any_in_quad(head != 0) ? shade_layers(head, pixel) : 0;
     if (!in_picture(pixel))
         return;
-    vec4 mean = vec4(0);
+    Average average = NO_SAMPLES;
     if (LIGHT)
-        mean = mean_of(head != 0 ? layers_over_opaque(pixel)
-                                 : opaque_average(SCREEN_VIEW, pixel, frame.post.background == BACKGROUND_ENVIRONMENT));
+        average = head != 0 ? layers_over_opaque(pixel)
+                            : opaque_average(SCREEN_VIEW, pixel, frame.post.background == BACKGROUND_ENVIRONMENT);
+    vec4 mean = weighted_mean(average);
+    if (MSAA && LINEAR)
+        WRITABLE(uvec2, frame.transparent.plain_means).at[at] = pack_radiance(plain_mean(average).rgb, 0);
     WRITABLE(Composite, frame.transparent.composites).at[at] = Composite(pack_radiance(mean.rgb, 0), mean.a, nearest);
 }

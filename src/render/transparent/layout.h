@@ -3,12 +3,10 @@
 
 #include "render/resolve/layout.h"
 
-// A sample shows its nearest this many transparent surfaces, and leaves out any behind them.
-#define MAX_LAYERS 16
-
 #define MAX_FRAME_LAYERS (1u << 27)
 
-// One transparent triangle in one pixel. Each pixel has a linked list of them, in no order. Index 0 ends it.
+// One transparent triangle in one pixel. Each pixel has a linked list of them, in no order until it is composited.
+// Index 0 ends it.
 SHARED_STRUCT(Layer) {
     uint id;
     float depth; // at the pixel's centre
@@ -29,6 +27,7 @@ SHARED_STRUCT(TransparentData) {
     POINTER(uint) heads; // for each pixel
     POINTER(Layer) layers;
     POINTER(Composite) composites;
+    POINTER(uvec2) plain_means;    // of their radiance, where those differ and linear output wants them
     POINTER(GBufferTexel) gbuffer; // of each pixel's nearest_id
     uint layer_capacity;
     uint backdrop;        // a binding: the opaque picture and its mips, for glass to bend and blur; or 0

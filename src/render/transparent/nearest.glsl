@@ -2,7 +2,7 @@
 #ifndef TRANSPARENT_NEAREST_GLSL
 #define TRANSPARENT_NEAREST_GLSL
 
-#include "render/resolve/results.glsl"
+#include "render/shared/results.glsl"
 
 // 0 if the nearest is opaque, or there is none.
 uint transparent_id(uint view, uvec2 pixel) {

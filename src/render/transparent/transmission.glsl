@@ -9,32 +9,26 @@ struct Passage {
     vec3 share;  // of what is behind
     bool bent;   // false where that is simply the rest of the pixel
     vec3 exit;   // where the light left the far side
+    vec3 spread; // from there to where blue light did; red is as far the other way
     float angle; // that roughness spreads it over, in radians
 };
 
 Passage passage_through(Surface surface, Fragment fragment, ShadingPoint point) {
     Bsdf bsdf = bsdf_of(surface, to_eye(point));
-    vec3 share = surface.base_color * surface.transmission * (1 - surface.metallic) *
-                 max(1 - max3(total_reflectance(bsdf.dielectric, bsdf.albedo)), 0);
+    vec3 share = clear_share(surface) * max(1 - max3(total_reflectance(bsdf.dielectric, bsdf.albedo)), 0);
     if (has_layer(surface, FEATURE_CLEARCOAT))
         share *= 1 - clearcoat_reflectance(surface.clearcoat, bsdf.v);
     if (has_layer(surface, FEATURE_SHEEN))
         share *= under_sheen(surface.sheen, bsdf.n_v);
 
-    // Thickness is in the mesh's own units, and attenuation in the world's.
-    mat3 linear = frame.scene.draws.at[PLACEMENT(fragment.placement).draw].linear;
-    float thickness = MATERIAL(fragment).thickness * sample_texture(fragment, TEXTURE_THICKNESS).g;
-    thickness *= pow(abs(determinant(linear)), 1.0 / 3);
-    float inverse_ior = MATERIAL(fragment).inverse_ior;
+    // KHR_materials_dispersion: the index of refraction spans (ior - 1) times the dispersion over 20.
+    float thickness = surface.transmission.thickness, inverse_ior = surface.transmission.inverse_ior;
+    float for_blue = inverse_ior / (1 + (1 - inverse_ior) * MATERIAL(fragment).dispersion / 40);
     vec3 path = refract(-bsdf.v, surface.normal, inverse_ior) * thickness;
-    // The front face has accounted for the whole volume.
-    if (thickness > 0 && !fragment.front)
-        return Passage(share, false, point.position, 0);
-    share *= exp(-MATERIAL(fragment).absorption * thickness);
-
-    // A facet that tilts by some angle turns the ray by (1 - 1 / ior) times that, at each of two faces.
-    float angle = 2 * abs(1 - inverse_ior) * surface.roughness * surface.roughness;
-    return Passage(share, thickness > 0 || angle > 0.002, point.position + path, angle);
+    vec3 spread =
+        MATERIAL(fragment).dispersion > 0 ? refract(-bsdf.v, surface.normal, for_blue) * thickness - path : vec3(0);
+    float angle = 2 * transmitted_alpha(surface);
+    return Passage(share, thickness > 0 || angle > 0.002, point.position + path, spread, angle);
 }
 
 // How far the opaque surface is behind the glass, as a share of its distance from the eye.
@@ -46,14 +40,25 @@ float gap_behind(ShadingPoint point) {
     return depth > 0 ? 1 - glass / distance_at_depth(point.view, depth) : 1;
 }
 
-vec3 backdrop_along(Passage passage, ShadingPoint point) {
-    vec4 clip = VIEW(point.view).clip_from_world * vec4(passage.exit, 1);
+vec3 backdrop_at(vec3 exit, float angle, ShadingPoint point) {
+    vec4 clip = VIEW(point.view).clip_from_world * vec4(exit, 1);
     vec2 uv = clip.w > 0 ? 0.5 * clip.xy / clip.w + 0.5 : (point.pixel + 0.5) / frame.target.size;
-    float pixels = passage.angle * max(gap_behind(point), 0) * frame.target.half_size.y / length(VIEW(point.view).down);
+    float pixels = angle * max(gap_behind(point), 0) * frame.target.half_size.y / length(VIEW(point.view).down);
     uv = frame.transparent.backdrop_origin + uv * frame.transparent.backdrop_share;
     pixels *= frame.transparent.backdrop_share;
     float level = log2(max(pixels, 1));
     return blurred_backdrop(point.view, uv, level, 0.5 * min(pixels, 1));
+}
+
+vec3 backdrop_along(Passage passage, ShadingPoint point) {
+    bool disperses = passage.spread != vec3(0);
+    vec3 radiance = vec3(0);
+    float side = disperses ? -1 : 0;
+    [[dont_unroll]] do {
+        vec3 channels = disperses ? vec3(equal(vec3(-1, 0, 1), vec3(side))) : vec3(1);
+        radiance += channels * backdrop_at(passage.exit + passage.spread * side, passage.angle, point);
+    } while (disperses && ++side <= 1);
+    return radiance;
 }
 
 #endif

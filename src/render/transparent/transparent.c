@@ -42,16 +42,19 @@ bool vb_transparent_prepare(vb_transparent *transparent, vb_gpu *gpu, const vb_t
     size_t pixels = vb_has(target, OPTION_TRANSPARENCY) ? target->pixels : 0;
     size_t first = target->desc.list_capacity ? target->desc.list_capacity : pixels;
     data->layer_capacity = pixels ? vb_capacity_for(data->layer_capacity, first, MAX_FRAME_LAYERS) : 0;
+    bool two_means = vb_has(target, OPTION_MSAA) && vb_has(target, OPTION_LINEAR);
     const char *name = "transparency";
     if (!vb_buffer_fit(gpu, &transparent->heads, name, pixels * sizeof(uint32_t), error) ||
         !vb_buffer_fit(gpu, &transparent->layers, name, data->layer_capacity * sizeof(Layer), error) ||
         !vb_buffer_fit(gpu, &transparent->composites, name, pixels * sizeof(Composite), error) ||
+        !vb_buffer_fit(gpu, &transparent->plain_means, name, two_means * pixels * sizeof(uvec2), error) ||
         !vb_buffer_fit(gpu, &transparent->gbuffer, name, vb_has(target, OPTION_GBUFFER) * pixels * sizeof(GBufferTexel),
                        error))
         return false;
     data->heads = transparent->heads.address;
     data->layers = transparent->layers.address;
     data->composites = transparent->composites.address;
+    data->plain_means = transparent->plain_means.address;
     data->gbuffer = transparent->gbuffer.address;
     const vb_window *window = &target->window;
     uint32_t size[2] = {target->desc.width, target->desc.height}, scale = vb_overview_scale(window->picture, size);

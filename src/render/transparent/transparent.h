@@ -7,7 +7,7 @@
 enum { VB_BACKDROP_LEVELS = 9 };
 
 typedef struct vb_transparent {
-    vb_buffer heads, layers, composites, gbuffer;
+    vb_buffer heads, layers, composites, plain_means, gbuffer;
     vb_gpu_image backdrop;
     uint32_t backdrop_levels[VB_BACKDROP_LEVELS]; // storage bindings
     TransparentData data;

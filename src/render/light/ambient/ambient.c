@@ -4,21 +4,11 @@ VB_SHADER(light_ambient_surfaces_comp);
 VB_SHADER(light_ambient_trace_comp);
 VB_SHADER(light_ambient_blur_comp);
 
-// In a picture this large, adaptive rate takes texels of 4 x 4 pixels in place of 2 x 2. Without the sky's
-// maps it does not, since all the occlusion is then fine detail.
-enum { COARSE_FROM_PIXELS = 1 << 22 };
-
-bool vb_ambient_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_context *context, vb_error *error) {
+bool vb_ambient_prepare(vb_ambient *ambient, const vb_light_context *context, vb_error *error) {
     const vb_target_desc *picture = &context->camera->desc;
     AmbientData *data = &ambient->data;
-    if (!vb_sky_prepare(ambient, maps, context, error))
-        return false;
-    data->texel_shift = context->coarse_reflections && data->maps.capacity > 0 &&
-                                (size_t)picture->width * picture->height >= COARSE_FROM_PIXELS
-                            ? 2
-                            : 1;
-    data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, 1u << data->texel_shift) : 0;
-    data->size[1] = VB_DIVIDE_UP(picture->height, 1u << data->texel_shift);
+    data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, TEXEL_PIXELS) : 0;
+    data->size[1] = VB_DIVIDE_UP(picture->height, TEXEL_PIXELS);
     size_t texels = (size_t)data->size[0] * data->size[1] * picture->max_views;
     const char *name = "ambient_occlusion";
     if (!vb_buffer_fit(context->gpu, &ambient->distances, name, texels * sizeof(float), error) ||
@@ -37,7 +27,7 @@ bool vb_ambient_prepare(vb_ambient *ambient, vb_maps *maps, const vb_light_conte
 static bool dispatch_texels(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera,
                             const vb_shader *shader) {
     if (ambient->data.size[0] > 0)
-        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = shader}, 1u << ambient->data.texel_shift);
+        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = shader}, TEXEL_PIXELS);
     return ambient->data.size[0] > 0;
 }
 

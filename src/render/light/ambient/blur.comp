@@ -1,7 +1,8 @@
-// Sums a whole pattern of texels, so that every result has the same rays and no noise.
-// Texels on other surfaces are left out.
+// Sums a whole pattern of texels, so that every result has looked the same ways and has no noise.
+// Texels far from its plane are left out, but not those that face another way: telling apart faces that are as small
+// as a texel would leave a pattern on them.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/light/ambient/texels.glsl"
 
@@ -15,31 +16,28 @@ AmbientTrace load_trace(ivec2 texel) {
 
 uint gather(ivec2 texel, AmbientTrace own) {
     TexelGrid grid = texel_grid(SCREEN_VIEW);
-    vec3 normal = (biased_bytes(own.normal).xyz - BYTE_BIAS) / 127, steeper = normal * (2.0 / 127);
+    vec3 normal = (biased_bytes(own.normal).xyz - BYTE_BIAS) / 127;
     // A point's height over the plane, in tolerances, is linear in its texel and its distance.
     vec3 scaled = normal / (TOLERANCE * TEXEL_PIXELS * pixel_size_at(SCREEN_VIEW, own.distance));
     vec4 plane = scaled * mat4x3(grid.right, grid.down, grid.origin, grid.forward);
     float own_height = dot(scaled, point_of(grid, texel, own.distance));
 
     ivec2 first = max(min(texel - 1, ivec2(frame.light.ambient.size) - PATTERN_SIDE), 0);
-    float flat_share = float(grid.orthographic), facing_bias = -BYTE_BIAS * sum3(steeper);
-    vec4 open = vec4(0); // the bias is taken from the sums, not from their terms
+    float flat_share = float(grid.orthographic);
+    vec4 hidden = vec4(0); // the bias is taken from the sums, not from their terms
     vec2 weights = vec2(0);
     [[unroll]] for (int i = 0; i < PATTERN_SIDE * PATTERN_SIDE; i++) {
         ivec2 at = first + ivec2(i % PATTERN_SIDE, i / PATTERN_SIDE);
         AmbientTrace other = load_trace(at);
         float w = other.distance * (1 - flat_share) + flat_share, across = plane.x * at.x + (plane.y * at.y + plane.z);
         float height = across * w + (plane.w * other.distance - own_height);
-        float facing = clamp(dot(steeper, biased_bytes(other.normal).xyz) + facing_bias, 0.125, 1);
-        float weight = clamp(2 - abs(height), 0, 1) * facing;
-        open += vec4(biased_bytes(other.direction).xyz, 1) * weight;
+        float weight = clamp(2 - abs(height), 0, 1);
+        hidden += vec4(biased_bytes(other.hidden).xyz, 1) * weight;
         weights += unpackHalf2x16(other.weights) * weight;
     }
-    float visibility = weights.y > 0 ? min(weights.x / weights.y, 1) : 1;
-    // Where little is blocked, the mean of so few rays is further from the truth than the normal is.
-    float trust = min(8 * (1 - visibility), 1);
-    return pack_openness(clamp((unit((open.xyz - BYTE_BIAS * open.w) / 127 + normal / 64) - normal) * trust, -1, 1),
-                         visibility);
+    float scale = 1 / max(weights.y, 1e-6);
+    return pack_openness((BYTE_BIAS * hidden.w - hidden.xyz) * (scale / 127),
+                         weights.y > 0 ? min(weights.x * scale, 1) : 1);
 }
 
 void main() {

@@ -1,6 +1,6 @@
 // The distance and the normal at each texel.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/light/ambient/texels.glsl"
 #include "render/light/plane.glsl"

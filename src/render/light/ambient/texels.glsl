@@ -3,13 +3,10 @@
 #define LIGHT_AMBIENT_TEXELS_GLSL
 
 #include "render/light/maps.glsl"
-#include "render/shading/packing.glsl"
+#include "render/shared/packing.glsl"
 
 // The distance of the background. Its square is finite.
 const float NO_SURFACE = 1e18;
-
-#define TEXEL_SHIFT (ADAPTIVE_RATE ? frame.light.ambient.texel_shift : 1)
-#define TEXEL_PIXELS (1 << TEXEL_SHIFT)
 
 bool is_texel(ivec2 texel) {
     return all(lessThan(uvec2(texel), frame.light.ambient.size));

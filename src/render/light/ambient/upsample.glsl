@@ -6,7 +6,7 @@
 
 // The bend of the normal, and the visibility.
 vec4 upsample_openness(uint view, uvec2 pixel, float distance) {
-    ivec2 first = ivec2(pixel >> TEXEL_SHIFT);
+    ivec2 first = ivec2(pixel / TEXEL_PIXELS);
     vec2 f = vec2(pixel & TEXEL_PIXELS - 1) / TEXEL_PIXELS + 1.0 / 64; // never 0, so that any of the four can stand in
     float inverse_tolerance = 0.5 / (TEXEL_PIXELS * pixel_size_at(view, distance)), total = 0;
     vec4 sum = vec4(0);

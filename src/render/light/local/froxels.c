@@ -2,9 +2,10 @@
 
 VB_SHADER(light_local_froxels_comp);
 
-bool vb_local_prepare(vb_local_lights *local, vb_maps *maps, const vb_light_context *context, vb_error *error) {
+bool vb_local_prepare(vb_local_lights *local, const vb_light_context *context, vb_error *error) {
     const vb_target_desc *picture = &context->camera->desc;
     LocalData *data = &local->data;
+    data->count = (uint32_t)local->lights.count;
     uint32_t words = VB_DIVIDE_UP(data->count, 32);
     data->group_shift = 0;
     while (words > 32u << data->group_shift)
@@ -15,12 +16,17 @@ bool vb_local_prepare(vb_local_lights *local, vb_maps *maps, const vb_light_cont
 
     size_t views = data->count > 0 ? picture->max_views : 0;
     size_t masks = views * (data->tile_count + FROXEL_SLICES), froxels = views * data->tile_count * FROXEL_SLICES;
-    if (!vb_buffer_fit(context->gpu, &local->masks, "froxels", masks * data->mask_words * sizeof(uint32_t), error) ||
+    size_t list_bytes = VB_ROUND_UP((size_t)data->count, 32) * sizeof(Light);
+    if (local->list.size != list_bytes)
+        local->uploaded_version = 0;
+    if (!vb_buffer_fit(context->gpu, &local->list, "lights", list_bytes, error) ||
+        !vb_buffer_fit(context->gpu, &local->masks, "froxels", masks * data->mask_words * sizeof(uint32_t), error) ||
         !vb_buffer_fit(context->gpu, &local->groups, "froxels", froxels * sizeof(uint32_t), error))
         return false;
     data->masks = local->masks.address;
     data->groups = local->groups.address;
-    return vb_local_prepare_shadows(local, maps, context, error);
+    data->lights = local->list.address;
+    return true;
 }
 
 Slicing vb_local_slicing(const vb_local_lights *local, const vb_camera_frame *camera) {

@@ -1,8 +1,8 @@
 // A workgroup tests every light against one tile or one slice of the view that its z names, and writes its mask.
 // The rows of workgroups past the picture's tiles take the slices.
 #version 460
-#include "render/compute.glsl"
 #include "render/light/local/froxels.glsl"
+#include "render/shared/compute.glsl"
 
 #define OWN_VIEW gl_WorkGroupID.z
 

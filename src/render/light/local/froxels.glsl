@@ -3,7 +3,7 @@
 #define LIGHT_LOCAL_FROXELS_GLSL
 
 #include "render/light/maps.glsl"
-#include "render/target/samples.glsl"
+#include "render/shared/samples.glsl"
 
 // Relative to the eye.
 vec3 light_position(Light light, uint view) {

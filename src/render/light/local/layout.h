@@ -3,17 +3,12 @@
 
 #include "render/light/maps_layout.h"
 
-// A light's flags, above the number of its first map.
-#define LIGHT_HAS_MAPS 0x100u
-#define LIGHT_HAS_CUBE 0x200u // six maps, facing +x, -x, +y, -y, +z and -z
-#define LIGHT_IS_DIRECTIONAL 0x400u
-
 // Any light but the sun. Its cone is clamp(cone_scale * cosine + cone_offset), squared.
 SHARED_STRUCT(Light) {
     vec3 position_high;  // with position_low, the position in twice a float's precision
     float inverse_range; // 0 if unlimited
     vec3 position_low;
-    uint flags;
+    uint is_directional;
     vec3 direction;
     float cone_scale;
     vec3 intensity;
@@ -42,7 +37,20 @@ SHARED_STRUCT(LocalData) {
     uint mask_words, group_shift; // a group has 1 << group_shift words
     uint tiles_wide, tile_count;
     uint padding;
-    DepthMaps maps;
+};
+
+// A view's most telling lamps have fine maps, and its next coarse ones.
+#define LAMP_GRADES 2
+#define CUBE_FACES 6 // +x, -x, +y, -y, +z and -z
+
+// Where a lamp's shadow is: these, with the number of its first map.
+#define SHADOW_EXISTS 0x80000000u
+#define SHADOW_IS_COARSE 0x40000000u
+#define SHADOW_IS_CUBE 0x20000000u
+
+SHARED_STRUCT(LampShadowData) {
+    POINTER(uint) shadows; // by view and light
+    DepthMaps maps[LAMP_GRADES];
 };
 
 #endif

@@ -4,6 +4,13 @@
 
 #include "render/light/maps.glsl"
 
+// 0 if the light casts none in that view.
+uint shadow_of(uint view, uint light) {
+    return frame.light.lamps.maps[0].capacity != 0
+               ? frame.light.lamps.shadows.at[view * frame.light.local.count + light]
+               : 0;
+}
+
 uint cube_face(vec3 direction) {
     vec3 size = abs(direction);
     uint axis = size.x == max3(size) ? 0 : size.y >= size.z ? 1 : 2;
@@ -11,14 +18,14 @@ uint cube_face(vec3 direction) {
 }
 
 // `point` is relative to the light. It moves off its surface, on the light's side, by as far as the filter reaches.
-float local_visibility(uint flags, vec3 point, vec3 normal) {
-    DepthMaps maps = frame.light.local.maps;
-    uint map = byte_of(flags, 0);
+float local_visibility(uint shadow, vec3 point, vec3 normal) {
+    DepthMaps maps = (shadow & SHADOW_IS_COARSE) != 0 ? frame.light.lamps.maps[1] : frame.light.lamps.maps[0];
+    uint map = shadow % SHADOW_IS_CUBE;
     float texel = 2 * length(maps.views.at[map].down) / maps.side; // at a distance of 1
     float distance = length(point), cosine = dot(point, normal) / distance;
     float lift = (LOD ? 3 : 2) * texel * distance * sqrt(max(1 - cosine * cosine, 0.25));
     point = point * (1 - texel) + normal * (cosine < 0 ? lift : -lift);
-    if ((flags & LIGHT_HAS_CUBE) != 0)
+    if ((shadow & SHADOW_IS_CUBE) != 0)
         map += cube_face(point);
 
     // A quadratic B-spline over 3 x 3 texels.

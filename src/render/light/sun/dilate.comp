@@ -1,13 +1,13 @@
 // Widens each cell's range to take in its neighbours', so that one load covers any filter up to a cell in radius.
 // VARIANT is the level.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/light/sun/ranges.glsl"
 
 void main() {
     ivec2 cell = ivec2(screen_pixel());
-    if (any(greaterThanEqual(cell, ivec2(cells_across(VARIANT)))))
+    if (any(greaterThanEqual(cell, ivec2(cells_across(VARIANT)))) || !is_in_use(SCREEN_VIEW))
         return;
     vec2 range = vec2(1, 0);
     [[unroll]] for (int i = 0; i < 9; i++) {

@@ -13,7 +13,6 @@ const float MAX_RADIUS = CASCADE_STEP - SHARP_REACH;
 // A point in a map.
 struct Receiver {
     uint map;
-    float depth_span;
     vec3 at;
     vec2 slope;
 };
@@ -28,7 +27,7 @@ void lift(inout Receiver receiver, vec3 normal) {
 // How far a texel is above both the point and its plane. The plane can clear a texel, but never makes a blocker of one.
 float height_above(Receiver receiver, vec2 texel) {
     float depth = map_depth(frame.light.sun.maps, receiver.map, ivec2(texel));
-    return depth * receiver.depth_span - receiver.at.z - max(dot(receiver.slope, texel + 0.5 - receiver.at.xy), 0);
+    return depth * DEPTH_SPAN - receiver.at.z - max(dot(receiver.slope, texel + 0.5 - receiver.at.xy), 0);
 }
 
 float blocking(float height) {
@@ -105,9 +104,9 @@ float settled_shadow(Receiver receiver, out float search_radius) {
     ivec2 texel = ivec2(receiver.at.xy);
     vec2 fine = frame.light.sun.nearby_ranges.at[cell_index(receiver.map, 0, texel / RANGE_CELL(0))];
     vec2 coarse = frame.light.sun.nearby_ranges.at[cell_index(receiver.map, 1, texel / RANGE_CELL(1))];
-    search_radius = clamp((coarse.y * receiver.depth_span - receiver.at.z) * frame.light.sun.spread, 0, MAX_RADIUS);
+    search_radius = clamp((coarse.y * DEPTH_SPAN - receiver.at.z) * frame.light.sun.spread, 0, MAX_RADIUS);
     float reach = max(search_radius + 2, SHARP_REACH);
-    vec2 heights = (reach <= RANGE_CELL(0) ? fine : coarse) * receiver.depth_span - receiver.at.z;
+    vec2 heights = (reach <= RANGE_CELL(0) ? fine : coarse) * DEPTH_SPAN - receiver.at.z;
     return heights.y <= 0 ? 0 : heights.x > MAX_SLOPE * (reach + 1) ? 1 : -1;
 }
 

@@ -1,10 +1,10 @@
 // Projects the cascades onto each sample. Samples of a pixel that are close in depth share one result.
 // With a VARIANT of 1 it only marks the same points as receivers.
 #version 460
-#include "render/target/screen.glsl"
+#include "render/shared/screen.glsl"
 
 #include "render/light/sun/shadow.glsl"
-#include "render/rate/roles.glsl"
+#include "render/shared/roles.glsl"
 
 const bool ONLY_MARK = VARIANT == 1;
 

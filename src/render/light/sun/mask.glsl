@@ -2,7 +2,7 @@
 #ifndef LIGHT_SUN_MASK_GLSL
 #define LIGHT_SUN_MASK_GLSL
 
-#include "render/target/pixels.glsl"
+#include "render/shared/pixels.glsl"
 
 float sun_visibility(uint view, uvec2 pixel, uint sample_index) {
     if (frame.light.sun.maps.capacity == 0)

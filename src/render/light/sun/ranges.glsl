@@ -4,6 +4,10 @@
 
 #include "render/light/maps.glsl"
 
+bool is_in_use(uint map) {
+    return frame.light.sun.maps.views.at[map].first_phase != FIRST_PHASE_IDLE;
+}
+
 uint cells_across(uint level) {
     return frame.light.sun.maps.side / RANGE_CELL(level);
 }

@@ -1,12 +1,14 @@
 // Finds the range of depth in each cell. A thread takes a fine cell, and a workgroup 8 x 8 of them, which are 2 x 2
 // coarse ones.
 #version 460
-#include "render/compute.glsl"
 #include "render/light/sun/ranges.glsl"
+#include "render/shared/compute.glsl"
 
 shared vec2 fine[8][8];
 
 void main() {
+    if (!is_in_use(gl_WorkGroupID.z))
+        return;
     uint thread = thread_in_group(), map = gl_WorkGroupID.z, side = frame.light.sun.maps.side;
     uvec2 local = uvec2(thread % 8, thread / 8), cell = gl_WorkGroupID.xy * 8 + local;
     vec4 least = vec4(1), greatest = vec4(0);

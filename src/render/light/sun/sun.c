@@ -1,5 +1,7 @@
 #include "render/light/sun/sun.h"
 
+VB_SHADER(light_sun_survey_comp);
+VB_SHADER(light_sun_fit_comp);
 VB_SHADER(light_sun_reduce_comp);
 VB_SHADER(light_sun_dilate_comp);
 VB_SHADER(light_sun_mask_comp);
@@ -12,7 +14,11 @@ void vb_sun_set(vb_sun *sun, const vb_light *light, float angular_radius) {
     sun->data = (SunData){.angular_radius = angular_radius,
                           .spread = tanf(fmaxf(angular_radius, least_angular_radius)),
                           .exists = vb_length(illuminance) > 0};
-    vb_store3(sun->data.to_sun, vb_scale(vb_normalize(VB_VEC3(light->direction)), -1));
+    vb_camera_frame view;
+    vb_face_view(&view, vb_scale(vb_normalize(VB_VEC3(light->direction)), -1));
+    vb_store3(sun->data.right, view.right);
+    vb_store3(sun->data.down, vb_scale(view.up, -1));
+    vb_store3(sun->data.to_sun, view.back);
     vb_store3(sun->data.illuminance, illuminance);
 }
 
@@ -35,15 +41,15 @@ static uint32_t receiver_side(const vb_maps *maps) {
     return side;
 }
 
-bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context, vb_error *error) {
+bool vb_sun_prepare(vb_sun *sun, const vb_light_context *context, vb_error *error) {
     const vb_target *camera = context->camera;
+    vb_maps *maps = &sun->maps;
     SunData *data = &sun->data;
-    bool shadows = context->shadows && data->exists;
+    size_t views = context->shadows && data->exists ? camera->desc.max_views : 0;
     vb_maps_desc desc = {.name = "sun_shadow_maps",
                          .count_name = "triangles_sun_maps",
                          .side = context->map_side,
-                         .capacity = shadows ? MAX_CASCADES * camera->desc.max_views : 0,
-                         .version = VB_EVERY_FRAME,
+                         .capacity = MAX_CASCADES * (uint32_t)views,
                          .culling = caster_culling(context)};
     if (!vb_maps_prepare(maps, context, desc, error))
         return false;
@@ -53,61 +59,71 @@ bool vb_sun_prepare(vb_sun *sun, vb_maps *maps, const vb_light_context *context,
     size_t range_bytes = (size_t)desc.capacity * data->map_cells * sizeof(vec2);
     data->receiver_side = receiver_side(maps);
     size_t receiver_bytes = sizeof(uint32_t) * desc.capacity * data->receiver_side * data->receiver_side;
-    sun->views.count = 0;
-    if (!vb_reserve(&sun->views, desc.capacity, error) ||
-        !vb_buffer_fit(context->gpu, &sun->cell_ranges, "shadow_ranges", range_bytes, error) ||
-        !vb_buffer_fit(context->gpu, &sun->nearby_ranges, "shadow_ranges", range_bytes, error) ||
-        !vb_buffer_fit(context->gpu, &sun->receivers, "shadow_ranges", receiver_bytes, error) ||
-        !vb_buffer_fit(context->gpu, &sun->mask, "shadow_mask", shadows * camera->pixels * camera->samples, error))
+    const char *name = "shadow_ranges";
+    if (!vb_buffer_fit(context->gpu, &sun->survey, name, views * sizeof(uint32_t[SURVEY_BINS][BIN_WORDS]), error) ||
+        !vb_buffer_fit(context->gpu, &sun->cascades, name, views * sizeof(Cascades), error) ||
+        !vb_buffer_fit(context->gpu, &sun->cell_ranges, name, range_bytes, error) ||
+        !vb_buffer_fit(context->gpu, &sun->nearby_ranges, name, range_bytes, error) ||
+        !vb_buffer_fit(context->gpu, &sun->receivers, name, receiver_bytes, error) ||
+        !vb_buffer_fit(context->gpu, &sun->mask, "shadow_mask", views ? camera->pixels * camera->samples : 0, error))
         return false;
     data->maps = maps->data;
+    data->survey = sun->survey.address;
+    data->cascades = sun->cascades.address;
     data->cell_ranges = sun->cell_ranges.address;
     data->nearby_ranges = sun->nearby_ranges.address;
     data->receivers = sun->receivers.address;
     data->mask = sun->mask.address;
-    if (shadows) {
-        vb_box bounds = context->scene->bounds;
-        vb_camera_frame whole = vb_view_of_box(bounds, vb_normalize(VB_VEC3(data->to_sun)), desc.side);
-        sun->scene = (vb_sun_scene){bounds, context->triangles, desc.side, whole};
-        vb_store3(data->right, whole.right);
-        vb_store3(data->down, vb_scale(whole.up, -1));
-    }
     return true;
 }
 
-static Cascade place_in(const vb_camera_frame *view, uint32_t side, vb_vec3 eye, uint32_t map) {
-    vb_vec3 offset = vb_sub(eye, view->eye);
-    double scale = side / view->ortho_height;
-    return (Cascade){.offset = {(float)(side / 2.0 + scale * vb_dot(offset, view->right)),
-                                (float)(side / 2.0 - scale * vb_dot(offset, view->up)),
-                                (float)(scale * (view->far_plane + vb_dot(offset, view->back)))},
-                     .scale = (float)scale,
-                     .depth_span = (float)(scale * (view->far_plane - view->near_plane)),
-                     .map = map};
+static vb_vec3 on_sun_axes(const SunData *data, vb_vec3 v) {
+    return (vb_vec3){vb_dot(v, VB_VEC3(data->right)), vb_dot(v, VB_VEC3(data->down)), vb_dot(v, VB_VEC3(data->to_sun))};
 }
 
-// Cameras share the map of the whole scene, so any number of views of one object cost one map.
-void vb_sun_aim(vb_sun *sun, vb_maps *maps, const vb_target *camera, LightView *views) {
-    if (maps->desc.capacity == 0)
+SunView vb_sun_view(const vb_sun *sun, const vb_target *camera, uint32_t view) {
+    const vb_camera_frame *now = &camera->cameras[view];
+    const vb_camera_frame *before = view < camera->previous_count ? &camera->previous_cameras[view] : now;
+    float high[3], low[3];
+    vb_split_position(on_sun_axes(&sun->data, now->eye), high, low);
+    double height = now->ortho_height > 0 ? now->ortho_height : 2 * now->tan_half_fov;
+    SunView result = {.eye_high = {high[0], high[1]},
+                      .eye_low = {low[0], low[1]},
+                      .pixel_size = (float)(height / camera->window.picture[1]),
+                      .first_octave = (float)exp2(floor(log2(now->near_plane)))};
+    vb_store3(result.travel, on_sun_axes(&sun->data, vb_sub(now->eye, before->eye)));
+    return result;
+}
+
+static bool casts_shadows(const vb_sun *sun) {
+    return sun->maps.desc.capacity > 0;
+}
+
+void vb_sun_aim(vb_sun *sun, const vb_target *camera) {
+    if (!casts_shadows(sun))
         return;
-    uint32_t count = 0, whole = VB_NONE;
-    double aspect = (double)camera->window.picture[0] / camera->window.picture[1];
-    for (uint32_t view = 0; view < camera->view_count; view++) {
-        vb_camera_frame cascades[MAX_CASCADES];
-        views[view].cascade_count = vb_fit_cascades(&sun->scene, &camera->cameras[view], aspect, cascades);
-        for (uint32_t i = 0; i < views[view].cascade_count; i++) {
-            bool is_whole = cascades[i].ortho_height == sun->scene.whole.ortho_height;
-            uint32_t map = is_whole && whole != VB_NONE ? whole : count++;
-            whole = is_whole ? map : whole;
-            sun->views.items[map] = cascades[i];
-            views[view].cascades[i] = place_in(&cascades[i], sun->scene.side, camera->cameras[view].eye, map);
-        }
-    }
-    vb_maps_aim(maps, sun->views.items, count);
+    sun->maps.version++;
+    sun->data.first_phase = vb_target_aim_on_device(&sun->maps.visibility.target, MAX_CASCADES * camera->view_count);
 }
 
-void vb_sun_free(vb_sun *sun) {
-    free(sun->views.items);
+void vb_sun_begin(vb_commands *commands, const vb_sun *sun) {
+    vb_fill(commands, &sun->receivers, 0, VK_WHOLE_SIZE, 0);
+    if (sun->step == VB_SURVEY_START)
+        vb_fill(commands, &sun->survey, 0, VK_WHOLE_SIZE, 0);
+}
+
+void vb_sun_survey(vb_commands *commands, const vb_sun *sun, const vb_target *camera) {
+    if (!casts_shadows(sun) || sun->step == VB_SURVEY_KEEP)
+        return;
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, (vb_kernel){.shader = &vb_shader_light_sun_survey_comp});
+    vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(camera->desc.width, SURVEY_WIDTH),
+                VB_DIVIDE_UP(camera->desc.height, SURVEY_HEIGHT), camera->view_count);
+    vb_end_pass(commands, "shadow_survey");
+}
+
+static void dispatch_samples(vb_commands *commands, const vb_target *camera, bool only_mark) {
+    vb_dispatch_reduced(commands, camera, (vb_kernel){&vb_shader_light_sun_mask_comp, .variant = only_mark},
+                        vb_has(camera, OPTION_ADAPTIVE_RATE) ? 2 : 1);
 }
 
 // A thread for each cell of a level.
@@ -118,31 +134,28 @@ static void dispatch_cells(vb_commands *commands, const vb_maps *maps, const vb_
     vb_dispatch(commands, &pipeline, groups, groups, target->view_count);
 }
 
-bool vb_sun_reduce(vb_commands *commands, const vb_maps *maps) {
-    if (maps->desc.capacity > 0)
-        dispatch_cells(commands, maps, &vb_shader_light_sun_reduce_comp, 0);
-    return maps->desc.capacity > 0;
-}
-
-bool vb_sun_dilate(vb_commands *commands, const vb_maps *maps) {
-    for (uint32_t level = 0; maps->desc.capacity > 0 && level < RANGE_LEVELS; level++)
-        dispatch_cells(commands, maps, &vb_shader_light_sun_dilate_comp, level);
-    return maps->desc.capacity > 0;
-}
-
-static void dispatch_samples(vb_commands *commands, const vb_target *camera, bool only_mark) {
-    vb_dispatch_reduced(commands, camera, (vb_kernel){&vb_shader_light_sun_mask_comp, .variant = only_mark},
-                        vb_has(camera, OPTION_ADAPTIVE_RATE) ? 2 : 1);
-}
-
-bool vb_sun_mark_receivers(vb_commands *commands, const vb_sun *sun, const vb_target *camera) {
-    if (sun->receivers.size > 0)
+void vb_sun_draw_maps(vb_commands *commands, const vb_sun *sun, const vb_target *camera, const vb_geometry *geometry) {
+    if (!casts_shadows(sun))
+        return;
+    vb_pipeline_desc fit =
+        vb_kernel_pipeline(camera, (vb_kernel){&vb_shader_light_sun_fit_comp, .group_size = SURVEY_OCTAVES});
+    vb_dispatch(commands, &fit, camera->view_count, 1, 1);
+    vb_end_pass(commands, "shadow_survey");
+    if (sun->receivers.size > 0) {
         dispatch_samples(commands, camera, true);
-    return sun->receivers.size > 0;
+        vb_end_pass(commands, "shadow_receivers");
+    }
+    vb_maps_record(commands, &sun->maps, geometry);
+    dispatch_cells(commands, &sun->maps, &vb_shader_light_sun_reduce_comp, 0);
+    vb_end_pass(commands, "shadow_ranges");
+    for (uint32_t level = 0; level < RANGE_LEVELS; level++)
+        dispatch_cells(commands, &sun->maps, &vb_shader_light_sun_dilate_comp, level);
+    vb_end_pass(commands, "shadow_ranges");
 }
 
-bool vb_sun_mask(vb_commands *commands, const vb_maps *maps, const vb_target *camera) {
-    if (maps->desc.capacity > 0)
-        dispatch_samples(commands, camera, false);
-    return maps->desc.capacity > 0;
+void vb_sun_mask(vb_commands *commands, const vb_sun *sun, const vb_target *camera) {
+    if (!casts_shadows(sun))
+        return;
+    dispatch_samples(commands, camera, false);
+    vb_end_pass(commands, "shadow_mask");
 }

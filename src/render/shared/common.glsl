@@ -1,0 +1,105 @@
+// What every shader starts with: extensions, specialisation constants, the uniforms and the textures.
+#ifndef SHARED_COMMON_GLSL
+#define SHARED_COMMON_GLSL
+
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_8bit_storage : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_quad : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
+
+#include "render/layout.h"
+
+layout(constant_id = 0) const uint SUBGROUP_SIZE = 32;
+layout(constant_id = 2) const uint OPTIONS = 0;
+layout(constant_id = 3) const uint VARIANT = 0; // each shader says what it means
+layout(constant_id = 4) const uint FEATURES = 0;
+
+const bool MSAA = (OPTIONS & OPTION_MSAA) != 0;
+const bool LOD = (OPTIONS & OPTION_LOD) != 0;
+const bool OCCLUSION = (OPTIONS & OPTION_OCCLUSION) != 0;
+const bool COMPUTE_RASTER = (OPTIONS & OPTION_COMPUTE_RASTER) != 0;
+const bool HARDWARE_RASTER = (OPTIONS & OPTION_HARDWARE_RASTER) != 0;
+const bool QUAD_DERIVATIVES = (OPTIONS & OPTION_QUAD_DERIVATIVES) != 0;
+const bool FORWARD = (OPTIONS & OPTION_FORWARD) != 0;
+const bool IDS = (OPTIONS & OPTION_IDS) != 0;
+const bool GBUFFER = (OPTIONS & OPTION_GBUFFER) != 0;
+const bool DEFERRED = (OPTIONS & OPTION_DEFERRED) != 0;
+const bool LIGHT = (OPTIONS & OPTION_LIGHT) != 0;
+const bool DEFORM = (OPTIONS & OPTION_DEFORM) != 0;
+const bool TRANSPARENCY = (OPTIONS & OPTION_TRANSPARENCY) != 0;
+const bool FORWARD_ROUTE = (OPTIONS & OPTION_FORWARD_ROUTE) != 0;
+const bool ADAPTIVE_RATE = (OPTIONS & OPTION_ADAPTIVE_RATE) != 0;
+const bool TEMPORAL_RATE = (OPTIONS & OPTION_TEMPORAL_RATE) != 0;
+const bool TAA = (OPTIONS & OPTION_TAA) != 0;
+const bool MOTION = (OPTIONS & OPTION_MOTION) != 0;
+const bool SHADOW_MAP = (OPTIONS & OPTION_SHADOW_MAP) != 0;
+const bool LINEAR = (OPTIONS & OPTION_LINEAR) != 0;
+const bool CPU = (OPTIONS & OPTION_CPU) != 0;
+const uint SAMPLES = MSAA ? 4 : 1;
+
+layout(set = 0, binding = 0, scalar) uniform FrameBlock {
+    Frame frame;
+};
+
+layout(set = 1, binding = 0) uniform sampler2D textures[];
+
+// Changes no valid index, since a buffer is under 4 GiB; but it shows the compiler that 32-bit offsets will do.
+#define WITHIN_BUFFER(index, item_size) ((index) & 0xFFFFFFFFu / (item_size))
+
+#define VIEW(index) frame.target.views.at[index]
+#define PLACEMENT(index) frame.cull.placements.at[index]
+#define COUNTERS frame.target.counters.at[0]
+
+// A wide cluster is shared among this many subgroups, which shortens the wait for the slowest.
+const uint WIDE_PARTS = CPU ? 1 : CLUSTER_TRIANGLES / SUBGROUP_SIZE;
+
+const float PI = 3.14159265;
+const uint PLACEMENT_MASK = (1u << PLACEMENT_BITS) - 1;
+const uint TRIANGLE_MASK = (1u << TRIANGLE_BITS) - 1;
+
+bool is_idle(uint view) {
+    return SHADOW_MAP && VIEW(view).first_phase == FIRST_PHASE_IDLE;
+}
+
+uint divide_up(uint a, uint b) {
+    return (a + b - 1) / b;
+}
+
+uint byte_of(uint word, uint index) {
+    return bitfieldExtract(word, int(8 * index), 8);
+}
+
+uint pack_halves(uvec2 halves) {
+    return halves.x | halves.y << 16;
+}
+
+uvec2 unpack_halves(uint word) {
+    return uvec2(word & 0xFFFFu, word >> 16);
+}
+
+// As v[index], which some compilers would spill to memory.
+uint pick(uvec4 v, uint index) {
+    return index < 2 ? (index == 0 ? v.x : v.y) : (index == 2 ? v.z : v.w);
+}
+
+float max3(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+float min3(vec3 v) {
+    return min(v.x, min(v.y, v.z));
+}
+
+float sum3(vec3 v) {
+    return v.x + v.y + v.z;
+}
+
+#endif
