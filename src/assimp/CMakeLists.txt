@@ -1,6 +1,6 @@
 find_package(assimp CONFIG REQUIRED GLOBAL)
 
 visbuf_module(assimp
-  SOURCES images.c import.c materials.c meshes.c nodes.c source.c tidy.c tidy_obj.c tidy_ply.c
-  USES import
+  SOURCES animations.c collada.c fixtures.c import.c looks.c meshes.c nodes.c parse.cpp
+  USES formats
   LIBRARIES assimp::assimp)

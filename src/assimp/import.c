@@ -1,56 +1,46 @@
 #include "assimp/import.h"
 
-#include "assimp/convert.h"
-#include "scene/check.h"
+#include "assimp/parse.h"
+#include "assimp/parsed.h"
+#include "base/jobs.h"
 
-bool vb_assimp_reads(const char *path) {
-    static const char *const extensions[] = {".obj", ".ply", ".stl", ".fbx"};
-    for (size_t i = 0; i < VB_COUNT_OF(extensions); i++)
-        if (vb_path_has_extension(path, extensions[i]))
-            return true;
-    return false;
+static bool convert(void *context, const struct aiScene *scene) {
+    vb_parsed *parsed = context;
+    vb_conversion *job = parsed->job;
+    parsed->scene = scene;
+    vb_bytes_free(&job->file);
+    if (!vb_parsed_looks(parsed))
+        return false;
+    return !job->scene || !scene->mRootNode ||
+           (vb_looks_open(job) && vb_parsed_nodes(parsed) && vb_parsed_animations(parsed) && vb_parsed_meshes(parsed) &&
+            vb_parsed_fixtures(parsed));
 }
 
-static bool fill_scene(const vb_parsed *source, const char *variant, vb_scene *scene) {
-    const vb_gltf *context = &source->context;
-    if (variant)
-        return vb_fail(context->error, VB_ERROR_ARGUMENT, "only a glTF file can have material variants");
-    if (source->parsed->mNumAnimations)
-        vb_log(context->callbacks, VB_LOG_WARNING, "%s: its animation is left out; convert it to glTF to keep that",
-               context->path);
-    uint32_t *materials = vb_alloc(source->parsed->mNumMeshes, sizeof *materials, context->error);
-    bool ok = materials && vb_convert_materials(source, scene, materials) &&
-              vb_convert_nodes(source, materials, scene) && vb_check_all_sizes(scene, context->error);
-    free(materials);
-    // Assimp takes any text for an OBJ file with nothing in it.
-    return ok ? scene->draws.count || vb_fail(context->error, VB_ERROR_FORMAT, "it has no faces, lines or points")
-              : vb_gltf_blame(context, NULL);
+static bool parse(void *context, size_t index, vb_error *error) {
+    (void)index;
+    static const char *const extensions[] = {[VB_COLLADA] = ".dae", [VB_3DS] = ".3ds"};
+    vb_parsed *parsed = context;
+    return vb_assimp_parse(parsed->job->file, extensions[parsed->format], convert, parsed, error);
 }
 
-vb_scene *vb_assimp_import(const char *path, const vb_load_options *options, vb_error *error) {
-    vb_load_options chosen = options ? *options : (vb_load_options){0};
-    vb_error failure = {0};
-    vb_parsed source = {0};
-    vb_scene *scene = vb_source_open(&source, path, &chosen, &failure) ? vb_scene_create(&failure) : NULL;
-    bool ok = scene && (fill_scene(&source, chosen.variant, scene) || vb_fail_in(&failure, "%s", path));
-    vb_source_close(&source);
-    if (ok)
-        return scene;
-    vb_scene_destroy(scene);
-    if (error)
-        *error = failure;
-    return NULL;
-}
-
-bool vb_assimp_list_files(const char *path, const vb_load_options *options, vb_file_visitor *visit, void *user,
-                          vb_error *error) {
-    vb_error failure = {0};
-    vb_parsed source = {.visit = visit, .visit_user = user};
-    bool ok = vb_source_open(&source, path, options, &failure);
-    if (ok && source.parsed)
-        vb_find_maps(&source);
-    vb_source_close(&source);
-    if (!ok && error)
-        *error = failure;
+// Assimp recurses through a file's nodes, of which 3DS can nest 65,535. Stack that is not used costs no memory.
+static bool read_as(vb_conversion *job, vb_assimp_format format) {
+    enum { STACK_BYTES = 256 << 20 };
+    vb_parsed parsed = {job, format, .node_numbers = json_object()};
+    bool ok = (format != VB_COLLADA || vb_collada_outline_read(job, &parsed.outline)) &&
+              vb_run_with_stack(STACK_BYTES, parse, &parsed, job->error);
+    vb_collada_outline_free(&parsed.outline);
+    free(parsed.uv_sets);
+    free(parsed.nodes.items);
+    json_decref(parsed.node_numbers);
     return ok;
+}
+
+bool vb_read_collada(vb_conversion *job) {
+    return read_as(job, VB_COLLADA);
+}
+
+bool vb_read_3ds(vb_conversion *job) {
+    return vb_bytes_start_with(job->file, "MM") ? read_as(job, VB_3DS)
+                                                : vb_malformed(job, "it does not start as 3DS does");
 }

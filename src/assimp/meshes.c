@@ -1,122 +1,196 @@
-// Vertices stay as Assimp gives them, often one for each corner: cooking welds them on all cores.
-#include "assimp/convert.h"
+// All the meshes of a node become one, which nodes with the same list share.
+#include "assimp/parsed.h"
 
-#include "image/image.h"
-#include "scene/check.h"
-#include "source/repair.h"
+#include "convert/rig.h"
 
 #include <string.h>
 
-typedef VB_ARRAY(vb_primitive) primitive_list;
-
-static const vb_topology topology_of_corners[] = {[1] = VB_POINTS, [2] = VB_LINES, [3] = VB_TRIANGLES};
-
-static float *flipped_uvs(const struct aiVector3D *uvs, size_t count, vb_error *error) {
-    float *out = vb_alloc(count, sizeof(float[2]), error);
-    for (size_t i = 0; out && i < count; i++) {
-        out[2 * i] = uvs[i].x;
-        out[2 * i + 1] = 1 - uvs[i].y;
-    }
-    return out;
-}
-
-// Files hold sRGB, nearly always in bytes. Some OBJ writers leave those from 0 to 255.
-static float *linear_colors(const struct aiColor4D *colors, size_t count, vb_error *error) {
-    float of_byte[256], scale = 255;
-    for (int i = 0; i < 256; i++)
-        of_byte[i] = vb_srgb_to_linear((float)i / 255);
-    for (size_t i = 0; i < count; i++)
-        if (colors[i].r >= 2 || colors[i].g >= 2 || colors[i].b >= 2)
-            scale = 1;
-    float *out = vb_alloc(count, sizeof(float[4]), error);
-    for (size_t i = 0; out && i < count; i++) {
-        const float encoded[3] = {colors[i].r, colors[i].g, colors[i].b};
-        for (size_t channel = 0; channel < 3; channel++) {
-            float value = encoded[channel] > 0 ? VB_MIN(encoded[channel] * scale, 255) : 0;
-            int byte = (int)(value + 0.001f);
-            out[4 * i + channel] = value - (float)byte < 0.001f ? of_byte[byte] : vb_srgb_to_linear(value / 255);
-        }
-        out[4 * i + 3] = 1;
-    }
-    return out;
-}
-
-static bool read_vertices(const vb_parsed *source, const struct aiMesh *mesh, vb_primitive *primitive) {
-    vb_error *error = source->context.error;
-    size_t count = primitive->vertex_count = mesh->mNumVertices;
-    primitive->positions = vb_copy(mesh->mVertices, count, sizeof(float[3]), error);
-    if (mesh->mNormals && !vb_source_is(source, ".stl")) // STL's only repeat its faces', and are often wrong
-        primitive->normals = vb_copy(mesh->mNormals, count, sizeof(float[3]), error);
-    if (mesh->mTextureCoords[0])
-        primitive->uvs[0] = flipped_uvs(mesh->mTextureCoords[0], count, error);
-    if (mesh->mColors[0])
-        primitive->colors = linear_colors(mesh->mColors[0], count, error);
-    return vb_gltf_ok(&source->context);
-}
-
-// Depth cameras write NaN where they saw nothing. Those points are left out, and moved onto one that is not.
-static void list_cloud(vb_primitive *primitive, uint32_t *indices) {
-    float *positions = (float *)primitive->positions;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < primitive->vertex_count; i++) {
-        indices[count] = i;
-        count += vb_first_non_finite(positions + 3 * (size_t)i, 3) == 3;
-    }
-    for (size_t i = 0; count && count < primitive->vertex_count && i < primitive->vertex_count; i++)
-        if (vb_first_non_finite(positions + 3 * i, 3) < 3)
-            memcpy(positions + 3 * i, positions + 3 * (size_t)indices[0], sizeof(float[3]));
-    primitive->triangle_count = VB_MAX(count, 1); // with none left, the scene names the cause
-}
-
-// A mesh with no faces is a point cloud.
-static bool read_faces(const struct aiMesh *mesh, uint32_t corners, vb_primitive *primitive, vb_error *error) {
-    uint32_t *indices = vb_alloc(primitive->triangle_count, corners * sizeof *indices, error);
-    primitive->indices = indices;
-    if (!indices)
+static bool copy_vectors(const vb_parsed *parsed, vb_soup *soup, vb_pool_kind kind, const struct aiVector3D *vectors,
+                         size_t count) {
+    if (vectors && !vb_soup_allocate(soup, kind, count, parsed->job))
         return false;
-    if (!mesh->mNumFaces)
-        list_cloud(primitive, indices);
-    for (const struct aiFace *face = mesh->mFaces; face != mesh->mFaces + mesh->mNumFaces; face++)
-        for (uint32_t corner = 0; face->mNumIndices == corners && corner < corners; corner++)
-            *indices++ = face->mIndices[corner];
+    for (size_t i = 0; vectors && i < count; i++)
+        memcpy(vb_soup_entry(soup, kind, i), &vectors[i], vb_pool_width(kind) * sizeof(float));
     return true;
 }
 
-// Adds a primitive for each of triangles, lines and points that the mesh has.
-static bool add_primitives(const vb_parsed *source, const struct aiMesh *mesh, uint32_t material,
-                           primitive_list *list) {
-    const vb_gltf *context = &source->context;
-    uint32_t counts[4] = {[1] = mesh->mNumFaces || !mesh->mVertices ? 0 : mesh->mNumVertices};
-    for (uint32_t i = 0; mesh->mVertices && i < mesh->mNumFaces; i++)
-        counts[mesh->mFaces[i].mNumIndices <= 3 ? mesh->mFaces[i].mNumIndices : 0]++;
-    for (uint32_t corners = 3; corners > 0; corners--) {
-        if (!counts[corners])
+// A COLLADA file may number its only set 1.
+static const struct aiVector3D *find_uvs(const struct aiMesh *mesh, uint32_t set) {
+    if (set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set])
+        return mesh->mTextureCoords[set];
+    for (set = 0; set + 1 < AI_MAX_NUMBER_OF_TEXTURECOORDS && !mesh->mTextureCoords[set];)
+        set++;
+    return mesh->mTextureCoords[set];
+}
+
+static bool copy_colors(const vb_parsed *parsed, const struct aiMesh *mesh, vb_soup *soup) {
+    if (!vb_soup_allocate(soup, VB_COLORS, mesh->mNumVertices, parsed->job))
+        return false;
+    for (size_t i = 0; i < mesh->mNumVertices; i++) {
+        const struct aiColor4D *color = &mesh->mColors[0][i];
+        memcpy(vb_soup_entry(soup, VB_COLORS, i), (float[]){color->r, color->g, color->b, 1}, sizeof(float[4]));
+    }
+    return vb_soup_decode_colors(soup, 1, parsed->job->error);
+}
+
+static bool fill_soup(const vb_parsed *parsed, const struct aiMesh *mesh, vb_soup *soup) {
+    const uint32_t *sets = parsed->uv_sets[mesh->mMaterialIndex];
+    size_t count = mesh->mVertices ? mesh->mNumVertices : 0;
+    for (const struct aiFace *face = mesh->mFaces; face != mesh->mFaces + mesh->mNumFaces; face++) {
+        for (uint32_t i = 0; i < face->mNumIndices; i++) {
+            if (face->mIndices[i] >= count)
+                return vb_malformed(parsed->job, "index %u is out of range for %zu vertices", face->mIndices[i], count);
+            if (!vb_push(&soup->corners, parsed->job->error,
+                         face->mIndices[i] | (i + 1 == face->mNumIndices ? VB_ENDS_FACE : 0)))
+                return false;
+        }
+    }
+    return copy_vectors(parsed, soup, VB_POSITIONS, mesh->mVertices, count) &&
+           copy_vectors(parsed, soup, VB_NORMALS, mesh->mNormals, count) &&
+           copy_vectors(parsed, soup, VB_UVS, find_uvs(mesh, sets[0]), count) &&
+           copy_vectors(parsed, soup, VB_SECOND_UVS, sets[1] == VB_NONE ? NULL : find_uvs(mesh, sets[1]), count) &&
+           (!mesh->mColors[0] || copy_colors(parsed, mesh, soup));
+}
+
+// ---- Rigs
+
+// A joint that is not among the nodes stays with the mesh's own. Assimp gives zeros for a skin that has no
+// bind_shape_matrix, which is then bound as it stands.
+static vb_joint joint_of(const vb_parsed *parsed, const struct aiBone *bone, uint32_t owner) {
+    vb_joint joint = {vb_recall(parsed->node_numbers, bone->mName.data), vb_transform_of(&bone->mOffsetMatrix)};
+    if (joint.node == VB_NONE)
+        return (vb_joint){owner, VB_IDENTITY};
+    if (vb_transform_determinant(&joint.inverse_bind) == 0) {
+        vb_transform from_world = vb_transform_invert(&vb_node_at(parsed->job, joint.node)->world);
+        joint.inverse_bind = vb_transform_multiply(&from_world, &vb_node_at(parsed->job, owner)->world);
+    }
+    return joint;
+}
+
+typedef struct rigging {
+    vb_conversion *job;
+    const struct aiMesh *mesh;
+    vb_piece *pieces;
+    size_t count;
+} rigging;
+
+static bool skin(const rigging *rig, uint32_t first_joint, uint32_t joint_count) {
+    const struct aiMesh *mesh = rig->mesh;
+    vb_influences list = {0};
+    bool ok = true;
+    for (uint32_t i = 0; i < mesh->mNumBones; i++) {
+        for (uint32_t j = 0; ok && j < mesh->mBones[i]->mNumWeights; j++) {
+            struct aiVertexWeight weight = mesh->mBones[i]->mWeights[j];
+            ok = vb_add_influence(rig->job, &list, (vb_influence){weight.mVertexId, first_joint + i, weight.mWeight},
+                                  mesh->mNumVertices);
+        }
+    }
+    ok = ok && vb_pieces_skin(rig->job, rig->pieces, rig->count, &list, mesh->mNumVertices, joint_count);
+    free(list.items);
+    return ok;
+}
+
+static bool morph(const rigging *rig) {
+    const struct aiMesh *mesh = rig->mesh;
+    size_t count = mesh->mNumVertices;
+    float *offsets = vb_alloc(mesh->mNumAnimMeshes ? count : 0, sizeof(float[6]), rig->job->error);
+    bool ok = offsets && vb_pieces_allocate_targets(rig->job, rig->pieces, rig->count, mesh->mNumAnimMeshes);
+    for (uint32_t i = 0; ok && i < mesh->mNumAnimMeshes; i++) {
+        const struct aiAnimMesh *target = mesh->mAnimMeshes[i];
+        if (target->mNumVertices != count || !target->mVertices) {
+            vb_source_warn(rig->job->source, "morph targets that do not match their mesh are left out");
             continue;
-        uint64_t bytes = mesh->mNumVertices * sizeof(float[12]) + counts[corners] * sizeof(uint32_t[3]);
-        vb_primitive empty = {
-            .triangle_count = counts[corners], .topology = topology_of_corners[corners], .material = material};
-        if (!vb_gltf_claim_memory(context, NULL, bytes) || !vb_push(list, context->error, empty))
+        }
+        float *normals = target->mNormals && mesh->mNormals ? offsets + 3 * count : NULL;
+        for (size_t j = 0; j < count; j++) {
+            vb_store3(offsets + 3 * j, vb_sub(vb_vector_of(target->mVertices[j]), vb_vector_of(mesh->mVertices[j])));
+            if (normals)
+                vb_store3(normals + 3 * j, vb_sub(vb_vector_of(target->mNormals[j]), vb_vector_of(mesh->mNormals[j])));
+        }
+        ok = vb_pieces_morph(rig->job, rig->pieces, rig->count, i, offsets, normals);
+    }
+    free(offsets);
+    return ok;
+}
+
+// ---- Meshes
+
+// What a node's list of meshes became.
+typedef struct converted {
+    uint32_t mesh; // VB_NONE if it has no faces
+    uint32_t first_joint, joint_count;
+} converted;
+
+static const struct aiMesh *mesh_of(const vb_parsed *parsed, const struct aiNode *node, size_t index) {
+    return parsed->scene->mMeshes[node->mMeshes[index]];
+}
+
+static bool gather(const vb_parsed *parsed, const struct aiNode *node, vb_soup *soups, uint32_t joint_count,
+                   vb_pieces *pieces) {
+    vb_conversion *job = parsed->job;
+    for (uint32_t i = 0; i < node->mNumMeshes; i++)
+        if (!fill_soup(parsed, mesh_of(parsed, node, i), &soups[i]))
             return false;
-        vb_primitive *primitive = &list->items[list->count - 1];
-        if (!read_vertices(source, mesh, primitive) || !read_faces(mesh, corners, primitive, context->error) ||
-            !vb_repair_attributes(context->source, primitive, context->error))
+    if (node->mNumMeshes > 1 && !vb_soups_mark_twins(soups, node->mNumMeshes, job->error))
+        return false;
+    for (uint32_t i = 0, first_joint = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = mesh_of(parsed, node, i);
+        size_t first = pieces->count;
+        if (!vb_soup_gather(job, &soups[i], &(vb_run){0, soups[i].corners.count, vb_look_of(mesh)}, 1, pieces))
             return false;
+        if (pieces->count > first) {
+            rigging rig = {job, mesh, pieces->items + first, pieces->count - first};
+            if ((joint_count && !skin(&rig, first_joint, joint_count)) || !morph(&rig))
+                return false;
+        }
+        first_joint += mesh->mNumBones;
     }
     return true;
 }
 
-uint32_t vb_convert_meshes(const vb_parsed *source, const struct aiNode *node, const uint32_t *materials,
-                           vb_scene *scene) {
-    primitive_list list = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < node->mNumMeshes; i++)
-        ok = add_primitives(source, source->parsed->mMeshes[node->mMeshes[i]], materials[node->mMeshes[i]], &list);
-    for (size_t i = 0; !ok && i < list.count; i++)
-        vb_primitive_free(&list.items[i]);
-    vb_mesh mesh = {.name = source->parsed->mMeshes[node->mMeshes[0]]->mName.data,
-                    .primitives = list.items,
-                    .primitive_count = (uint32_t)list.count};
-    uint32_t index = ok ? vb_scene_adopt_mesh(scene, &mesh, source->context.error) : VB_NONE;
-    free(list.items);
-    return index;
+static bool convert(const vb_parsed *parsed, uint32_t number, converted *made) {
+    vb_conversion *job = parsed->job;
+    const struct aiNode *node = parsed->nodes.items[number];
+    *made = (converted){VB_NONE, .first_joint = (uint32_t)job->scene->graph.joints.count};
+    for (uint32_t i = 0; i < node->mNumMeshes; i++)
+        for (uint32_t j = 0; j < mesh_of(parsed, node, i)->mNumBones; j++)
+            if (!vb_push(&job->scene->graph.joints, job->error,
+                         joint_of(parsed, mesh_of(parsed, node, i)->mBones[j], number)))
+                return false;
+    made->joint_count = (uint32_t)job->scene->graph.joints.count - made->first_joint;
+    vb_soup *soups = vb_alloc(node->mNumMeshes, sizeof *soups, job->error);
+    vb_pieces pieces = {0};
+    const char *name = parsed->format == VB_3DS ? node->mName.data : mesh_of(parsed, node, 0)->mName.data;
+    bool ok = soups && gather(parsed, node, soups, made->joint_count, &pieces) &&
+              (!pieces.count || (made->mesh = vb_add_pieces(job, &pieces, name)) != VB_NONE);
+    for (uint32_t i = 0; soups && i < node->mNumMeshes; i++)
+        vb_soup_free(&soups[i]);
+    free(soups);
+    vb_pieces_free(&pieces);
+    return ok;
+}
+
+// `first_users` gives the first node that had each list.
+static bool add_instance(const vb_parsed *parsed, uint32_t number, json_t *first_users, converted *lists) {
+    const struct aiNode *node = parsed->nodes.items[number];
+    uint32_t first_user = vb_first_with(first_users, node->mMeshes, node->mNumMeshes, number);
+    converted *made = &lists[first_user];
+    if (first_user == number && !convert(parsed, number, made))
+        return false;
+    vb_carried carried = {
+        .node = number, .first_joint = made->first_joint, .joint_count = made->joint_count, .offset = VB_IDENTITY};
+    return made->mesh == VB_NONE || vb_hang_instance(parsed->job, carried, made->mesh, vb_parsed_name(parsed, node));
+}
+
+bool vb_parsed_meshes(const vb_parsed *parsed) {
+    vb_error *error = parsed->job->error;
+    converted *lists = vb_alloc(parsed->nodes.count, sizeof *lists, error);
+    json_t *first_users = json_object();
+    bool ok = lists != NULL;
+    for (uint32_t i = 0; ok && i < parsed->nodes.count; i++)
+        ok = !parsed->nodes.items[i]->mNumMeshes || add_instance(parsed, i, first_users, lists) ||
+             vb_fail_in(error, "\"%.200s\"", parsed->nodes.items[i]->mName.data);
+    json_decref(first_users);
+    free(lists);
+    return ok;
 }

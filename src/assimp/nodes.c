@@ -1,80 +1,89 @@
-#include "assimp/convert.h"
+#include "assimp/parsed.h"
 
+#include <assimp/cimport.h>
 #include <string.h>
 
-typedef struct placed_node {
+typedef struct pending {
     const struct aiNode *node;
-    vb_transform parent;
-} placed_node;
+    uint32_t parent;
+} pending;
 
-// The last node whose list of meshes began with a given one, and what that list became.
-typedef struct converted_list {
-    const struct aiNode *node;
-    uint32_t mesh;
-} converted_list;
-
-typedef struct walk {
-    const vb_parsed *source;
-    const uint32_t *materials;
-    vb_scene *scene;
-    converted_list *lists;
-    VB_ARRAY(placed_node) stack;
-} walk;
-
-static vb_transform transform_of(const struct aiMatrix4x4 *m) {
-    return (vb_transform){{{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
-}
-
-static bool same_meshes(const struct aiNode *a, const struct aiNode *b) {
-    return a->mNumMeshes == b->mNumMeshes && memcmp(a->mMeshes, b->mMeshes, a->mNumMeshes * sizeof *a->mMeshes) == 0;
-}
-
-static bool add_instance(const walk *state, const struct aiNode *node, const vb_transform *world) {
-    converted_list *list = &state->lists[node->mMeshes[0]];
-    if (!list->node || !same_meshes(list->node, node))
-        *list = (converted_list){node, vb_convert_meshes(state->source, node, state->materials, state->scene)};
-    // Assimp makes up the root's name.
-    vb_instance_desc desc = {.name = node->mParent ? node->mName.data : NULL, .mesh = list->mesh, .transform = world};
-    return list->mesh != VB_NONE && vb_scene_add_instance(state->scene, &desc, NULL, state->source->context.error);
-}
-
-static bool visit(walk *state, placed_node placed) {
-    const struct aiNode *node = placed.node;
-    vb_error *error = state->source->context.error;
-    vb_transform local = transform_of(&node->mTransformation), world = vb_transform_multiply(&placed.parent, &local);
-    if (node->mNumMeshes && !add_instance(state, node, &world))
-        return node->mParent && vb_fail_in(error, "\"%.200s\"", node->mName.data);
-    for (uint32_t i = node->mNumChildren; i-- > 0;)
-        if (!vb_push(&state->stack, error, (placed_node){node->mChildren[i], world}))
-            return false;
+static bool list_animated(const struct aiScene *scene, json_t *names, vb_error *error) {
+    for (uint32_t i = 0; i < scene->mNumAnimations; i++)
+        for (uint32_t j = 0; j < scene->mAnimations[i]->mNumChannels; j++)
+            if (!vb_remember(names, scene->mAnimations[i]->mChannels[j]->mNodeName.data, 0, error))
+                return false;
     return true;
 }
 
-// Only FBX names its unit, in centimetres. Some versions of Assimp scale the root by that, as they turn it to Y up.
-static double root_scale(const struct aiScene *parsed) {
-    const struct aiMetadata *facts = parsed->mMetaData;
-    for (uint32_t i = 0; parsed->mRootNode && facts && i < facts->mNumProperties; i++) {
-        const struct aiMetadataEntry *fact = &facts->mValues[i];
-        if (strcmp(facts->mKeys[i].data, "UnitScaleFactor") != 0 ||
-            (fact->mType != AI_FLOAT && fact->mType != AI_DOUBLE))
-            continue;
-        double centimetres = fact->mType == AI_FLOAT ? *(const float *)fact->mData : *(const double *)fact->mData;
-        vb_transform root = transform_of(&parsed->mRootNode->mTransformation);
-        return centimetres > 0 ? centimetres / 100 / vb_length(vb_transform_column(&root, 0)) : 1;
-    }
-    return 1;
+static vb_node_parts parts_of(const struct aiMatrix4x4 *matrix) {
+    struct aiVector3D scale, position;
+    struct aiQuaternion turn;
+    aiDecomposeMatrix(matrix, &scale, &turn, &position);
+    return (vb_node_parts){
+        {position.x, position.y, position.z}, {turn.x, turn.y, turn.z, turn.w}, {scale.x, scale.y, scale.z}};
 }
 
-bool vb_convert_nodes(const vb_parsed *source, const uint32_t *materials, vb_scene *scene) {
-    vb_error *error = source->context.error;
-    walk state = {.source = source, .materials = materials, .scene = scene};
-    state.lists = vb_alloc(source->parsed->mNumMeshes, sizeof *state.lists, error);
-    double unit = root_scale(source->parsed);
-    placed_node root = {source->parsed->mRootNode, {{{unit, 0, 0, 0}, {0, unit, 0, 0}, {0, 0, unit, 0}}}};
-    bool ok = state.lists && (!root.node || visit(&state, root));
-    while (ok && state.stack.count)
-        ok = visit(&state, state.stack.items[--state.stack.count]);
-    free(state.stack.items);
-    free(state.lists);
+// Assimp's root turns the file to Y up, and scales COLLADA to metres. 3DS gives the inches in its unit, which Assimp
+// divides by. Most writers give 1, and mean no unit.
+static vb_transform root_transform(const vb_parsed *parsed) {
+    vb_transform root = vb_transform_of(&parsed->scene->mRootNode->mTransformation);
+    double inches = 1 / vb_length(vb_transform_column(&root, 0));
+    double scale = parsed->format == VB_3DS && fabs(inches - 1) > 1e-6 ? inches * inches * 0.0254 : 1;
+    return vb_transform_multiply(&(vb_transform){{{scale, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, scale, 0}}}, &root);
+}
+
+// Assimp turns a morph weight of 0 into 1.
+static bool add_weights(const vb_parsed *parsed, const struct aiNode *node, uint32_t number) {
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = parsed->scene->mMeshes[node->mMeshes[i]];
+        for (uint32_t target = vb_node_at(parsed->job, number)->weight_count; target < mesh->mNumAnimMeshes; target++)
+            if (!vb_add_weight(parsed->job, number,
+                               mesh->mAnimMeshes[target]->mWeight == 1 ? 0 : mesh->mAnimMeshes[target]->mWeight))
+                return false;
+    }
+    return true;
+}
+
+static uint32_t add_node(vb_parsed *parsed, pending next, const json_t *animated) {
+    vb_conversion *job = parsed->job;
+    const char *name = next.node->mName.data, *shown = vb_parsed_name(parsed, next.node);
+    vb_transform local = next.parent == VB_NONE ? root_transform(parsed) : vb_transform_of(&next.node->mTransformation);
+    uint32_t number;
+    if (next.parent != VB_NONE && json_object_get(animated, name)) {
+        vb_node_parts parts = parts_of(&next.node->mTransformation);
+        number = vb_add_moving_node(job, shown, next.parent, &parts);
+    } else {
+        number = vb_add_node(job, shown, next.parent, &local);
+    }
+    bool ok =
+        number != VB_NONE && vb_push(&parsed->nodes, job->error, next.node) && add_weights(parsed, next.node, number) &&
+        (json_object_get(parsed->node_numbers, name) || vb_remember(parsed->node_numbers, name, number, job->error));
+    return ok ? number : VB_NONE;
+}
+
+bool vb_parsed_nodes(vb_parsed *parsed) {
+    vb_error *error = parsed->job->error;
+    json_t *animated = json_object();
+    VB_ARRAY(pending) stack = {0};
+    bool ok = list_animated(parsed->scene, animated, error) &&
+              vb_push(&stack, error, (pending){parsed->scene->mRootNode, VB_NONE});
+    while (ok && stack.count) {
+        pending next = stack.items[--stack.count];
+        uint32_t number = add_node(parsed, next, animated);
+        ok = number != VB_NONE;
+        for (uint32_t i = next.node->mNumChildren; ok && i-- > 0;)
+            ok = vb_push(&stack, error, (pending){next.node->mChildren[i], number});
+    }
+    free(stack.items);
+    json_decref(animated);
     return ok;
+}
+
+// Assimp knows a COLLADA node by its ID, and makes up a name for any root.
+const char *vb_parsed_name(const vb_parsed *parsed, const struct aiNode *node) {
+    const char *name = json_string_value(json_object_get(parsed->outline.names, node->mName.data));
+    if (name || !node->mParent || strstr(node->mName.data, "$ColladaAutoName$"))
+        return name;
+    return node->mName.data;
 }

@@ -94,6 +94,33 @@ bool vb_parallel_for(size_t count, vb_job *job, void *context, vb_error *error) 
     return loop.failed_index == SIZE_MAX;
 }
 
+typedef struct {
+    vb_job *job;
+    void *context;
+    vb_error *error;
+    bool ok;
+} lone_job;
+
+static void *run_alone(void *argument) {
+    lone_job *call = argument;
+    call->ok = call->job(call->context, 0, call->error);
+    return NULL;
+}
+
+bool vb_run_with_stack(size_t bytes, vb_job *job, void *context, vb_error *error) {
+    lone_job call = {job, context, error, false};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    bool started = pthread_attr_setstacksize(&attributes, bytes) == 0 &&
+                   pthread_create(&thread, &attributes, run_alone, &call) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!started)
+        return vb_fail(error, VB_ERROR_MEMORY, "out of host memory for a thread's stack of %zu MiB", bytes >> 20);
+    pthread_join(thread, NULL);
+    return call.ok;
+}
+
 double vb_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -10,6 +10,9 @@ typedef bool vb_job(void *context, size_t index, vb_error *error);
 // is reported. A job may call this again: the inner loop takes over cores as the outer one leaves them idle.
 bool vb_parallel_for(size_t count, vb_job *job, void *context, vb_error *error);
 
+// Runs job 0 on a thread that has so much stack, and waits for it.
+bool vb_run_with_stack(size_t bytes, vb_job *job, void *context, vb_error *error);
+
 // Seconds on a steady clock.
 double vb_seconds(void);
 

@@ -20,6 +20,17 @@ vb_transform vb_transform_compose(vb_vec3 translation, const double rotation[4],
     }};
 }
 
+vb_transform vb_transform_invert(const vb_transform *t) {
+    vb_transform inverse;
+    for (int row = 0; row < 3; row++) {
+        vb_vec3 across = vb_cross(vb_transform_column(t, (row + 1) % 3), vb_transform_column(t, (row + 2) % 3));
+        across = vb_scale(across, 1 / vb_transform_determinant(t));
+        vb_store3(inverse.m[row], across);
+        inverse.m[row][3] = -vb_dot(across, vb_transform_column(t, 3));
+    }
+    return inverse;
+}
+
 vb_box vb_transform_box(const vb_transform *t, vb_box box) {
     if (vb_box_is_empty(box))
         return box;
@@ -29,4 +40,16 @@ vb_box vb_transform_box(const vb_transform *t, vb_box box) {
     for (int row = 0; row < 3; row++)
         reach[row] = fabs(t->m[row][0]) * half.x + fabs(t->m[row][1]) * half.y + fabs(t->m[row][2]) * half.z;
     return (vb_box){vb_sub(center, VB_VEC3(reach)), vb_add(center, VB_VEC3(reach))};
+}
+
+vb_box vb_box_of_points(const float *points, size_t count) {
+    float lower[3] = {INFINITY, INFINITY, INFINITY}, upper[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t point = 0; point < count; point++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            float value = points[point * 3 + axis];
+            lower[axis] = VB_MIN(lower[axis], value);
+            upper[axis] = VB_MAX(upper[axis], value);
+        }
+    }
+    return (vb_box){VB_VEC3(lower), VB_VEC3(upper)};
 }

@@ -101,6 +101,10 @@ static inline vb_vec3 vb_transform_point(const vb_transform *t, vb_vec3 p) {
     return vb_add(vb_transform_direction(t, p), vb_transform_column(t, 3));
 }
 
+static inline vb_transform vb_translation(vb_vec3 by) {
+    return (vb_transform){{{1, 0, 0, by.x}, {0, 1, 0, by.y}, {0, 0, 1, by.z}}};
+}
+
 // Negative if the transform mirrors.
 static inline double vb_transform_determinant(const vb_transform *t) {
     return vb_dot(VB_VEC3(t->m[0]), vb_cross(VB_VEC3(t->m[1]), VB_VEC3(t->m[2])));
@@ -108,8 +112,12 @@ static inline double vb_transform_determinant(const vb_transform *t) {
 
 // `inner` first, then `outer`.
 vb_transform vb_transform_multiply(const vb_transform *outer, const vb_transform *inner);
+// Not finite if it flattens.
+vb_transform vb_transform_invert(const vb_transform *t);
 // Scales, rotates by the unit quaternion xyzw, then translates.
 vb_transform vb_transform_compose(vb_vec3 translation, const double rotation[4], vb_vec3 scale);
 vb_box vb_transform_box(const vb_transform *t, vb_box box);
+// Three floats each.
+vb_box vb_box_of_points(const float *points, size_t count);
 
 #endif

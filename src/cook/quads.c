@@ -33,6 +33,10 @@ static void write_quad(const quad_work *work, size_t at, uint32_t source, uint32
     uint32_t first_corner = QUAD_CORNERS * number * 0x010101u;
     cooked->triangles[2 * at] = first_corner + (0 | 2 << 8 | 1 << 16);
     cooked->triangles[2 * at + 1] = first_corner + (1 | 2 << 8 | 3 << 16);
+    // A point that only repeats another takes its number, so that a cloud can have gaps, whichever wins the tie.
+    uint32_t vertex = primitive->indices[source];
+    if (ends == 1 && vertex < primitive->triangle_count && primitive->indices[vertex] == vertex)
+        source = vertex;
     cooked->source_triangles[2 * at] = cooked->source_triangles[2 * at + 1] = source;
 }
 

@@ -1,6 +1,8 @@
 // Chooses between a generated scene and a file.
 #include "assimp/import.h"
 #include "demo/demo.h"
+#include "fbx/import.h"
+#include "formats/formats.h"
 #include "import/import.h"
 
 #include <string.h>
@@ -60,14 +62,28 @@ static bool is_generated(const char *source) {
     return strncmp(source, prefix, strlen(prefix)) == 0;
 }
 
+// NULL for any other name, which is taken for glTF.
+static vb_reader *find_reader(const char *path) {
+    static const struct {
+        const char *extension;
+        vb_reader *read;
+    } formats[] = {{".obj", vb_read_obj}, {".ply", vb_read_ply}, {".stl", vb_read_stl},     {".off", vb_read_off},
+                   {".3mf", vb_read_3mf}, {".fbx", vb_read_fbx}, {".dae", vb_read_collada}, {".3ds", vb_read_3ds}};
+    for (size_t i = 0; i < VB_COUNT_OF(formats); i++)
+        if (vb_path_has_extension(path, formats[i].extension))
+            return formats[i].read;
+    return NULL;
+}
+
 vb_scene *vb_scene_load(const char *source, const vb_load_options *options, vb_error *error) {
     if (!source) {
         vb_error_set(error, VB_ERROR_ARGUMENT, "no scene was named");
         return NULL;
     }
-    vb_scene *scene = is_generated(source)      ? generate(source + strlen(prefix), error)
-                      : vb_assimp_reads(source) ? vb_assimp_import(source, options, error)
-                                                : vb_import_file(source, options, error);
+    vb_reader *read = find_reader(source);
+    vb_scene *scene = is_generated(source) ? generate(source + strlen(prefix), error)
+                      : read               ? vb_convert_file(read, source, options, error)
+                                           : vb_import_file(source, options, error);
     if (scene && !vb_scene_settle(scene, options, error)) {
         vb_scene_destroy(scene);
         return NULL;
@@ -83,5 +99,7 @@ bool vb_scene_list_files(const char *source, const vb_load_options *options, vb_
         return true;
     visit(user, source);
     vb_load_options silent = {.root = options ? options->root : NULL};
-    return (vb_assimp_reads(source) ? vb_assimp_list_files : vb_import_list_files)(source, &silent, visit, user, error);
+    vb_reader *read = find_reader(source);
+    return read ? vb_convert_list_files(read, source, &silent, visit, user, error)
+                : vb_import_list_files(source, &silent, visit, user, error);
 }

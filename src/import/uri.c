@@ -3,36 +3,8 @@
 #include "import/json.h"
 #include "source/files.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-
-// In place. Line breaks and padding are skipped.
-static bool decode_base64(uint8_t *data, size_t *size, vb_error *error) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    int8_t digits[256];
-    memset(digits, -1, sizeof digits);
-    for (int i = 0; i < 64; i++)
-        digits[(uint8_t)alphabet[i]] = (int8_t)i;
-
-    size_t written = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < *size; i++) {
-        if (digits[data[i]] < 0) {
-            if (data[i] == '=' || isspace(data[i]))
-                continue;
-            return vb_fail(error, VB_ERROR_FORMAT, "character %zu of its data URI's content is not base64", i + 1);
-        }
-        bits = bits << 6 | (uint8_t)digits[data[i]];
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            data[written++] = (uint8_t)(bits >> bit_count);
-        }
-    }
-    *size = written;
-    return true;
-}
 
 bool vb_uri_is_data(const char *uri) {
     return strncasecmp(uri, "data:", strlen("data:")) == 0;
@@ -49,7 +21,7 @@ static bool read_data_uri(const char *uri, vb_bytes *bytes, vb_error *error) {
     *bytes = (vb_bytes){data, vb_decode_percents(comma + 1, (char *)data)};
     bool is_base64 =
         (size_t)(comma - uri) >= strlen(marker) && !strncasecmp(comma - strlen(marker), marker, strlen(marker));
-    return !is_base64 || decode_base64(data, &bytes->size, error);
+    return !is_base64 || vb_decode_base64(data, &bytes->size, error);
 }
 
 static bool read_file_uri(const vb_gltf *gltf, const char *uri, vb_bytes *bytes) {

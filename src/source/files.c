@@ -27,6 +27,33 @@ size_t vb_decode_percents(const char *text, char *decoded) {
     return size;
 }
 
+bool vb_decode_base64(uint8_t *data, size_t *size, vb_error *error) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    int8_t digits[256];
+    memset(digits, -1, sizeof digits);
+    for (int i = 0; i < 64; i++)
+        digits[(uint8_t)alphabet[i]] = (int8_t)i;
+
+    size_t written = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (size_t i = 0; i < *size; i++) {
+        if (digits[data[i]] < 0) {
+            bit_count = data[i] == '=' ? 0 : bit_count; // more may follow, from a whole byte
+            if (data[i] == '=' || isspace(data[i]))
+                continue;
+            return vb_fail(error, VB_ERROR_FORMAT, "character %zu of its data URI's content is not base64", i + 1);
+        }
+        bits = bits << 6 | (uint8_t)digits[data[i]];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            data[written++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *size = written;
+    return true;
+}
+
 static char *resolve_folder(const char *folder, vb_error *error) {
     char resolved[PATH_MAX];
     if (realpath(folder, resolved))

@@ -16,6 +16,8 @@ bool vb_read_found_file(const vb_source *source, const char *uri, const char *pa
 
 // Returns the decoded size. A percent sign that starts no escape stands for itself.
 size_t vb_decode_percents(const char *text, char *decoded);
+// In place. Line breaks and padding are skipped.
+bool vb_decode_base64(uint8_t *data, size_t *size, vb_error *error);
 bool vb_check_not_lfs_pointer(vb_bytes file, const char *name, vb_error *error);
 
 #endif

@@ -1,1 +1,3 @@
-visbuf_test(assimp LABEL cpu SOURCES formats.c LIBRARIES vb_assimp)
+foreach(name collada 3ds)
+  visbuf_test(assimp_${name} LABEL cpu SOURCES ${name}.c LIBRARIES vb_demo)
+endforeach()

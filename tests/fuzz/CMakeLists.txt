@@ -13,7 +13,7 @@ function(visbuf_fuzzer name)
   endif()
   add_executable(fuzz_${name} ${name}.c fuzz.c ${ARG_SOURCES})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARG_LIBRARIES})
-  # The sanitizer's own operator new would abort where Draco's and Assimp's callers catch an exception.
+  # The sanitizer's own operator new would abort where Draco's caller catches an exception.
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -fno-sanitize-link-c++-runtime
     LINKER:--wrap=sched_getaffinity)
   list(TRANSFORM ARG_SEEDED_BY REPLACE "(.+)" "$<TARGET_FILE:test_\\1>")
@@ -25,7 +25,8 @@ endfunction()
 set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
 visbuf_fuzzer(gltf SEEDED_BY import_geometry import_nodes import_animations import_pointers import_materials import_files import_invalid
   import_damage LIBRARIES vb_import)
-visbuf_fuzzer(model SEEDED_BY assimp LIBRARIES vb_assimp)
+visbuf_fuzzer(model SEEDED_BY formats_obj formats_mtl formats_ply formats_stl formats_off formats_3mf fbx_files fbx_nodes
+  fbx_looks fbx_motion LIBRARIES vb_fbx)
 visbuf_fuzzer(image SEEDED_BY image_load image_exr image_bitmaps image_ktx2 LIBRARIES vb_image)
 visbuf_fuzzer(cameras SEEDED_BY cli_usage SOURCES ${cli}/camera_file.c ${cli}/json_file.c ${cli}/views.c LIBRARIES cli_common)
 visbuf_fuzzer(cache SEEDED_BY cook_cache LIBRARIES vb_cook)
