@@ -10,8 +10,8 @@
 VB_API uint32_t vb_scene_add_model(vb_scene *scene, const char *source, const vb_load_options *options,
                                    vb_error *error);
 // Makes a model of another scene, which may have been loaded or built on any thread. Its assets are moved, not copied,
-// and it is destroyed, even on failure. It must have no models and no renderers. Its cameras, environment and up are
-// dropped.
+// and it is destroyed, even on failure. It must have no models and no renderers. Its cameras, worlds, environments and
+// up are dropped.
 VB_API uint32_t vb_scene_adopt_model(vb_scene *scene, vb_scene *source, vb_error *error);
 // Removes its assets with it. Fails if it is placed, or if anything else uses one of them.
 VB_API bool vb_scene_remove_model(vb_scene *scene, uint32_t model, vb_error *error);
@@ -33,6 +33,7 @@ typedef struct vb_placement_desc {
     uint32_t model;
     const vb_transform *transform; // NULL: the identity. Its lamps grow with it, so that they light it the same
     uint32_t label;                // for all its instances; 0: the model's own
+    const uint32_t *world;         // for all its instances and lights; NULL: every world
 } vb_placement_desc;
 
 VB_API uint32_t vb_scene_place(vb_scene *scene, const vb_placement_desc *desc, vb_error *error);

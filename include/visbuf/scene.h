@@ -220,6 +220,7 @@ typedef struct vb_instance_desc {
     const vb_transform *transform; // NULL: the identity
     bool forward;                  // as in vb_material
     uint32_t label;                // the user's own, such as a class for segmentation
+    const uint32_t *world;         // NULL: every world; see worlds.h
 } vb_instance_desc;
 
 // Stays invalid once its instance is removed. All zeros is never valid.
@@ -259,6 +260,7 @@ typedef struct vb_instance_info {
     uint32_t placement, node; // that it came from, or VB_NONE; see model.h
     uint32_t joint_count, weight_count;
     const float *weights; // of its morph targets
+    uint32_t world;       // VB_NONE: every world
 } vb_instance_info;
 
 VB_API bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_instance_info *info, vb_error *error);
@@ -328,9 +330,10 @@ typedef struct vb_camera {
     double pixel_aspect; // a pixel's width over its height; 1
     double min_aspect;   // a picture that is narrower than this, in width over height, sees more above and below
     uint32_t size[2];    // of the picture that its intrinsics were for; one of another shape is then refused
+    uint32_t world;      // the one that it sees; see worlds.h
 } vb_camera;
 
-// Applies the last two fields for a picture of this size, as rendering does.
+// Applies `min_aspect` and `size` for a picture of this size, as rendering does.
 VB_API bool vb_camera_fit(vb_camera *camera, uint32_t width, uint32_t height, vb_error *error);
 
 VB_API uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error);
@@ -352,7 +355,7 @@ typedef struct vb_scene_info {
     uint32_t images, materials, meshes, primitives, instances, draws, lights, cameras;
     uint64_t unique_triangles; // in the meshes
     uint64_t triangles;        // in the instances
-    double lower[3], upper[3]; // holds every visible instance as it is posed; all zeros if there is none
+    double lower[3], upper[3]; // holds every world's visible instances as posed; all zeros if there is none
     uint64_t lines, points;    // in the instances
     uint32_t animations;       // of its own file
     double duration;           // of the longest chosen animation that follows the scene's time, in seconds
@@ -362,8 +365,8 @@ typedef struct vb_scene_info {
 } vb_scene_info;
 
 VB_API vb_scene_info vb_scene_get_info(const vb_scene *scene);
-// The box that default cameras frame, without what is hidden, transparent, scaled to nothing or of no area. False if
-// that leaves nothing. It reads the vertices, and so is not for every frame.
+// The box that default cameras frame in world 0, without what is hidden, transparent, scaled to nothing or of no area.
+// False if that leaves nothing. It reads the vertices, and so is not for every frame.
 VB_API bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]);
 
 #endif

@@ -11,5 +11,6 @@
 #include "scene.h"
 #include "settings.h"
 #include "shader.h"
+#include "worlds.h"
 
 #endif

@@ -49,7 +49,7 @@ static const field fields[] = {
     VECTOR(vb_camera, eye), VECTOR(vb_camera, target), VECTOR(vb_camera, up), SCALAR(vb_camera, fov),
     SCALAR(vb_camera, ortho_height), SCALAR(vb_camera, near_plane), SCALAR(vb_camera, far_plane),
     VECTOR(vb_camera, shift), SCALAR(vb_camera, pixel_aspect), SCALAR(vb_camera, min_aspect),
-    VECTOR(vb_camera, size),
+    VECTOR(vb_camera, size), SCALAR(vb_camera, world),
 
     MATRIX(vb_camera_matrices, intrinsics), MATRIX(vb_camera_matrices, extrinsics),
     MATRIX(vb_camera_matrices, camera_to_world), MATRIX(vb_camera_matrices, projection),

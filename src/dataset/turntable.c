@@ -89,13 +89,13 @@ bool vb_scene_frame_turntable(const vb_scene *scene, double aspect, vb_camera *c
     if (!vb_camera_resolve(&placed, NULL, &frame, error))
         return false;
 
-    vb_box box = vb_seen_bounds(scene, VB_FRAMED_VERTICES);
+    vb_box box = vb_seen_bounds(scene, camera->world, VB_FRAMED_VERTICES);
     sweep swept = {vb_box_is_empty(box) ? (vb_vec3){0, 0, 0} : vb_box_center(box), axis,
                    .reach = vb_length(vb_box_size(box)) / 2};
     for (int i = 0; i < SLABS; i++)
         swept.slabs[i] = (struct cylinder){0, INFINITY, -INFINITY};
     if (swept.reach > 0)
-        vb_visit_seen_points(scene, &box, add_to_sweep, &swept);
+        vb_visit_seen_points(scene, camera->world, &box, add_to_sweep, &swept);
     double tangent = FILL * frame.tan_half_fov;
     double distance = fmax(distance_to_fit(&swept, frame.up, frame.back, tangent),
                            distance_to_fit(&swept, frame.right, frame.back, tangent * aspect * (1 + frame.stretch)));

@@ -22,6 +22,9 @@ uint32_t vb_register_mesh(vb_scene *scene, char *name, vb_scene_primitive *primi
 
 // Checks a light, and gives it as it is stored.
 bool vb_tidy_light(const vb_light *given, vb_light *light, vb_error *error);
+// Makes room for that many more lights in a world, after which they can be registered. That returns an index.
+bool vb_reserve_lights(vb_scene *scene, size_t extra, uint32_t world, vb_error *error);
+uint32_t vb_register_light(vb_scene *scene, const vb_light *light, float reading, uint32_t world);
 void vb_store_light(vb_scene *scene, uint32_t index, const vb_light *light);
 
 #endif

@@ -2,6 +2,7 @@
 #include "scene/camera.h"
 
 #include "scene/check.h"
+#include "scene/world.h"
 
 static const double DEFAULT_FOV = 45;
 static const double PARALLEL_SINE = 1e-9; // directions closer than this do not span a plane
@@ -26,7 +27,7 @@ static bool check_camera(const vb_camera *camera, vb_error *error) {
     if (camera->far_plane != 0 && !(camera->far_plane > camera->near_plane))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's far plane, at %g, must lie past its near plane, at %g",
                        camera->far_plane, camera->near_plane);
-    return true;
+    return vb_check_world(camera->world, error);
 }
 
 vb_transform vb_upright(const vb_scene *scene) {
@@ -61,7 +62,11 @@ double vb_default_near_plane(double distance) {
     return exp2(floor(log2(fmin(1e-4 * distance, 0.01))));
 }
 
-static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_frame *frame) {
+// The world's size matters to the near plane only if it is small against the distance to the target.
+static void resolve_planes(const vb_camera *camera, const vb_scene *scene, vb_camera_frame *frame) {
+    double focus = vb_length(vb_sub(VB_VEC3(camera->target), frame->eye));
+    double enough = frame->ortho_height > 0 ? INFINITY : camera->near_plane == 0 ? focus / 4 : 0;
+    vb_box bounds = scene ? vb_world_bounds(scene, camera->world, enough) : VB_EMPTY_BOX;
     bool empty = vb_box_is_empty(bounds);
     double size = empty ? 0 : vb_length(vb_sub(bounds.upper, bounds.lower));
     double distance = empty ? 0 : vb_length(vb_sub(vb_box_center(bounds), frame->eye));
@@ -69,7 +74,6 @@ static void resolve_planes(const vb_camera *camera, vb_box bounds, vb_camera_fra
 
     frame->far_plane = camera->far_plane > 0 && vb_fit_floats(&camera->far_plane, 1) ? camera->far_plane : INFINITY;
     frame->near_plane = camera->near_plane;
-    double focus = vb_length(vb_sub(VB_VEC3(camera->target), frame->eye));
     if (frame->near_plane == 0)
         frame->near_plane = vb_default_near_plane(fmin(fmin(focus, 4 * reach), frame->far_plane));
     if (frame->ortho_height > 0 && isinf(frame->far_plane))
@@ -85,6 +89,7 @@ bool vb_camera_resolve(const vb_camera *camera, const vb_scene *scene, vb_camera
     frame->shift[0] = camera->shift[0];
     frame->shift[1] = camera->shift[1];
     frame->stretch = camera->pixel_aspect > 0 ? camera->pixel_aspect - 1 : 0;
-    resolve_planes(camera, scene ? scene->bounds : VB_EMPTY_BOX, frame);
+    frame->world = camera->world;
+    resolve_planes(camera, scene, frame);
     return true;
 }

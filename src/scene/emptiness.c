@@ -126,7 +126,9 @@ const char *vb_scene_explain_empty_view(const vb_scene *scene, const vb_camera *
         return NULL;
     if (!scene->live_draws)
         return "the scene has no instance of any mesh";
+    if (vb_first_instance(scene, camera->world) == VB_NONE && scene->world_instances == scene->live_instances)
+        return "the camera's world has no instance of any mesh";
     work.aspect = (1 + work.camera.stretch) * width / height;
-    vb_bounds_walk(&scene->draw_boxes, try_box, &work);
+    vb_walk_world(scene, camera->world, try_box, &work);
     return work.furthest == SHOWN ? NULL : causes[work.furthest];
 }

@@ -1,5 +1,5 @@
 // How far to stop down for a scene's own lights.
-#include "scene/scene.h"
+#include "scene/world.h"
 
 #include <float.h>
 
@@ -7,10 +7,14 @@
 // are brought down to daylight. A lamp lights only what is near it that brightly, so it is given more room.
 static const double DAYLIGHT = 4, TOLERATED = 32, GLARING = 128, LAMP_LENIENCE = 4;
 
+static double strength(const vb_light *light) {
+    return light->intensity * fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
+}
+
 // What a lamp casts on the surfaces nearest to it. Those are taken to lie beyond the scene's box, or half of its
 // shortest side away within it, as in a room; and no nearer than a metre, unless the whole scene is small.
 static double illuminance(const vb_light *light, vb_box bounds) {
-    double intensity = light->intensity * fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
+    double intensity = strength(light);
     if (light->type == VB_LIGHT_DIRECTIONAL)
         return intensity;
     if (vb_box_is_empty(bounds))
@@ -26,26 +30,59 @@ static double illuminance(const vb_light *light, vb_box bounds) {
 
 void vb_meter_lights(vb_scene *scene) {
     for (size_t i = 0; !vb_box_is_empty(scene->bounds) && i < scene->lights.count; i++)
-        vb_entry_of(scene, VB_KIND_LIGHT, i)->reading =
-            (float)fmin(illuminance(&scene->lights.items[i], scene->bounds), FLT_MAX);
+        if (scene->light_worlds.items[i] == VB_EVERY_WORLD && !scene->world_instances)
+            vb_entry_of(scene, VB_KIND_LIGHT, i)->reading =
+                (float)fmin(illuminance(&scene->lights.items[i], scene->bounds), FLT_MAX);
+}
+
+// The lux from all suns together, and from the brightest lamp.
+typedef struct brightness {
+    double suns, lamp;
+    double unmetered; // the greatest intensity among the lamps that have no reading, which `lamp` leaves out
+} brightness;
+
+// With no bounds, lamps that have no reading are set aside.
+static brightness meter(const vb_scene *scene, uint32_t world, const vb_box *bounds) {
+    brightness found = {0};
+    const uint32_t firsts[] = {vb_first_light(scene, VB_EVERY_WORLD), vb_first_light(scene, world)};
+    for (int list = 0; list < (world == VB_EVERY_WORLD ? 1 : 2); list++) {
+        for (uint32_t i = firsts[list]; i != VB_NONE; i = scene->light_links.items[i].next) {
+            const vb_light *light = &scene->lights.items[i];
+            double reading = scene->registries[VB_KIND_LIGHT].entries.items[i].reading;
+            if (light->type == VB_LIGHT_DIRECTIONAL)
+                found.suns += reading == VB_UNMETERED ? strength(light) : reading;
+            else if (reading == VB_UNMETERED && !bounds)
+                found.unmetered = VB_MAX(found.unmetered, strength(light));
+            else
+                found.lamp = fmax(found.lamp, reading == VB_UNMETERED ? illuminance(light, *bounds) : reading);
+        }
+    }
+    return found;
+}
+
+// A lamp is taken to be at least a quarter of the world's longest side away, up to a metre. So once that side is known
+// to be long enough, a weak lamp cannot matter, and the rest of the world's draws need not be visited.
+static brightness meter_world(const vb_scene *scene, uint32_t world) {
+    brightness found = meter(scene, world, NULL);
+    if (found.unmetered == 0)
+        return found;
+    double room = (TOLERATED - found.suns) * LAMP_LENIENCE;
+    double enough = found.lamp <= room && found.unmetered <= room ? 4 * sqrt(found.unmetered / room) : INFINITY;
+    vb_box bounds = vb_world_bounds(scene, world, enough);
+    return vb_box_longest_side(bounds) >= enough ? found : meter(scene, world, &bounds);
 }
 
 float vb_scene_exposure(const vb_scene *scene) {
+    return vb_world_exposure(scene, 0);
+}
+
+float vb_world_exposure(const vb_scene *scene, uint32_t world) {
     if (!scene)
         return 0;
-    double suns = 0, brightest_lamp = 0;
-    for (size_t i = 0; i < scene->lights.count; i++) {
-        const vb_light *light = &scene->lights.items[i];
-        double reading = scene->registries[VB_KIND_LIGHT].entries.items[i].reading;
-        reading = reading == VB_UNMETERED ? illuminance(light, scene->bounds) : reading;
-        if (light->type == VB_LIGHT_DIRECTIONAL)
-            suns += reading;
-        else
-            brightest_lamp = VB_MAX(brightest_lamp, reading);
-    }
-    double glare = suns + brightest_lamp / LAMP_LENIENCE;
+    brightness found = meter_world(scene, world);
+    double glare = found.suns + found.lamp / LAMP_LENIENCE;
     if (glare <= TOLERATED)
         return 0;
     double share = fmin(log2(glare / TOLERATED) / log2(GLARING / TOLERATED), 1);
-    return (float)fmax(-share * log2((suns + brightest_lamp) / DAYLIGHT), -64);
+    return (float)fmax(-share * log2((found.suns + found.lamp) / DAYLIGHT), -64);
 }

@@ -51,11 +51,11 @@ static double facing(const vb_scene *scene, size_t draw, size_t triangle, vb_vec
 }
 
 // Whether the scene's first triangles show nothing but their backs to `side`.
-static bool faces_away(const vb_scene *scene, vb_vec3 side) {
+static bool faces_away(const vb_scene *scene, uint32_t world, vb_vec3 side) {
     bool any_back = false;
     size_t sampled = 0;
     for (size_t draw = 0; scene && draw < scene->draws.count && sampled < FACING_SAMPLE; draw++) {
-        if (!vb_draw_can_show(scene, draw))
+        if (!vb_draw_can_show(scene, draw) || !vb_draw_is_in(scene, draw, world))
             continue;
         const vb_primitive *primitive = &vb_draw_primitive(scene, draw)->data;
         if (primitive->topology != VB_TRIANGLES || vb_draw_material(scene, draw)->two_sided)
@@ -70,7 +70,7 @@ static bool faces_away(const vb_scene *scene, vb_vec3 side) {
     return any_back;
 }
 
-static vb_vec3 direction_to_eye(const vb_scene *scene, vb_vec3 size) {
+static vb_vec3 direction_to_eye(const vb_scene *scene, uint32_t world, vb_vec3 size) {
     vb_transform upright = vb_upright(scene);
     vb_vec3 side;
     if (size.z < FLATNESS * fmin(size.x, size.y))
@@ -81,7 +81,7 @@ static vb_vec3 direction_to_eye(const vb_scene *scene, vb_vec3 size) {
         side = (vb_vec3){1, 0, 0};
     else
         return vb_transform_direction(&upright, THREE_QUARTER_VIEW);
-    return faces_away(scene, side) ? vb_scale(side, -1) : side;
+    return faces_away(scene, world, side) ? vb_scale(side, -1) : side;
 }
 
 // ---- From how far
@@ -129,14 +129,16 @@ static double centring_shift(const outline *shape, bool vertical, double tan_hal
     return fit_axis(shape, vertical, wide_enough).shift;
 }
 
-vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
+// What can be seen or, failing that, the middle of what is there.
+static vb_box box_to_frame(const vb_scene *scene, uint32_t world) {
+    vb_box seen = vb_seen_bounds(scene, world, VB_FRAMED_VERTICES);
+    vb_box whole = vb_box_is_empty(seen) ? vb_world_bounds(scene, world, INFINITY) : VB_EMPTY_BOX;
+    return vb_box_is_empty(whole) ? seen : vb_box_with(seen, vb_box_center(whole));
+}
+
+static vb_camera frame_world(const vb_scene *scene, uint32_t world, double aspect) {
     vb_camera camera = {0};
-    uint32_t first;
-    if (vb_scene_list(scene, VB_KIND_CAMERA, &first, 1) && vb_scene_get_camera(scene, first, NULL, &camera, NULL))
-        return camera;
-    vb_box bounds = scene ? vb_seen_bounds(scene, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
-    if (scene && vb_box_is_empty(bounds) && !vb_box_is_empty(scene->bounds))
-        bounds = vb_box_with(bounds, vb_box_center(scene->bounds));
+    vb_box bounds = scene ? box_to_frame(scene, world) : VB_EMPTY_BOX;
     outline shape = {.center = vb_box_is_empty(bounds) ? (vb_vec3){0, 0, 0} : vb_box_center(bounds)};
     vb_vec3 size = vb_box_size(bounds);
     bool has_extent = vb_length(size) > 1e-12 * vb_length(shape.center);
@@ -146,13 +148,13 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
         bounds = (vb_box){vb_sub(shape.center, vb_scale(size, 0.5)), vb_add(shape.center, vb_scale(size, 0.5))};
     }
 
-    vb_store3(camera.eye, direction_to_eye(scene, size));
+    vb_store3(camera.eye, direction_to_eye(scene, world, size));
     (void)vb_camera_resolve(&camera, scene, &shape.axes, NULL);
     shape.radius = vb_length(size) / 2;
     for (int i = 0; i < SLABS; i++)
         shape.slabs[i] = VB_EMPTY_BOX;
     if (has_extent)
-        vb_visit_seen_points(scene, &bounds, add_to_outline, &shape);
+        vb_visit_seen_points(scene, world, &bounds, add_to_outline, &shape);
     for (int corner = 0; !has_extent && corner < 8; corner++)
         add_to_outline(&shape, vb_box_corner(&bounds, corner));
 
@@ -169,5 +171,25 @@ vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
     vb_store3(camera.eye, vb_add(target, vb_scale(shape.axes.back, distance)));
     if (scene && scene->up.y != 1) // so that it is the same camera to a call that is not told of the scene
         vb_store3(camera.up, vb_length(vb_cross(scene->up, shape.axes.back)) > 0.01 ? scene->up : shape.axes.up);
+    camera.world = world;
     return camera;
+}
+
+// The oldest of that world or, with VB_EVERY_WORLD, of all. NULL if there is none.
+static const vb_camera *first_camera(const vb_scene *scene, uint32_t world) {
+    for (size_t i = 0; scene && i < scene->registries[VB_KIND_CAMERA].numbered.count; i++) {
+        uint32_t index = scene->registries[VB_KIND_CAMERA].numbered.items[i].index;
+        if (index != VB_NONE && (world == VB_EVERY_WORLD || scene->cameras.items[index].camera.world == world))
+            return &scene->cameras.items[index].camera;
+    }
+    return NULL;
+}
+
+vb_camera vb_world_default_camera(const vb_scene *scene, uint32_t world, double aspect) {
+    const vb_camera *own = first_camera(scene, world);
+    return own ? *own : frame_world(scene, world == VB_EVERY_WORLD ? 0 : world, aspect);
+}
+
+vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect) {
+    return vb_world_default_camera(scene, VB_EVERY_WORLD, aspect);
 }

@@ -1,6 +1,7 @@
 // Instances and their draws. A call that fails changes nothing.
 #include "scene/assets.h"
 #include "scene/pose.h"
+#include "scene/world.h"
 
 // ---- Draws
 
@@ -17,7 +18,8 @@ vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
 
 void vb_refresh_draw(vb_scene *scene, uint32_t draw) {
     vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
-    vb_bounds_set(&scene->draw_boxes, draw, vb_draw_is_shown(scene, draw) ? vb_draw_bounds(scene, draw) : VB_EMPTY_BOX);
+    bool is_shared = vb_draw_is_shown(scene, draw) && vb_draw_instance(scene, draw)->world == VB_EVERY_WORLD;
+    vb_bounds_set(&scene->draw_boxes, draw, is_shared ? vb_draw_bounds(scene, draw) : VB_EMPTY_BOX);
     scene->bounds = vb_bounds_whole(&scene->draw_boxes);
 }
 
@@ -102,6 +104,11 @@ static uint32_t take_instance(vb_scene *scene) {
     return index;
 }
 
+static bool reserve_in_world(vb_scene *scene, uint32_t world, vb_error *error) {
+    return world == VB_EVERY_WORLD || (vb_reserve_world(scene, world, error) &&
+                                       vb_reserve(&scene->instance_links, scene->instances.count + 1, error));
+}
+
 static bool reserve_instance(vb_scene *scene, size_t draw_count, vb_error *error) {
     size_t draws = scene->live_draws + draw_count;
     return vb_check_count(draws, "draws", error) &&
@@ -133,7 +140,8 @@ static void leave_mesh(vb_scene *scene, const vb_scene_instance *instance) {
 
 bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *instance, vb_error *error) {
     const vb_scene_mesh *mesh = &scene->meshes.items[like.mesh];
-    if (!vb_check_transform(&like.transform, error) || !reserve_instance(scene, mesh->primitive_count, error))
+    if (!vb_check_transform(&like.transform, error) || !reserve_in_world(scene, like.world, error) ||
+        !reserve_instance(scene, mesh->primitive_count, error))
         return false;
     char *name = like.name ? vb_copy_name(like.name, error) : NULL;
     vb_pose *pose = mesh->has_rig ? vb_pose_create(scene, mesh, like.pose, error) : NULL;
@@ -151,6 +159,7 @@ bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *
     like.first_draw = create_draws(scene, index, mesh);
     *entry = like;
     join_mesh(scene, index);
+    vb_instance_join_world(scene, index);
     count_materials(scene, entry, 1);
     scene->forward_instances += entry->forward;
     refresh_draws(scene, entry);
@@ -169,6 +178,7 @@ bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_ins
     vb_scene_instance like = {.transform = desc->transform ? *desc->transform : VB_IDENTITY,
                               .name = (char *)desc->name,
                               .mesh = vb_index_of(scene, VB_KIND_MESH, desc->mesh, error),
+                              .world = desc->world ? *desc->world : VB_EVERY_WORLD,
                               .style = vb_instance_style_default(),
                               .origin = {.placement = VB_NONE, .node = VB_NONE},
                               .forward = desc->forward};
@@ -194,6 +204,7 @@ bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *e
     scene->forward_instances -= entry->forward;
     count_materials(scene, entry, -1);
     leave_mesh(scene, entry);
+    vb_instance_leave_world(scene, instance.index);
     release_draws(scene, entry->first_draw);
     free(entry->name);
     free(entry->pose);
@@ -221,9 +232,11 @@ bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *
     if (!entry)
         return false;
     bool posed = draft && vb_pose_assign(scene, entry, draft);
-    bool moved = transform && !is_same_transform(transform, &entry->transform);
-    if (moved)
+    bool moved = transform && (entry->is_lost || !is_same_transform(transform, &entry->transform));
+    if (moved) {
         entry->transform = *transform;
+        entry->is_lost = false;
+    }
     if (posed || moved)
         refresh_draws(scene, entry);
     return true;
@@ -255,6 +268,17 @@ bool vb_scene_set_instance(vb_scene *scene, vb_instance instance, const vb_insta
     return true;
 }
 
+bool vb_scene_set_instance_world(vb_scene *scene, vb_instance instance, uint32_t world, vb_error *error) {
+    vb_scene_instance *entry = vb_find_instance(scene, instance, error);
+    if (!entry || !reserve_in_world(scene, world, error))
+        return false;
+    vb_instance_leave_world(scene, instance.index);
+    entry->world = world;
+    vb_instance_join_world(scene, instance.index);
+    refresh_draws(scene, entry);
+    return true;
+}
+
 // ---- Reading
 
 bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_instance_info *info, vb_error *error) {
@@ -272,7 +296,8 @@ bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_insta
                            .node = entry->origin.node,
                            .joint_count = pose->joint_count ? VB_MAX(pose->joint_count, entry->origin.joint_count) : 0,
                            .weight_count = pose->target_count,
-                           .weights = pose->weights};
+                           .weights = pose->weights,
+                           .world = entry->world};
     info->style.material = vb_number_of(scene, VB_KIND_MATERIAL, entry->style.material);
     return true;
 }

@@ -11,9 +11,9 @@ typedef enum vb_change_kind {
     VB_CHANGE_MATERIAL,
     VB_CHANGE_PRIMITIVE, // added or removed
     VB_CHANGE_VERTICES,  // of a primitive, updated
-    VB_CHANGE_DRAW,      // also when its instance, its pose or its box changes
+    VB_CHANGE_DRAW,      // also when its instance, its world, its pose or its box changes
     VB_CHANGE_LIGHT,
-    VB_CHANGE_ENVIRONMENT, // one entry: its map, intensity and rotation, and the scene's up
+    VB_CHANGE_ENVIRONMENT, // one entry: every world's map, intensity and rotation, and the scene's up
     VB_CHANGE_MOMENT,      // one entry: the time and the wind
     VB_CHANGE_KINDS
 } vb_change_kind;

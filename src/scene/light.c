@@ -1,5 +1,6 @@
 // Punctual lights. Their directions are stored at unit length.
 #include "scene/assets.h"
+#include "scene/world.h"
 
 static bool is_amount(float value) {
     return isfinite(value) && value >= 0;
@@ -42,15 +43,47 @@ void vb_store_light(vb_scene *scene, uint32_t index, const vb_light *light) {
     vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, index);
 }
 
-uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error) {
+bool vb_reserve_lights(vb_scene *scene, size_t extra, uint32_t world, vb_error *error) {
+    return vb_reserve_world(scene, world, error) && vb_registry_reserve(scene, VB_KIND_LIGHT, extra, error) &&
+           vb_reserve(&scene->light_worlds, extra, error) && vb_reserve(&scene->light_links, extra, error);
+}
+
+uint32_t vb_register_light(vb_scene *scene, const vb_light *light, float reading, uint32_t world) {
+    uint32_t index = vb_register(scene, VB_KIND_LIGHT);
+    scene->lights.items[index] = *light;
+    vb_entry_of(scene, VB_KIND_LIGHT, index)->reading = reading;
+    vb_light_join_world(scene, index, world);
+    return index;
+}
+
+uint32_t vb_world_add_light(vb_scene *scene, uint32_t world, const vb_light *light, vb_error *error) {
     vb_light own;
     if (!vb_check_given(scene, "scene", error) || !vb_tidy_light(light, &own, error) ||
-        !vb_registry_reserve(scene, VB_KIND_LIGHT, 1, error))
+        !vb_reserve_lights(scene, 1, world, error))
         return VB_NONE;
-    uint32_t index = vb_register(scene, VB_KIND_LIGHT);
-    scene->lights.items[index] = own;
-    vb_entry_of(scene, VB_KIND_LIGHT, index)->reading = VB_UNMETERED;
-    return vb_number_of(scene, VB_KIND_LIGHT, index);
+    return vb_number_of(scene, VB_KIND_LIGHT, vb_register_light(scene, &own, VB_UNMETERED, world));
+}
+
+uint32_t vb_scene_add_light(vb_scene *scene, const vb_light *light, vb_error *error) {
+    return vb_world_add_light(scene, VB_EVERY_WORLD, light, error);
+}
+
+bool vb_scene_set_light_world(vb_scene *scene, uint32_t light, uint32_t world, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_LIGHT, light, error);
+    if (index == VB_NONE || !vb_reserve_world(scene, world, error))
+        return false;
+    vb_light_leave_world(scene, index);
+    vb_light_join_world(scene, index, world);
+    vb_journal_record(&scene->journal, VB_CHANGE_LIGHT, index);
+    return true;
+}
+
+bool vb_scene_get_light_world(const vb_scene *scene, uint32_t light, uint32_t *world, vb_error *error) {
+    uint32_t index = vb_index_of(scene, VB_KIND_LIGHT, light, error);
+    if (index == VB_NONE || !vb_check_given(world, "room for the world", error))
+        return false;
+    *world = scene->light_worlds.items[index];
+    return true;
 }
 
 bool vb_scene_set_light(vb_scene *scene, uint32_t light, const vb_light *values, vb_error *error) {
@@ -76,6 +109,7 @@ bool vb_scene_remove_light(vb_scene *scene, uint32_t light, vb_error *error) {
     if (index == VB_NONE)
         return false;
     scene->lights.items[index] = (vb_light){.type = VB_LIGHT_POINT};
+    vb_light_leave_world(scene, index);
     vb_unregister(scene, VB_KIND_LIGHT, index);
     return true;
 }

@@ -38,13 +38,14 @@ static bool check_fit(const vb_scene_model *model, const vb_transform *transform
 
 // ---- Placing and removing
 
-static bool add_instances(vb_scene *scene, uint32_t index, uint32_t label, vb_error *error) {
+static bool add_instances(vb_scene *scene, uint32_t index, uint32_t label, uint32_t world, vb_error *error) {
     const vb_scene_placement *placement = &scene->placements.items[index];
     const vb_scene_model *model = &scene->models.items[placement->model];
     for (size_t i = 0; i < model->instances.count; i++) {
         vb_scene_instance like = model->instances.items[i];
         like.transform = vb_transform_multiply(&placement->transform, &like.transform);
         like.style.label = label ? label : like.style.label;
+        like.world = world;
         like.origin.placement = index;
         if (!vb_add_instance_like(scene, like, &placement->instances[i], error))
             return false;
@@ -52,11 +53,11 @@ static bool add_instances(vb_scene *scene, uint32_t index, uint32_t label, vb_er
     return true;
 }
 
-static void add_lights(vb_scene *scene, const vb_scene_model *model, const vb_scene_placement *placement) {
+static void add_lights(vb_scene *scene, const vb_scene_model *model, const vb_scene_placement *placement,
+                       uint32_t world) {
     for (size_t i = 0; i < model->lights.count; i++) {
-        uint32_t light = vb_register(scene, VB_KIND_LIGHT);
-        scene->lights.items[light] = vb_transform_light(&placement->transform, model->lights.items[i].light);
-        vb_entry_of(scene, VB_KIND_LIGHT, light)->reading = model->lights.items[i].reading;
+        vb_light moved = vb_transform_light(&placement->transform, model->lights.items[i].light);
+        uint32_t light = vb_register_light(scene, &moved, model->lights.items[i].reading, world);
         placement->lights[i] = vb_number_of(scene, VB_KIND_LIGHT, light);
     }
 }
@@ -101,8 +102,9 @@ uint32_t vb_scene_place(vb_scene *scene, const vb_placement_desc *desc, vb_error
     if (placement.model == VB_NONE)
         return VB_NONE;
     const vb_scene_model *model = &scene->models.items[placement.model];
+    uint32_t world = desc->world ? *desc->world : VB_EVERY_WORLD;
     if (!check_fit(model, &placement.transform, error) || !vb_registry_reserve(scene, VB_KIND_PLACEMENT, 1, error) ||
-        !vb_registry_reserve(scene, VB_KIND_LIGHT, model->lights.count, error))
+        !vb_reserve_lights(scene, model->lights.count, world, error))
         return VB_NONE;
     placement.instances = vb_alloc(model->instances.count, sizeof *placement.instances, error);
     placement.lights = vb_alloc(model->lights.count, sizeof *placement.lights, error);
@@ -113,8 +115,8 @@ uint32_t vb_scene_place(vb_scene *scene, const vb_placement_desc *desc, vb_error
     uint32_t index = vb_register(scene, VB_KIND_PLACEMENT);
     scene->placements.items[index] = placement;
     vb_count_user(scene, VB_KIND_MODEL, placement.model, 1);
-    add_lights(scene, model, &placement);
-    if (add_instances(scene, index, desc->label, error) && add_graph(scene, index, error))
+    add_lights(scene, model, &placement, world);
+    if (add_instances(scene, index, desc->label, world, error) && add_graph(scene, index, error))
         return vb_number_of(scene, VB_KIND_PLACEMENT, index);
     drop_placement(scene, index);
     return VB_NONE;

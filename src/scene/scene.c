@@ -10,9 +10,9 @@ vb_scene *vb_scene_create(vb_error *error) {
     scene->up = (vb_vec3){0, 1, 0};
     scene->graph.root = VB_IDENTITY;
     scene->graph.model = VB_NONE;
-    scene->environment.intensity = 1;
+    scene->environment = (vb_environment){VB_NONE, .intensity = 1};
     scene->wind = VB_DEFAULT_WIND;
-    scene->free_instance = scene->free_draw = scene->default_material = VB_NONE;
+    scene->free_instance = scene->free_draw = scene->default_material = scene->first_shared_light = VB_NONE;
     if (vb_journal_reserve(&scene->journal, VB_CHANGE_ENVIRONMENT, 1, error) &&
         vb_journal_reserve(&scene->journal, VB_CHANGE_MOMENT, 1, error))
         return scene;
@@ -25,6 +25,8 @@ void vb_scene_destroy(vb_scene *scene) {
         return;
     for (size_t i = 0; i < scene->images.count; i++)
         free(scene->images.items[i].pixels);
+    for (size_t i = 0; i < scene->maps.count; i++)
+        free(scene->maps.items[i].image.pixels);
     for (size_t i = 0; i < scene->materials.count; i++)
         free((void *)scene->materials.items[i].name);
     for (size_t i = 0; i < scene->primitives.count; i++)
@@ -50,7 +52,11 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->placements.items);
     free(scene->models.items);
     free(scene->shaders.items);
-    free(scene->environment.map.pixels);
+    free(scene->maps.items);
+    free(scene->worlds.items);
+    free(scene->light_worlds.items);
+    free(scene->light_links.items);
+    free(scene->instance_links.items);
     free(scene->images.items);
     free(scene->materials.items);
     free(scene->primitives.items);

@@ -11,6 +11,7 @@
 #include "scene/registry.h"
 
 #include <visbuf/animation.h>
+#include <visbuf/worlds.h>
 
 // The item limit holds for each of instances, draws, primitives, meshes, materials, images, lights and cameras.
 enum { VB_MAX_SCENE_ITEMS = 1 << 24, VB_MAX_TEXTURE_SIDE = 16384, VB_MAX_INFLUENCES = 64, VB_MAX_TARGETS = 4096 };
@@ -66,10 +67,12 @@ typedef struct vb_scene_instance {
     uint32_t mesh;       // VB_NONE while the entry is free
     uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
+    uint32_t world; // or VB_EVERY_WORLD
+    bool is_lost;   // its last pose was not finite, which hides it
+    bool forward;
     uint32_t previous, next; // among its mesh's instances
     vb_instance_style style;
     vb_origin origin;
-    bool forward;
 } vb_scene_instance;
 
 typedef struct vb_scene_draw {
@@ -83,11 +86,23 @@ typedef struct vb_scene_camera {
     vb_camera camera;
 } vb_scene_camera;
 
-typedef struct vb_scene_environment {
-    vb_image map;     // without pixels for the built-in daylight
-    uint64_t version; // changes with the map
-    float intensity, rotation;
-} vb_scene_environment;
+// All zeros while the entry is free.
+typedef struct vb_environment_map {
+    vb_image image;
+    uint32_t version; // its number plus one: no other map of the scene ever has the same
+    uint32_t users;   // environments
+    bool is_held;     // by whoever added it
+} vb_environment_map;
+
+typedef struct vb_scene_world {
+    uint32_t first_instance, first_light; // or VB_NONE; the others follow through the scene's links
+    vb_environment environment;
+    bool has_environment;
+} vb_scene_world;
+
+typedef struct vb_links {
+    uint32_t previous, next;
+} vb_links;
 
 typedef struct vb_scene_shader {
     uint32_t *code; // checked SPIR-V
@@ -118,14 +133,21 @@ struct vb_scene {
     VB_ARRAY(vb_scene_placement) placements;
     vb_registry registries[VB_KIND_COUNT];
     VB_ARRAY(vb_camera) flight;
-    vb_scene_environment environment;
+    VB_ARRAY(vb_scene_world) worlds;                // up to the highest that has had anything of its own; see world.h
+    VB_ARRAY(uint32_t) light_worlds;                // of each light, or VB_EVERY_WORLD
+    VB_ARRAY(vb_links) instance_links, light_links; // among those of the same world
+    uint32_t first_shared_light;
+    uint32_t world_instances, world_lights; // how many are in one world only
+    VB_ARRAY(vb_environment_map) maps;
+    uint32_t maps_added;
+    vb_environment environment; // of the worlds that have none of their own
     vb_graph graph;
     vb_vec3 up;   // of unit length
     vb_wind wind; // its direction is of unit length
     double time;
     bool has_time;
     uint64_t wind_changes; // how often the wind has moved anything
-    vb_box bounds;         // of the draws that are shown, as they are now
+    vb_box bounds;         // of the draws that are shown in every world, as they are now
     vb_bounds draw_boxes;  // and of each
     vb_journal journal;
 
@@ -179,9 +201,13 @@ static inline const vb_material *vb_draw_material(const vb_scene *scene, size_t 
     return &scene->materials.items[vb_draw_material_index(scene, draw)];
 }
 
+static inline bool vb_instance_is_shown(const vb_scene_instance *instance) {
+    return instance->style.visible && !instance->is_lost;
+}
+
 // Neither free nor hidden.
 static inline bool vb_draw_is_shown(const vb_scene *scene, size_t draw) {
-    return scene->draws.items[draw].instance != VB_NONE && vb_draw_instance(scene, draw)->style.visible;
+    return scene->draws.items[draw].instance != VB_NONE && vb_instance_is_shown(vb_draw_instance(scene, draw));
 }
 
 // In the world, as the draw is posed now, but for the wind.

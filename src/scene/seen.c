@@ -39,7 +39,7 @@ static bool leaves_extent(const vb_transform *transform, vb_topology topology) {
 }
 
 bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
-    if (vb_box_is_empty(scene->draw_boxes.draws.items[draw]))
+    if (!vb_draw_is_shown(scene, draw))
         return false;
     const vb_scene_instance *instance = vb_draw_instance(scene, draw);
     const vb_material *material = vb_draw_material(scene, draw);
@@ -50,6 +50,7 @@ bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
 // What is known of the images' alpha, and room for one draw's vertices. Without memory for either, more counts as seen.
 typedef struct survey {
     const vb_scene *scene;
+    uint32_t world;
     bool by_vertex; // or else by the draws' boxes
     vb_box box;
     float *image_alphas; // plus one; 0 until it is known
@@ -121,7 +122,7 @@ static void visit_corners(const vb_box *box, vb_point_visitor *visit, void *user
 
 static void visit_draw(survey *work, size_t draw, vb_point_visitor *visit, void *user) {
     const vb_scene *scene = work->scene;
-    if (!vb_draw_can_show(scene, draw))
+    if (!vb_draw_can_show(scene, draw) || !vb_draw_is_in(scene, draw, work->world))
         return;
     faces all = {&vb_draw_primitive(scene, draw)->data, vb_draw_instance(scene, draw)->pose,
                  vb_draw_material(scene, draw), greatest_alpha(work, draw)};
@@ -129,17 +130,18 @@ static void visit_draw(survey *work, size_t draw, vb_point_visitor *visit, void 
     if (!shows_alpha(all.material, all.alpha) ||
         (work->by_vertex && !is_moved && visit_vertices(work, draw, &all, visit, user)))
         return;
+    vb_box box = vb_draw_bounds(scene, draw);
     if (is_moved || any_face_shows(&all))
-        visit_corners(&scene->draw_boxes.draws.items[draw], visit, user);
+        visit_corners(&box, visit, user);
 }
 
-static survey begin_survey(const vb_scene *scene, uint64_t most_vertices) {
+static survey begin_survey(const vb_scene *scene, uint32_t world, uint64_t most_vertices) {
     enum { DRAW_COST = 64 }; // in vertices
     uint64_t cost = 0;
     for (size_t draw = 0; draw < scene->draws.count && cost <= most_vertices; draw++)
-        cost +=
-            vb_draw_can_show(scene, draw) ? DRAW_COST + (uint64_t)vb_draw_primitive(scene, draw)->data.vertex_count : 0;
-    return (survey){scene, cost <= most_vertices, VB_EMPTY_BOX,
+        if (vb_draw_can_show(scene, draw) && vb_draw_is_in(scene, draw, world))
+            cost += DRAW_COST + (uint64_t)vb_draw_primitive(scene, draw)->data.vertex_count;
+    return (survey){scene, world, cost <= most_vertices, VB_EMPTY_BOX,
                     .image_alphas = vb_alloc(scene->images.count, sizeof(float), NULL)};
 }
 
@@ -160,15 +162,16 @@ static bool grow_to_seen(void *user, const vb_box *box, uint32_t draw) {
     return may_grow;
 }
 
-vb_box vb_seen_bounds(const vb_scene *scene, uint64_t most_vertices) {
-    survey work = begin_survey(scene, most_vertices);
-    vb_bounds_walk(&scene->draw_boxes, grow_to_seen, &work);
+vb_box vb_seen_bounds(const vb_scene *scene, uint32_t world, uint64_t most_vertices) {
+    survey work = begin_survey(scene, world, most_vertices);
+    vb_walk_world(scene, world, grow_to_seen, &work);
     end_survey(&work);
     return work.box;
 }
 
-void vb_visit_seen_points(const vb_scene *scene, const vb_box *seen, vb_point_visitor *visit, void *user) {
-    survey work = begin_survey(scene, VB_FRAMED_VERTICES);
+void vb_visit_seen_points(const vb_scene *scene, uint32_t world, const vb_box *seen, vb_point_visitor *visit,
+                          void *user) {
+    survey work = begin_survey(scene, world, VB_FRAMED_VERTICES);
     for (size_t draw = 0; work.by_vertex && draw < scene->draws.count; draw++)
         visit_draw(&work, draw, visit, user);
     if (!work.by_vertex)
@@ -177,7 +180,7 @@ void vb_visit_seen_points(const vb_scene *scene, const vb_box *seen, vb_point_vi
 }
 
 bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]) {
-    vb_box box = scene ? vb_seen_bounds(scene, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
+    vb_box box = scene ? vb_seen_bounds(scene, 0, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
     if (!lower || !upper || vb_box_is_empty(box))
         return false;
     vb_store_box(box, lower, upper);
@@ -208,9 +211,9 @@ vb_box vb_tight_bounds(const vb_scene *scene) {
     bool is_posed = false;
     for (size_t i = 0; !is_posed && i < scene->primitives.count; i++)
         is_posed = scene->primitives.items[i].draw_count && vb_has_rig(&scene->primitives.items[i].data);
-    if (!is_posed)
-        return scene->bounds;
-    tightening work = {scene, VB_EMPTY_BOX};
+    tightening work = {scene, is_posed ? VB_EMPTY_BOX : scene->bounds};
     vb_bounds_walk(&scene->draw_boxes, tighten, &work);
+    for (uint32_t world = 0; world < scene->worlds.count; world++)
+        vb_walk_own_draws(scene, world, tighten, &work);
     return work.box;
 }

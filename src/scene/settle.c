@@ -16,7 +16,7 @@ static void transform_camera(const vb_transform *transform, vb_camera *camera) {
 
 // Lamps, cameras and the depth to which light enters a volume go along, so that the picture stays the same.
 static bool normalize(vb_scene *scene, vb_error *error) {
-    vb_box box = vb_seen_bounds(scene, UINT64_MAX);
+    vb_box box = vb_seen_bounds(scene, 0, UINT64_MAX);
     if (vb_box_is_empty(box))
         return true;
     double scale = vb_box_longest_side(box) > 0 ? 1 / vb_box_longest_side(box) : 1;

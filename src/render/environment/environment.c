@@ -7,16 +7,16 @@
 static const vb_vec3 daylight_to_sun = {-0.22, 0.8, 0.56}, daylight_illuminance = {2.2, 2.05, 1.8};
 static const float daylight_sun_radius = 0.0093f;
 
-static bool sync_map(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene_environment *source, bool wanted,
+static bool sync_map(vb_environment_stage *environment, vb_gpu *gpu, const vb_environment_map *source, bool wanted,
                      vb_error *error) {
-    uint64_t version = wanted && source->map.pixels ? source->version : 0;
+    uint64_t version = wanted && source ? source->version : 0;
     if (environment->version == version)
         return true;
     vb_prefiltered_map_release(&environment->map, gpu);
     environment->version = 0;
     if (version == 0)
         return true;
-    vb_panorama_survey(&environment->panorama, &source->map);
+    vb_panorama_survey(&environment->panorama, &source->image);
     if (!vb_prefilter(&environment->map, gpu, &environment->panorama, error))
         return vb_fail_in(error, "the environment map");
     environment->version = version;
@@ -98,8 +98,8 @@ static float stops_for(vb_environment_stage *environment, const vb_callbacks *ca
 
 bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene *scene,
                             const vb_settings *settings, bool wanted, vb_error *error) {
-    const vb_scene_environment *source = &scene->environment;
-    if (!sync_map(environment, gpu, source, wanted, error))
+    const vb_environment *source = &scene->environment;
+    if (!sync_map(environment, gpu, source->map == VB_NONE ? NULL : &scene->maps.items[source->map], wanted, error))
         return false;
     environment->has_sun = false;
     environment->sun = (vb_light){0};

@@ -1,6 +1,6 @@
 #include "render/target/frustum.h"
 
-#include "scene/scene.h"
+#include "scene/world.h"
 
 // A pixel on, so that jitter and the width of a point stay inside.
 static const double margin = 1.02;
@@ -63,7 +63,7 @@ bool vb_camera_for_picture(const vb_camera *camera, const vb_scene *scene, uint3
         return false;
     if (frame->ortho_height > 0 && !(camera->far_plane > 0 && isfinite(camera->far_plane))) {
         far_search search = {vb_camera_frustum(frame, (double)width / height), 0};
-        vb_bounds_walk(&scene->draw_boxes, push_far_plane, &search);
+        vb_walk_world(scene, camera->world, push_far_plane, &search);
         frame->far_plane = fmax(search.far_plane, fmax(2 * frame->near_plane, frame->ortho_height));
     }
     return true;
