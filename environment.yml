@@ -40,11 +40,13 @@ dependencies:
   # The Python package
   - python 3.12.*
   - numpy >=2,<3
+  - dlpack >=1,<2 # a header
   - pip
   - scikit-build-core >=0.10
   - patchelf >=0.18
   # Tests and lint
   - pytest >=8
+  - mujoco-python >=3.3 # which visbuf.mujoco is tested against
   - ruff 0.16.*
   - mypy >=1.15
   - cmocka >=1.1
