@@ -1,8 +1,11 @@
 #include "base/file.h"
 
+#include "base/jobs.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +16,29 @@
 
 static bool fail_io(vb_error *error, const char *action, const char *path) {
     return vb_fail(error, VB_ERROR_IO, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+enum { BLOCK_BYTES = 8 << 20 };
+
+typedef struct {
+    const char *path;
+    int descriptor;
+    uint8_t *data;
+    size_t size;
+} reading;
+
+// Fresh memory costs more than copying from the page cache does, so a large file is read on all cores.
+static bool read_block(void *context, size_t block, vb_error *error) {
+    const reading *file = context;
+    for (size_t at = block * BLOCK_BYTES, end = VB_MIN(at + BLOCK_BYTES, file->size); at < end;) {
+        ssize_t count = pread(file->descriptor, file->data + at, end - at, (off_t)at);
+        if (count == 0)
+            return vb_fail(error, VB_ERROR_IO, "cannot read %s: it ends before its stated size", file->path);
+        if (count < 0 && errno != EINTR)
+            return fail_io(error, "read", file->path);
+        at += count > 0 ? (size_t)count : 0;
+    }
+    return true;
 }
 
 bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *error) {
@@ -26,16 +52,16 @@ bool vb_file_read(const char *path, size_t limit, vb_bytes *bytes, vb_error *err
     if (size > limit)
         return vb_fail(error, VB_ERROR_LIMIT, "%s has %zu bytes, and the limit is %zu", path, size, limit);
 
-    FILE *file = fopen(path, "rb");
-    if (!file)
+    reading file = {path, open(path, O_RDONLY | O_CLOEXEC), .size = size};
+    if (file.descriptor < 0)
         return fail_io(error, "read", path);
-    uint8_t *data = vb_alloc(size, 1, error);
-    bool ok = data && (fread(data, 1, size, file) == size || fail_io(error, "read", path));
-    (void)fclose(file);
+    file.data = vb_alloc(size, 1, error);
+    bool ok = file.data && vb_parallel_for(VB_DIVIDE_UP(size, BLOCK_BYTES), read_block, &file, error);
+    (void)close(file.descriptor);
     if (ok)
-        *bytes = (vb_bytes){data, size};
+        *bytes = (vb_bytes){file.data, size};
     else
-        free(data);
+        free(file.data);
     return ok;
 }
 

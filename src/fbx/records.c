@@ -109,8 +109,7 @@ static bool decode_array(const vb_fbx_records *records, const vb_fbx_value *valu
     } else if (stored < array->count * size) {
         return false;
     }
-    for (size_t i = 0; i < array->count; i++)
-        array->items[i] = vb_load_number(bytes + i * size, value->type, records->is_big_endian);
+    vb_load_numbers(bytes, value->type, records->is_big_endian, array->count, array->items);
     return true;
 }
 

@@ -43,7 +43,6 @@ static inline uint64_t vb_load64(const char *bytes, bool is_big_endian) {
     return is_big_endian ? be64toh(bits) : le64toh(bits);
 }
 
-// The likeliest types come first.
 static inline double vb_load_number(const char *bytes, vb_number_type type, bool is_big_endian) {
     union {
         uint32_t bits32;
@@ -66,6 +65,23 @@ static inline double vb_load_number(const char *bytes, vb_number_type type, bool
     if (type == VB_AS_INT8)
         return (int8_t)*bytes;
     return type == VB_AS_INT16 ? (int16_t)vb_load16(bytes, is_big_endian) : vb_load16(bytes, is_big_endian);
+}
+
+// The types that large files have get a loop of their own. The numbers may overwrite bytes that are already read.
+static inline void vb_load_numbers(const char *bytes, vb_number_type type, bool is_big_endian, size_t count,
+                                   double *numbers) {
+    if (type == VB_AS_UINT8)
+        for (size_t i = 0; i < count; i++)
+            numbers[i] = vb_load_number(bytes + i, VB_AS_UINT8, false);
+    else if (type == VB_AS_FLOAT32 && !is_big_endian)
+        for (size_t i = 0; i < count; i++)
+            numbers[i] = vb_load_number(bytes + 4 * i, VB_AS_FLOAT32, false);
+    else if (type == VB_AS_INT32 && !is_big_endian)
+        for (size_t i = 0; i < count; i++)
+            numbers[i] = vb_load_number(bytes + 4 * i, VB_AS_INT32, false);
+    else
+        for (size_t i = 0; i < count; i++)
+            numbers[i] = vb_load_number(bytes + i * vb_number_size(type), type, is_big_endian);
 }
 
 #endif

@@ -215,9 +215,41 @@ static bool is_drawn(const ply *file, const vb_ply_element *element) {
                : element->kind != VB_PLY_OTHERS && (element->kind != VB_PLY_VERTICES || element == file->vertices);
 }
 
+// Most binary files have only triangles, as a byte and three 32-bit indices. Returns how many faces it took, which
+// leaves any other face, and any fault, to the general reader.
+static size_t take_triangles(ply *file, size_t most) {
+    enum { BYTES = 13 };
+    vb_text *rest = &file->record.lines.rest;
+    vb_soup *soup = &file->soup;
+    most = VB_MIN(VB_MIN(most, (size_t)(rest->end - rest->at) / BYTES),
+                  (soup->corners.capacity - soup->corners.count) / 3);
+    uint32_t *corners = soup->corners.items + soup->corners.count, vertices = (uint32_t)file->vertices->count;
+    bool is_big_endian = file->header.is_big_endian;
+    size_t count = 0;
+    for (const char *face = rest->at; count < most && *face == 3; count++, face += BYTES, corners += 3) {
+        for (size_t i = 0; i < 3; i++)
+            corners[i] = vb_load32(face + 1 + 4 * i, is_big_endian);
+        if (corners[0] >= vertices || corners[1] >= vertices || corners[2] >= vertices)
+            break;
+        corners[2] |= VB_ENDS_FACE;
+    }
+    rest->at += count * BYTES;
+    soup->corners.count += 3 * count;
+    return count;
+}
+
+static bool has_plain_faces(const ply *file, const vb_ply_element *element) {
+    const vb_ply_property *only = element->properties.items;
+    return file->header.is_binary && element->kind == VB_PLY_FACES && element->properties.count == 1 &&
+           vb_number_size(only->length_type) == 1 && (only->type == VB_AS_INT32 || only->type == VB_AS_UINT32);
+}
+
 static bool read_records(ply *file, const vb_ply_element *element, bool add) {
     const char *kept = file->record.lines.rest.at;
+    bool is_plain = add && has_plain_faces(file, element);
     for (size_t i = 0; i < element->count; i++) {
+        if (is_plain) // up to the last of the block
+            i += take_triangles(file, VB_MIN(element->count - 1 - i, BLOCK - 1 - i % BLOCK));
         if (!vb_ply_read_record(&file->record, element, i, file->job->error))
             return false;
         if (add && !add_record(file, element))

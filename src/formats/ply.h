@@ -25,6 +25,7 @@ typedef enum vb_ply_role {
 typedef struct vb_ply_property {
     vb_number_type type, length_type; // the latter is VB_NO_NUMBER unless it is a list
     vb_ply_role role;
+    size_t count; // of those that follow one another with this type, and with roles that do too or with none
 } vb_ply_property;
 
 typedef enum vb_ply_kind { VB_PLY_VERTICES, VB_PLY_FACES, VB_PLY_STRIPS, VB_PLY_EDGES, VB_PLY_OTHERS } vb_ply_kind;

@@ -58,11 +58,16 @@ static void note_unused(vb_ply_element *element, vb_text name) {
         memcpy(element->unused + sizeof element->unused - sizeof "...", "...", sizeof "...");
 }
 
+static bool continues(const vb_ply_property *last, const vb_ply_property *next) {
+    return last->length_type == VB_NO_NUMBER && next->length_type == VB_NO_NUMBER && last->type == next->type &&
+           next->role == (last->role == VB_PLY_UNUSED ? VB_PLY_UNUSED : last->role + last->count);
+}
+
 static bool read_property(const vb_conversion *job, vb_text line, vb_ply_header *header) {
     vb_text rest = line;
     bool is_list = vb_word_is(vb_take_word(&rest), "list");
     line = is_list ? rest : line;
-    vb_ply_property property = {.length_type = is_list ? take_type(&line) : VB_NO_NUMBER};
+    vb_ply_property property = {.length_type = is_list ? take_type(&line) : VB_NO_NUMBER, .count = 1};
     property.type = take_type(&line);
     vb_text name = vb_take_word(&line);
     if (!header->elements.count || property.type == VB_NO_NUMBER || vb_is_empty(name) ||
@@ -79,7 +84,12 @@ static bool read_property(const vb_conversion *job, vb_text line, vb_ply_header 
     element->types[property.role] = property.type;
     element->least_bytes += vb_number_size(is_list ? property.length_type : property.type);
     element->has_list |= is_list;
-    return vb_push(&element->properties, job->error, property);
+    vb_ply_property *last =
+        element->properties.count ? &element->properties.items[element->properties.count - 1] : NULL;
+    if (!last || !continues(last, &property))
+        return vb_push(&element->properties, job->error, property);
+    last->count++;
+    return true;
 }
 
 static bool read_element(const vb_conversion *job, vb_text line, vb_ply_header *header) {

@@ -10,12 +10,19 @@ typedef VB_ARRAY(double) vb_ply_list;
 typedef struct vb_ply_record {
     const vb_ply_header *header;
     vb_lines lines; // what is still to be read, even if that is binary
-    double values[VB_PLY_UNUSED + 1];
+    double values[VB_PLY_UNUSED];
     vb_ply_list corners, uvs;
     bool had_spare_numbers;
 } vb_ply_record;
 
 // `number` counts the element's records, for messages.
-bool vb_ply_read_record(vb_ply_record *record, const vb_ply_element *element, size_t number, vb_error *error);
+bool vb_ply_read_text(vb_ply_record *record, const vb_ply_element *element, size_t number, vb_error *error);
+bool vb_ply_read_bytes(vb_ply_record *record, const vb_ply_element *element, size_t number, vb_error *error);
+
+static inline bool vb_ply_read_record(vb_ply_record *record, const vb_ply_element *element, size_t number,
+                                      vb_error *error) {
+    return record->header->is_binary ? vb_ply_read_bytes(record, element, number, error)
+                                     : vb_ply_read_text(record, element, number, error);
+}
 
 #endif
