@@ -70,11 +70,9 @@ bool vb_take_letters(vb_text *text, const char *letters) {
 }
 
 bool vb_word_is_among(vb_text word, const char *choices) {
-    while (!is_first(word, choices)) {
-        choices = strchr(choices, ' ');
-        if (!choices++)
+    for (const char *space; !is_first(word, choices); choices = space + 1)
+        if (!(space = strchr(choices, ' ')))
             return false;
-    }
     return true;
 }
 
