@@ -2,8 +2,7 @@
 // the options of `visbuf bench`, and prints median milliseconds as JSON.
 #include "cli/series.h"
 #include "cli/session.h"
-
-#include <math.h>
+#include "sheet.h"
 
 enum { THINGS = 1000, ROW = 32, SIDE = 317, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
 enum { WARM_UP_FRAMES = 8, DEFAULT_FRAMES = 200 };
@@ -21,22 +20,6 @@ static vb_light light_at(uint32_t light, uint32_t frame) {
         VB_LIGHT_POINT, {light % ROW + 0.1 * (frame % 8), 1, row}, .color = {1, 1, 1}, .intensity = 1, .range = 2};
 }
 
-static void make_sheet(void) {
-    uint32_t *index = indices;
-    for (uint32_t i = 0; i < VERTICES; i++) {
-        uint32_t column = i % SIDE, row = i / SIDE;
-        for (int phase = 0; phase < 2; phase++) {
-            waves[phase][i][0] = (float)(column * ROW) / SIDE;
-            waves[phase][i][1] = 0.1f * sinf(0.1f * (float)column + (float)phase);
-            waves[phase][i][2] = (float)(row * ROW) / SIDE;
-        }
-        normals[i][1] = 1;
-        const uint32_t corners[] = {0, SIDE, 1, 1, SIDE, SIDE + 1};
-        for (size_t corner = 0; column + 1 < SIDE && row + 1 < SIDE && corner < VB_CLI_COUNT(corners); corner++)
-            *index++ = i + corners[corner];
-    }
-}
-
 static bool add_object(vb_scene *scene, const vb_primitive *primitive, const vb_transform *transform, vb_error *error) {
     vb_instance_desc desc = {.mesh = vb_scene_add_mesh(scene, &(vb_mesh){NULL, primitive, 1}, error),
                              .transform = transform};
@@ -45,7 +28,10 @@ static bool add_object(vb_scene *scene, const vb_primitive *primitive, const vb_
 
 // Mesh 0 is the sheet. Above it is a small triangle, with a material of its own, under each light.
 static bool build(vb_scene *scene, vb_error *error) {
-    make_sheet();
+    for (int phase = 0; phase < 2; phase++)
+        make_sheet(SIDE, ROW, (float)phase, waves[phase], indices);
+    for (uint32_t i = 0; i < VERTICES; i++)
+        normals[i][1] = 1;
     vb_primitive sheet = {VERTICES, TRIANGLES, waves[0][0], normals[0], .indices = indices, .material = VB_NONE};
     bool ok = true;
     for (uint32_t i = 0; ok && i < THINGS; i++) {

@@ -104,6 +104,8 @@ typedef enum vb_debug_view {
     VB_DEBUG_PRIMARIES,
 } vb_debug_view;
 
+#define VB_UPLOAD_EVERYTHING UINT64_MAX
+
 // Zero means default in every field.
 typedef struct vb_settings {
     uint32_t width, height; // 1280 x 720
@@ -149,6 +151,9 @@ typedef struct vb_settings {
     // With an `exposure` of 0, stops down as vb_scene_exposure says, for lamps that would burn the picture out. On
     // unless turned off.
     vb_switch auto_exposure;
+    // The most bytes of new meshes and textures that one frame of vb_renderer_record uploads; 32 MiB. What has not
+    // arrived is left out, and counted as "draws_waiting". With VB_UPLOAD_EVERYTHING, recording waits for it instead.
+    uint64_t upload_budget;
 } vb_settings;
 
 typedef enum vb_route {

@@ -63,7 +63,7 @@ SHARED_STRUCT(Cluster) {
 
 // A primitive's skin and morph targets, by source vertex. They lie in an array of words, which these offsets index.
 SHARED_STRUCT(Rig) {
-    uint first_word;      // of the whole array
+    uint words;           // the array, once it is on a device
     uint influence_count; // for each vertex, from the first word on: a joint, then its weight
     uint first_offset;    // floats, by target and then by vertex: a position's, then those of `morphed_attributes`
     uint target_count, vertex_count;

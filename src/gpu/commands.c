@@ -123,31 +123,34 @@ void vb_discard_image(vb_commands *commands, const vb_gpu_image *image) {
     vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
 }
 
-static void *stage_levels(vb_commands *commands, const vb_gpu_image *image, size_t texel_size) {
+static void copy_levels(vb_commands *commands, const vb_gpu_image *image, const vb_buffer *from, size_t offset) {
     VkImageSubresourceRange range = vb_gpu_image_range(image);
     VkBufferImageCopy levels[32];
-    size_t size = 0;
-    for (uint32_t level = 0; level < range.levelCount; level++) {
-        VkExtent3D extent = {VB_MAX(image->desc.width >> level, 1), VB_MAX(image->desc.height >> level, 1), 1};
-        levels[level] = (VkBufferImageCopy){.bufferOffset = commands->staged + size,
-                                            .imageSubresource = {range.aspectMask, level, 0, range.layerCount},
-                                            .imageExtent = extent};
-        size += texel_size * extent.width * extent.height * range.layerCount;
-    }
-    size_t offset = take_staging(commands, size);
-    if (!commands->handle)
-        return NULL;
-    vkCmdCopyBufferToImage(commands->handle, commands->staging.handle, image->handle,
-                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, range.levelCount, levels);
-    return (char *)commands->staging.mapped + offset;
+    for (uint32_t level = 0; level < range.levelCount; level++)
+        levels[level] = (VkBufferImageCopy){
+            .bufferOffset = offset + vb_gpu_image_bytes(image, level),
+            .imageSubresource = {range.aspectMask, level, 0, 1},
+            .imageExtent = {VB_MAX(image->desc.width >> level, 1), VB_MAX(image->desc.height >> level, 1), 1}};
+    if (commands->handle)
+        vkCmdCopyBufferToImage(commands->handle, from->handle, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                               range.levelCount, levels);
 }
 
-void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, size_t texel_size,
-                     void **staged) {
+void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, void **staged) {
     transition_images(commands, images, count, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    for (size_t i = 0; i < count; i++)
-        staged[i] = stage_levels(commands, images[i], texel_size);
+    for (size_t i = 0; i < count; i++) {
+        size_t offset = take_staging(commands, vb_gpu_image_bytes(images[i], vb_gpu_image_range(images[i]).levelCount));
+        copy_levels(commands, images[i], &commands->staging, offset);
+        staged[i] = commands->handle ? (char *)commands->staging.mapped + offset : NULL;
+    }
     transition_images(commands, images, count, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+}
+
+void vb_copy_to_image(vb_commands *commands, const vb_gpu_image *image, const vb_buffer *from) {
+    vb_barrier(commands);
+    vb_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    copy_levels(commands, image, from, 0);
+    vb_transition(commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
 }
 
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {

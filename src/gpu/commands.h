@@ -92,8 +92,6 @@ void vb_commands_finished(vb_commands *commands);
 bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat_list *passes, vb_error *error);
 // Submits and waits, for loading.
 bool vb_gpu_run(vb_gpu *gpu, vb_recorder *recorder, const void *context, vb_error *error);
-// Makes the buffer at least `size` bytes, and keeps its content.
-bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t size, vb_error *error);
 
 // ---- recording.c
 
@@ -132,8 +130,9 @@ void *vb_stage(vb_commands *commands, const vb_buffer *buffer, size_t offset, si
 
 // Gives each uploaded image memory in `staged` for its levels, largest first and tightly packed: NULL in the rehearsal.
 enum { VB_MAX_STAGED_IMAGES = 256 };
-void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, size_t texel_size,
-                     void **staged);
+void vb_stage_images(vb_commands *commands, const vb_gpu_image *const *images, size_t count, void **staged);
+// The same from a buffer, which earlier commands have filled.
+void vb_copy_to_image(vb_commands *commands, const vb_gpu_image *image, const vb_buffer *from);
 
 void vb_write(vb_commands *commands, const vb_buffer *buffer, size_t offset, const void *data, size_t size);
 // A size of VK_WHOLE_SIZE reaches the end. A buffer or size of zero does nothing.

@@ -3,11 +3,17 @@
 
 #include <string.h>
 
-vb_gpu *vb_gpu_create(vb_device *device, vb_error *error) {
+vb_gpu *vb_gpu_create_owner(vb_device *device, vb_error *error) {
     vb_gpu *gpu = vb_alloc(1, sizeof *gpu, error);
+    if (gpu)
+        gpu->device = device;
+    return gpu;
+}
+
+vb_gpu *vb_gpu_create(vb_device *device, vb_error *error) {
+    vb_gpu *gpu = vb_gpu_create_owner(device, error);
     if (!gpu)
         return NULL;
-    gpu->device = device;
     if (vb_buffer_fit(gpu, &gpu->uniforms, "uniforms", (size_t)VB_UNIFORM_BLOCKS * VB_UNIFORM_BLOCK_SIZE, error) &&
         vb_bindings_create(&gpu->bindings, device, gpu->uniforms.handle, error))
         return gpu;

@@ -171,6 +171,7 @@ vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, 
     device->process = getpid();
     pthread_mutex_init(&device->queue_lock, NULL);
     pthread_mutex_init(&device->spare_lock, NULL);
+    pthread_mutex_init(&device->store_lock, NULL);
     if (find_cache_folder(device, cache_folder, error))
         return device;
     vb_device_destroy(device);
@@ -262,6 +263,7 @@ void vb_device_destroy(vb_device *device) {
     }
     pthread_mutex_destroy(&device->queue_lock);
     pthread_mutex_destroy(&device->spare_lock);
+    pthread_mutex_destroy(&device->store_lock);
     free(device->cache_folder);
     free(device);
 }

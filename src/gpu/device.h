@@ -66,6 +66,8 @@ struct vb_device {
     struct vb_pipeline *spare_pipelines; // of renderers that are gone: VB_SPARE_PIPELINES, oldest first
     size_t spare_count;
     pthread_mutex_t spare_lock;
+    struct vb_store *stores; // a list, with one for each scene that has a renderer
+    pthread_mutex_t store_lock;
     size_t saved_cache_size;
     atomic_bool cache_has_grown, warned_of_cache;
 };

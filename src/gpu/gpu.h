@@ -52,7 +52,6 @@ typedef struct vb_image_view {
     VkImageView view;
     vb_binding_kind kind;
     uint32_t binding;
-    VkSampler sampler; // of a sampled binding
 } vb_image_view;
 
 typedef struct vb_gpu_sampler {
@@ -79,6 +78,8 @@ typedef struct vb_gpu {
 } vb_gpu;
 
 vb_gpu *vb_gpu_create(vb_device *device, vb_error *error);
+// One that only owns buffers and images, for others to use. What it releases is freed at once.
+vb_gpu *vb_gpu_create_owner(vb_device *device, vb_error *error);
 // No submitted work may be running.
 void vb_gpu_destroy(vb_gpu *gpu);
 // Tells it that submissions up to this number have finished.
@@ -106,12 +107,17 @@ uint32_t vb_bind_sampled(vb_gpu *gpu, const vb_gpu_image *image, vb_sampler samp
 // One level, with all its layers, as an image2DArray.
 uint32_t vb_bind_storage(vb_gpu *gpu, const vb_gpu_image *image, uint32_t level, vb_error *error);
 
-// A host's view, until vb_bindings_remove. One that is sampled is for texelFetch.
-uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error);
-// Has an uploaded image's bindings show that texture; or, if it is null, the image again. No work may be running.
-void vb_substitute_texture(vb_gpu *gpu, const vb_gpu_image *image, vb_vulkan_texture texture);
+// A view that is another's, until vb_bindings_remove. Giving a `binding` replaces that one, which no work may be using.
+uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_sampler sampler,
+                         bool anisotropic, uint32_t binding, vb_error *error);
 
+// For a texture that is read with texelFetch.
+#define VB_UNFILTERED ((vb_sampler){.magnify = VB_FILTER_NEAREST, .minify = VB_FILTER_NEAREST, .mip = VB_MIP_NONE})
+
+bool vb_can_filter(const vb_device *device, VkFormat format);
 VkImageSubresourceRange vb_gpu_image_range(const vb_gpu_image *image);
+// Of an uploaded image's levels before that one, tightly packed.
+size_t vb_gpu_image_bytes(const vb_gpu_image *image, uint32_t end_level);
 void vb_resource_destroy(vb_gpu *gpu, size_t index);
 
 #endif

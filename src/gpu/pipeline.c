@@ -198,6 +198,19 @@ bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *devi
     return false;
 }
 
+void vb_pipelines_forget(vb_pipelines *pipelines, const vb_device *device, const vb_shader *shader) {
+    for (size_t i = pipelines->all.count; i-- > 0;) {
+        vb_pipeline *pipeline = &pipelines->all.items[i];
+        if (pipeline->desc.compute == shader || pipeline->desc.fragment == shader) {
+            destroy(*pipeline, device);
+            *pipeline = pipelines->all.items[--pipelines->all.count];
+        }
+    }
+    for (size_t i = pipelines->options.count; i-- > 0;)
+        if (pipelines->options.items[i].shader == shader)
+            pipelines->options.items[i] = pipelines->options.items[--pipelines->options.count];
+}
+
 void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device) {
     pthread_mutex_lock(&device->spare_lock);
     for (size_t i = 0; i < pipelines->all.count; i++) {

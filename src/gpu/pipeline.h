@@ -63,6 +63,8 @@ typedef struct vb_pipelines {
 const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);
 // Compiles those from `first` on. If that fails, they are all forgotten.
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error);
+// Destroys those that have this shader, which is about to be freed. No work may be using them.
+void vb_pipelines_forget(vb_pipelines *pipelines, const vb_device *device, const vb_shader *shader);
 // Leaves them to the device's next renderer, which is quicker, and spares drivers that lose a little on each
 // compilation.
 void vb_pipelines_release(vb_pipelines *pipelines, vb_device *device);

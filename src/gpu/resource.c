@@ -126,6 +126,24 @@ VkImageSubresourceRange vb_gpu_image_range(const vb_gpu_image *image) {
                                      .layerCount = VB_MAX(image->desc.layers, 1)};
 }
 
+size_t vb_gpu_image_bytes(const vb_gpu_image *image, uint32_t end_level) {
+    VkFormat format = image->desc.format;
+    bool in_blocks = format >= VK_FORMAT_BC1_RGB_UNORM_BLOCK && format <= VK_FORMAT_BC7_SRGB_BLOCK;
+    bool short_blocks = format <= VK_FORMAT_BC1_RGBA_SRGB_BLOCK || format == VK_FORMAT_BC4_UNORM_BLOCK;
+    size_t side = in_blocks ? 4 : 1, bytes = 0;
+    size_t unit = in_blocks ? (short_blocks ? 8 : 16) : format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4;
+    for (uint32_t level = 0; level < end_level; level++)
+        bytes += unit * VB_DIVIDE_UP(VB_MAX(image->desc.width >> level, 1), side) *
+                 VB_DIVIDE_UP(VB_MAX(image->desc.height >> level, 1), side);
+    return bytes;
+}
+
+bool vb_can_filter(const vb_device *device, VkFormat format) {
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(device->physical, format, &properties);
+    return properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+}
+
 static vb_image_view *add_view(vb_gpu *gpu, const vb_gpu_image *image, VkImageViewType type,
                                VkImageSubresourceRange range, vb_error *error) {
     VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -133,6 +151,8 @@ static vb_image_view *add_view(vb_gpu *gpu, const vb_gpu_image *image, VkImageVi
                                   .viewType = type,
                                   .format = image->desc.format,
                                   .subresourceRange = range};
+    if (info.format == VK_FORMAT_BC4_UNORM_BLOCK) // grey
+        info.components.g = info.components.b = VK_COMPONENT_SWIZZLE_R;
     vb_image_view view = {.image = image->handle};
     if (!vb_reserve(&gpu->views, 1, error) ||
         !vb_create(vkCreateImageView, gpu->device->handle, &info, &view.view, "create an image view", error))
@@ -244,8 +264,7 @@ uint32_t vb_bind_sampled(vb_gpu *gpu, const vb_gpu_image *image, vb_sampler samp
     if (!info.sampler || !vb_reserve(&gpu->views, 1, error))
         return 0;
     uint32_t binding = vb_bindings_add(&gpu->bindings, gpu->device, VB_BINDING_SAMPLED, &info, error);
-    gpu->views.items[gpu->views.count++] =
-        (vb_image_view){image->handle, VK_NULL_HANDLE, VB_BINDING_SAMPLED, binding, info.sampler};
+    gpu->views.items[gpu->views.count++] = (vb_image_view){image->handle, VK_NULL_HANDLE, VB_BINDING_SAMPLED, binding};
     return binding;
 }
 
@@ -262,19 +281,13 @@ uint32_t vb_bind_storage(vb_gpu *gpu, const vb_gpu_image *image, uint32_t level,
     return view->binding;
 }
 
-uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error) {
-    const vb_sampler nearest = {.magnify = VB_FILTER_NEAREST, .minify = VB_FILTER_NEAREST, .mip = VB_MIP_NONE};
-    VkDescriptorImageInfo info = {find_sampler(gpu, nearest, false, error), texture.view, texture.layout};
-    return info.sampler ? vb_bindings_add(&gpu->bindings, gpu->device, kind, &info, error) : 0;
-}
-
-void vb_substitute_texture(vb_gpu *gpu, const vb_gpu_image *image, vb_vulkan_texture texture) {
-    if (!texture.view)
-        texture = (vb_vulkan_texture){image->view, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
-    for (size_t i = 0; i < gpu->views.count; i++) {
-        const vb_image_view *entry = &gpu->views.items[i];
-        if (entry->image == image->handle && entry->binding)
-            vb_bindings_replace(&gpu->bindings, gpu->device, VB_BINDING_SAMPLED, entry->binding,
-                                &(VkDescriptorImageInfo){entry->sampler, texture.view, texture.layout});
-    }
+uint32_t vb_bind_foreign(vb_gpu *gpu, vb_binding_kind kind, vb_vulkan_texture texture, vb_sampler sampler,
+                         bool anisotropic, uint32_t binding, vb_error *error) {
+    VkDescriptorImageInfo info = {find_sampler(gpu, sampler, anisotropic, error), texture.view, texture.layout};
+    if (!info.sampler)
+        return 0;
+    if (!binding)
+        return vb_bindings_add(&gpu->bindings, gpu->device, kind, &info, error);
+    vb_bindings_replace(&gpu->bindings, gpu->device, kind, binding, &info);
+    return binding;
 }

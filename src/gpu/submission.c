@@ -178,20 +178,3 @@ bool vb_gpu_run(vb_gpu *gpu, vb_recorder *recorder, const void *context, vb_erro
     vb_commands_destroy(&commands);
     return ok;
 }
-
-static void record_move(vb_commands *commands, const void *context) {
-    const vb_buffer *from_and_to = context;
-    vb_copy_buffer(commands, &from_and_to[1], 0, &from_and_to[0], from_and_to[0].size);
-}
-
-bool vb_buffer_grow(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t size, vb_error *error) {
-    if (size <= buffer->size)
-        return true;
-    vb_buffer from_and_to[2] = {*buffer};
-    size_t amortized = VB_MIN(buffer->size + buffer->size / 2, (size_t)INT32_MAX);
-    bool ok = vb_buffer_fit(gpu, &from_and_to[1], name, VB_MAX(size, amortized), error) &&
-              (buffer->size == 0 || vb_gpu_run(gpu, record_move, from_and_to, error));
-    *buffer = from_and_to[ok];
-    vb_buffer_release(gpu, &from_and_to[!ok]);
-    return ok;
-}

@@ -92,14 +92,12 @@ bool vb_renderer_buffer(const vb_renderer *renderer, vb_output output, vb_vulkan
 bool vb_renderer_lend_texture(vb_renderer *renderer, uint32_t image, vb_vulkan_texture texture, vb_error *error) {
     if (!check_adopted(renderer, error))
         return false;
-    if (image >= renderer->scene->images.count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the scene has %zu images, so there is no image %u",
-                       renderer->scene->images.count, image);
+    uint32_t index = vb_index_of(renderer->scene, VB_KIND_IMAGE, image, error);
+    if (index == VB_NONE)
+        return false;
     if (texture.view && texture.layout == VK_IMAGE_LAYOUT_UNDEFINED)
         return vb_fail(error, VB_ERROR_ARGUMENT, "the texture has no layout");
-    if (!vb_renderer_drain(renderer, error) ||
-        !vb_loans_set(&renderer->loans, renderer->gpu, &renderer->frame.resident.materials, image, texture, error))
-        return false;
-    renderer->frames_with_old_masks = renderer->in_flight + 1;
-    return true;
+    vb_resident *resident = &renderer->frame.resident;
+    vb_sync sync = {renderer->gpu, renderer->scene, &resident->holds, .error = error};
+    return vb_renderer_drain(renderer, error) && vb_lend_texture(&resident->materials, &sync, index, texture);
 }

@@ -6,37 +6,41 @@
 // A camera that moves by more than this share of the scene between frames has cut.
 static const double cut_share = 0.05;
 
-static bool prepare_picture(vb_frame *frame, vb_picture *picture, vb_gpu *gpu, const vb_scene *scene,
-                            vb_settings settings, vb_window window, vb_error *error) {
-    vb_plan plan = vb_plan_frame(&settings, &gpu->device->info, scene, &frame->resident);
+static bool prepare_picture(vb_frame *frame, vb_picture *picture, vb_gpu *gpu, vb_settings settings, vb_window window,
+                            vb_error *error) {
+    vb_plan plan = vb_plan_frame(&settings, &gpu->device->info, &frame->resident);
     picture->visibility.host = &frame->host;
     return vb_picture_prepare(picture, gpu, &plan, &frame->resident, window, error);
 }
 
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
-                      vb_window window, vb_error *error) {
+                      vb_window window, size_t budget, vb_error *error) {
+    vb_resident *resident = &frame->resident;
     const vb_plan *plan = &frame->picture.plan;
     const vb_target *target = &frame->picture.visibility.target;
     frame->settings = vb_settings_of_picture(settings, gpu->device);
-    vb_light_inputs lights = {scene, settings, &frame->resident, target, &frame->environment};
-    return vb_resident_sync(&frame->resident, gpu, scene, vb_plan_geometry(settings, &gpu->device->info, scene),
-                            vb_plan_has_motion(settings), error) &&
-           prepare_picture(frame, &frame->picture, gpu, scene, frame->settings, window, error) &&
-           prepare_picture(frame, &frame->centers, gpu, scene, vb_settings_of_centers(settings, gpu->device), window,
-                           error) &&
+    vb_light_inputs lights = {scene, settings, resident, target, &frame->environment};
+    vb_resident_needs needs = vb_plan_needs(settings);
+    needs.budget = budget;
+    return vb_resident_sync(resident, gpu, scene, needs, error) &&
+           vb_resident_publish(resident, gpu, vb_plan_indices(settings, &gpu->device->info, &resident->geometry),
+                               error) &&
+           prepare_picture(frame, &frame->picture, gpu, frame->settings, window, error) &&
+           prepare_picture(frame, &frame->centers, gpu, vb_settings_of_centers(settings, gpu->device), window, error) &&
            vb_environment_prepare(&frame->environment, gpu, scene, settings, plan->light, error) &&
            vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_rate_prepare(&frame->rate, gpu, target, &frame->settings, plan->coarse_work, error) &&
            vb_antialias_prepare(&frame->antialias, gpu, target, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error) &&
-           vb_debug_prepare(&frame->debug, gpu, &frame->picture, &frame->resident, &frame->settings, error);
+           vb_debug_prepare(&frame->debug, gpu, &frame->picture, resident, &frame->settings, error);
 }
 
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count) {
     vb_target *target = &frame->picture.visibility.target;
     if (count) {
         frame->resident.data.frame_number = frame->resident.data.frame_number % UINT32_MAX + 1; // never 0
-        vb_rate_aim(&frame->rate, vb_light_version(&frame->light) + frame->environment.version,
+        vb_rate_aim(&frame->rate,
+                    vb_light_version(&frame->light) + frame->environment.version + frame->resident.materials.version,
                     &frame->environment.data);
         vb_antialias_aim(&frame->antialias, target);
         vb_target_aim(target, cameras, count, cut_share * vb_length(vb_box_size(scene->bounds)));
@@ -46,8 +50,8 @@ void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame 
     vb_light_aim(&frame->light, target);
 }
 
-void vb_frame_submitted(vb_frame *frame) {
-    vb_resident_submitted(&frame->resident);
+void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu) {
+    vb_resident_submitted(&frame->resident, gpu);
     vb_light_submitted(&frame->light);
 }
 
@@ -161,8 +165,8 @@ bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *s
            vb_debug_review(&frame->debug, &report->debug, stats, error);
 }
 
-void vb_frame_free(vb_frame *frame) {
-    vb_resident_free(&frame->resident);
+void vb_frame_free(vb_frame *frame, vb_gpu *gpu) {
+    vb_resident_free(&frame->resident, gpu);
     vb_picture_free(&frame->picture);
     vb_picture_free(&frame->centers);
     vb_light_free(&frame->light);

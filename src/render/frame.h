@@ -39,17 +39,17 @@ typedef struct vb_frame_recording {
 } vb_frame_recording;
 
 // Brings the device's scene and every stage's resources up to date. In a steady frame it finds nothing to do.
-// The settings' size is that of the window.
+// The settings' size is that of the window, and `budget` is as in vb_resident_needs.
 bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const vb_settings *settings,
-                      vb_window window, vb_error *error);
+                      vb_window window, size_t budget, vb_error *error);
 // Moves on to the next frame; or, with a `count` of 0, has the last drawn again.
 void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame *cameras, uint32_t count);
 // What was recorded will run.
-void vb_frame_submitted(vb_frame *frame);
+void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu);
 // Both take a vb_frame_recording. The second stops at the sun's survey, and needs only its picture reviewed.
 vb_recorder vb_frame_record, vb_frame_record_survey;
 // Learns from a finished frame, and adds its counts to `stats`.
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error);
-void vb_frame_free(vb_frame *frame);
+void vb_frame_free(vb_frame *frame, vb_gpu *gpu);
 
 #endif

@@ -81,7 +81,7 @@ static bool has_taa(const vb_settings *s) {
     return s->taa && (s->outputs & VB_COLOR_OUTPUTS);
 }
 
-bool vb_plan_has_motion(const vb_settings *settings) {
+static bool has_motion(const vb_settings *settings) {
     return has_gbuffer(settings) || has_temporal_rate(settings) || has_taa(settings);
 }
 
@@ -109,22 +109,23 @@ static bool keeps_ids(const vb_settings *settings) {
            (settings->outputs & ~VB_COLOR_OUTPUTS) || settings->debug || settings->count_lanes || has_taa(settings);
 }
 
-static bool any_draw_may_go_forward(const vb_settings *settings, const vb_scene *scene) {
-    return scene->forward_instances || settings->forward_below_lod;
-}
-
 // A device with no hardware rasteriser keeps every draw in the visibility route, which gives the same picture.
-static bool has_forward_route(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene) {
+static bool has_forward_route(const vb_settings *settings, const vb_device_info *device, const vb_geometry *geometry) {
     return settings->path == VB_PATH_VISIBILITY && device->graphics &&
-           (scene->forward_materials || any_draw_may_go_forward(settings, scene));
+           (geometry->all_flags & FLAG_FORWARD || settings->forward_below_lod);
 }
 
-uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene) {
-    bool hardware = settings->raster != VB_RASTER_COMPUTE || has_forward_route(settings, device, scene) ||
+vb_resident_needs vb_plan_needs(const vb_settings *settings) {
+    bool names_triangles = (settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS)) || settings->debug;
+    return (vb_resident_needs){(settings->lod_error > 0 ? VB_WITH_LOD : 0) |
+                                   (names_triangles ? VB_WITH_SOURCE_TRIANGLES : 0),
+                               has_motion(settings), 0};
+}
+
+vb_index_kind vb_plan_indices(const vb_settings *settings, const vb_device_info *device, const vb_geometry *geometry) {
+    bool hardware = settings->raster != VB_RASTER_COMPUTE || has_forward_route(settings, device, geometry) ||
                     (device->graphics && settings->debug == VB_DEBUG_VALIDATE);
-    uint32_t indices = VB_GEOMETRY_INDICES | (keeps_ids(settings) ? VB_GEOMETRY_TRIANGLE_INDICES : 0);
-    return (settings->lod_error > 0 ? VB_GEOMETRY_LOD : 0) | (hardware ? indices : 0) |
-           ((settings->outputs & VB_OUTPUT_BIT(VB_OUTPUT_IDS)) || settings->debug ? VB_GEOMETRY_SOURCE_TRIANGLES : 0);
+    return !hardware ? VB_NO_INDICES : keeps_ids(settings) ? VB_INDICES_WITH_IDS : VB_PLAIN_INDICES;
 }
 
 // Sorting the whole picture pays only to keep costly shaders from the pixels that do not need them. Tiles keep lanes
@@ -152,15 +153,14 @@ static vb_schedule choose_schedule(const vb_settings *s, const vb_device_info *d
     return device->second_queue && s->async != VB_ASYNC_AUTO ? (vb_schedule)(s->async - VB_ASYNC_0) : VB_ONE_QUEUE;
 }
 
-vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_scene *scene,
-                      const vb_resident *resident) {
+vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_resident *resident) {
     if (s->views == 0)
         return (vb_plan){0};
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
     occlusion &= !s->freeze_culling;
     uint32_t options = (coarse_work(s) ? OPTION_ADAPTIVE_RATE : 0) | (has_temporal_rate(s) ? OPTION_TEMPORAL_RATE : 0) |
-                       (has_taa(s) ? OPTION_TAA : 0) | (vb_plan_has_motion(s) ? OPTION_MOTION : 0) |
+                       (has_taa(s) ? OPTION_TAA : 0) | (has_motion(s) ? OPTION_MOTION : 0) |
                        (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) | (s->samples == 4 ? OPTION_MSAA : 0) |
                        (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
                        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
@@ -171,7 +171,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
                        (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_LINEAR : 0) |
                        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) |
-                       (has_forward_route(s, device, scene) ? OPTION_FORWARD_ROUTE : 0) |
+                       (has_forward_route(s, device, &resident->geometry) ? OPTION_FORWARD_ROUTE : 0) |
                        (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
                        (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
     uint32_t resolve = choose_resolve(s, resident);
@@ -182,7 +182,6 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                                 .lod_error = s->lod_error,
                                 .list_capacity = s->list_capacity,
                                 .forward_below_lod = s->forward_below_lod,
-                                .any_draw_may_go_forward = any_draw_may_go_forward(s, scene),
                                 .occlusion_may_rest = s->occlusion == VB_AUTO},
                      .outputs = s->outputs,
                      .shade = shade,
@@ -194,24 +193,4 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                                  device->kind != VB_DEVICE_CPU,
                      .schedule = choose_schedule(s, device),
                      .resolve = resolve};
-}
-
-vb_route vb_scene_route(const vb_scene *scene, uint32_t draw, const char **reason) {
-    vb_draw_info info;
-    const char *ignored;
-    reason = reason ? reason : &ignored;
-    *reason = "";
-    if (!vb_scene_draw_info(scene, draw, &info))
-        return VB_ROUTE_NONE;
-    const vb_material *material = vb_draw_material(scene, draw);
-    if (material->alpha_mode == VB_ALPHA_BLEND || (material->transmission > 0 && !material->unlit)) {
-        *reason = material->alpha_mode == VB_ALPHA_BLEND ? "its material is blended" : "its material transmits light";
-        return VB_ROUTE_TRANSPARENT;
-    }
-    if (material->forward)
-        *reason = material->shader != VB_NONE ? "its material asks for it, or its shader writes depth"
-                                              : "its material asks for it";
-    else if (scene->instances.items[info.instance.index].forward)
-        *reason = "its instance asks for it";
-    return **reason ? VB_ROUTE_FORWARD : VB_ROUTE_VISIBILITY;
 }

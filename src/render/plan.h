@@ -32,13 +32,12 @@ bool vb_settings_complete(const vb_settings *given, const vb_device *device, vb_
 vb_settings vb_settings_of_picture(const vb_settings *settings, const vb_device *device);
 vb_settings vb_settings_of_centers(const vb_settings *settings, const vb_device *device);
 
-// The VB_GEOMETRY_ contents that these settings need.
-uint32_t vb_plan_geometry(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene);
-bool vb_plan_has_motion(const vb_settings *settings);
+// What these settings need of the scene on the device.
+vb_resident_needs vb_plan_needs(const vb_settings *settings);
+vb_index_kind vb_plan_indices(const vb_settings *settings, const vb_device_info *device, const vb_geometry *geometry);
 // Adds a count of 1 for each thing that was asked for at a lower rate and has to run at full rate, named for the
 // reason.
 void vb_plan_explain(const vb_settings *settings, vb_stat_list *counts);
-vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_scene *scene,
-                      const vb_resident *resident);
+vb_plan vb_plan_frame(const vb_settings *settings, const vb_device_info *device, const vb_resident *resident);
 
 #endif

@@ -17,7 +17,8 @@ bool vb_renderer_drain(vb_renderer *renderer, vb_error *error) {
 // Work on one queue is in order by itself. Before a change of queue, what is in flight has to finish.
 static bool choose_queue(vb_renderer *renderer, vb_flight *flight, vb_error *error) {
     vb_gpu *gpu = renderer->gpu;
-    bool draws = vb_plan_geometry(&renderer->settings, &gpu->device->info, renderer->scene) & VB_GEOMETRY_INDICES;
+    bool draws =
+        gpu->device->adopted ? gpu->device->info.graphics : renderer->frame.resident.indices.kind != VB_NO_INDICES;
     vb_queue_kind queue = draws ? VB_QUEUE_GRAPHICS : VB_QUEUE_COMPUTE;
     if (queue != gpu->queue && !vb_renderer_drain(renderer, error))
         return false;
@@ -34,14 +35,12 @@ static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_window window, 
     vb_settings settings = renderer->settings;
     settings.width = renderer->tiling.size[0];
     settings.height = renderer->tiling.size[1];
-    if (renderer->frames_with_old_masks)
-        vb_lamp_shadows_forget(&frame->light.lamps);
-    if (!choose_queue(renderer, flight, error) ||
-        !vb_frame_prepare(frame, renderer->gpu, renderer->scene, &settings, window, error) ||
+    size_t budget = host && settings.upload_budget != VB_UPLOAD_EVERYTHING ? settings.upload_budget : 0;
+    if (!vb_frame_prepare(frame, renderer->gpu, renderer->scene, &settings, window, budget, error) ||
+        !choose_queue(renderer, flight, error) ||
         !vb_host_prepare(&frame->host, renderer->gpu, &frame->picture.visibility.target, &frame->post, host,
                          &flight->host_bindings, error))
         return false;
-    vb_loans_renew(&renderer->loans, renderer->gpu, &frame->resident.materials);
     if (host && !host->more_commands)
         frame->picture.plan.schedule = VB_ONE_QUEUE;
     flight->commands.time_passes = renderer->settings.time_passes;
@@ -126,9 +125,8 @@ void vb_renderer_destroy(vb_renderer *renderer) {
         vb_commands_destroy(&renderer->flights[i].commands);
         vb_mosaic_free(&renderer->flights[i].mosaic);
     }
-    vb_frame_free(&renderer->frame);
+    vb_frame_free(&renderer->frame, renderer->gpu);
     vb_gpu_destroy(renderer->gpu);
-    free(renderer->loans.textures.items);
     free(renderer->cameras);
     free(renderer);
 }
@@ -159,9 +157,10 @@ static bool submit(vb_renderer *renderer, vb_flight *flight, vb_window window, u
     if (host ? !vb_commands_hand_over(&flight->commands, vb_frame_record, &recording, host, batches, error)
              : !vb_commands_submit(&flight->commands, vb_frame_record, &recording, error))
         return false;
-    vb_frame_submitted(frame);
+    vb_frame_submitted(frame, renderer->gpu);
     flight->async = frame->picture.plan.schedule;
     flight->view_count = frame->picture.visibility.target.view_count;
+    flight->waiting_draws = frame->resident.geometry.waiting_draws;
     flight->cpu_seconds = vb_seconds() - start;
     return true;
 }
@@ -170,10 +169,14 @@ static bool finish(vb_renderer *renderer, vb_flight *flight, vb_stats *stats, vb
     if (!vb_commands_wait(&flight->commands, error))
         return false;
     *stats = (vb_stats){.memory = *vb_gpu_memory(renderer->gpu)};
+    const vb_stat_list *shared = &renderer->frame.resident.shared_memory;
+    for (size_t i = 0; i < shared->count; i++)
+        vb_stat_add(&stats->memory, shared->items[i].name, shared->items[i].value);
     if (!vb_commands_times(&flight->commands, &stats->spans, &stats->passes, error))
         return false;
     vb_stat_add(&stats->spans, "cpu_frame", flight->cpu_seconds * 1000);
     vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
+    vb_stat_add(&stats->counts, "draws_waiting", (double)flight->waiting_draws);
     vb_stat_add(&stats->counts, "async_mode", flight->async);
     return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
 }
@@ -198,7 +201,7 @@ static bool survey_tiles(vb_renderer *renderer, vb_flight *flight, vb_error *err
         if (!prepare(renderer, flight, vb_tile_at(&renderer->tiling, i).window, NULL, error) ||
             !vb_commands_submit(&flight->commands, vb_frame_record_survey, &recording, error))
             return false;
-        vb_frame_submitted(frame);
+        vb_frame_submitted(frame, renderer->gpu);
         if (!vb_commands_wait(&flight->commands, error) ||
             !vb_picture_review(&frame->picture, &((vb_frame_report *)flight->report.mapped)->counters, &incomplete,
                                error))
@@ -272,7 +275,6 @@ bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error) {
     bool tiled = vb_is_tiled(&renderer->tiling), ok = tiled || finish(renderer, flight, &renderer->stats, error);
     if (tiled)
         renderer->stats = flight->mosaic.stats;
-    renderer->frames_with_old_masks -= renderer->frames_with_old_masks > 0;
     renderer->finished = ok ? flight : NULL;
     return ok;
 }

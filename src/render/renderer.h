@@ -3,7 +3,6 @@
 #define VB_RENDER_RENDERER_H
 
 #include "render/frame.h"
-#include "render/host/loans.h"
 #include "render/tiling/mosaic.h"
 
 typedef struct vb_flight {
@@ -12,6 +11,7 @@ typedef struct vb_flight {
     bool has_outputs;
     vb_host_bindings host_bindings;
     uint32_t view_count, async;
+    uint64_t waiting_draws;
     double cpu_seconds;
     vb_mosaic mosaic; // of a picture that is drawn in tiles
 } vb_flight;
@@ -23,8 +23,6 @@ struct vb_renderer {
     vb_tiling tiling;
     vb_gpu *gpu;
     vb_frame frame;
-    vb_loans loans;
-    uint32_t frames_with_old_masks; // to be reviewed before kept shadow maps can be trusted again
     vb_camera_frame *cameras;
 
     vb_flight flights[VB_FRAMES_IN_FLIGHT];

@@ -2,10 +2,10 @@
 
 _Static_assert(sizeof(Frame) <= VB_UNIFORM_BLOCK_SIZE, "the uniforms do not fit");
 
-bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
+bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *resident,
                            vb_error *error) {
     vb_target_desc whole = *desc;
-    whole.options |= scene->options;
+    whole.options |= resident->options;
     desc = &whole;
     if (!v->block)
         v->block = ++gpu->uniform_blocks;
@@ -15,11 +15,11 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
         if (!vb_target_configure(&v->target, gpu, desc, error))
             return false;
     }
-    return vb_cull_prepare(&v->cull, gpu, &v->target, scene, error) &&
+    return vb_cull_prepare(&v->cull, gpu, &v->target, resident, error) &&
            vb_pyramid_prepare(&v->pyramid, gpu, &v->target, error) &&
-           vb_deform_prepare(&v->deform, gpu, &v->target, scene, &v->cull, error) &&
-           vb_raster_prepare(&v->raster, gpu, &v->target, scene, error) &&
-           vb_hardware_prepare(&v->hardware, gpu, &v->target, scene, &v->cull, error) &&
+           vb_deform_prepare(&v->deform, gpu, &v->target, resident, &v->cull, error) &&
+           vb_raster_prepare(&v->raster, gpu, &v->target, resident, error) &&
+           vb_hardware_prepare(&v->hardware, gpu, &v->target, resident, &v->cull, error) &&
            vb_forward_prepare(&v->forward, gpu, &v->target, error);
 }
 
@@ -51,6 +51,9 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, const Fr
     uniforms.pyramid = vb_pyramid_data(&v->pyramid, &v->target);
     uniforms.cull = v->cull.data;
     uniforms.deform = v->deform.data;
+    for (uint64_t page = ARENA_PAGE; page < HEAP_PAGES && v->deform.arena.size; page++)
+        uniforms.scene.vector_pages[page] =
+            v->deform.data.arena + ((page - ARENA_PAGE) << HEAP_PAGE_BITS) * sizeof(ClusterVertex);
     uniforms.raster = v->raster.data;
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;

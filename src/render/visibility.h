@@ -19,7 +19,7 @@ typedef struct vb_visibility {
 } vb_visibility;
 
 // With no views, it holds no memory and must not be recorded. Aim its target before each frame.
-bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *scene,
+bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *desc, const vb_resident *resident,
                            vb_error *error);
 // Sizes its lists for what a finished frame wanted. Sets `incomplete` if that frame lost geometry.
 bool vb_visibility_review(vb_visibility *v, const Counters *counters, bool *incomplete, vb_error *error);

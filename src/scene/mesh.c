@@ -261,7 +261,7 @@ static vb_morph_target *copy_targets(const vb_primitive *source, bool *ok, vb_er
     return targets;
 }
 
-static bool copy_primitive(const vb_primitive *source, vb_primitive *copy, vb_error *error) {
+bool vb_primitive_copy(const vb_primitive *source, vb_primitive *copy, vb_error *error) {
     bool ok = check_counts(source, error);
     size_t count = source->vertex_count;
     *copy = *source;
@@ -288,7 +288,8 @@ uint32_t vb_scene_add_mesh(vb_scene *scene, const vb_mesh *mesh, vb_error *error
         return VB_NONE;
     bool ok = true;
     for (uint32_t i = 0; ok && i < mesh->primitive_count; i++)
-        ok = copy_primitive(&mesh->primitives[i], &primitives[i].data, error) || vb_fail_in(error, "primitive %u", i);
+        ok =
+            vb_primitive_copy(&mesh->primitives[i], &primitives[i].data, error) || vb_fail_in(error, "primitive %u", i);
     return finish_mesh(scene, mesh, primitives, ok, error);
 }
 

@@ -181,6 +181,8 @@ bool vb_primitive_prepare(vb_scene_primitive *primitive, vb_error *error);
 uint32_t vb_scene_adopt_prepared_mesh(vb_scene *scene, const char *name, vb_scene_primitive *primitives, uint32_t count,
                                       vb_error *error);
 void vb_primitive_free(vb_primitive *primitive);
+// Even a failed copy has to be freed.
+bool vb_primitive_copy(const vb_primitive *source, vb_primitive *copy, vb_error *error);
 void vb_scene_primitive_free(vb_scene_primitive *primitive);
 
 static inline const vb_scene_instance *vb_draw_instance(const vb_scene *scene, size_t draw) {

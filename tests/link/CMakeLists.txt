@@ -2,7 +2,7 @@
 add_library(vb_test_shaders STATIC)
 target_link_libraries(vb_test_shaders PUBLIC vb_gpu)
 set(plain --target-env=vulkan1.0)
-foreach(name busy factors inputs lifted pushed slopes textured)
+foreach(name busy factors inputs instanced lifted pushed slopes textured)
   visbuf_shader(vb_test_shaders shaders/${name}.glsl "" ${plain})
 endforeach()
 visbuf_shader(vb_test_shaders shaders/textured.glsl _implicit ${plain} -DIMPLICIT)

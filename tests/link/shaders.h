@@ -12,6 +12,7 @@
 
 VB_SHADER(shaders_factors_glsl);
 VB_SHADER(shaders_inputs_glsl);
+VB_SHADER(shaders_instanced_glsl);
 VB_SHADER(shaders_lifted_glsl);
 VB_SHADER(shaders_pushed_glsl);
 VB_SHADER(shaders_slopes_glsl);

@@ -367,6 +367,28 @@ static void quads_are_shaded_at_a_temporal_rate(void **state) {
     }
 }
 
+static void a_shader_can_be_replaced_and_reads_its_instance(void **state) {
+    vb_error error;
+    vb_scene *scene = new_scene();
+    vb_material material = with_shader(scene, SHADER(factors, ), matte(1, 1, 1));
+    material.parameters[1] = 1;
+    uint32_t mesh = add_mesh(scene, sphere_primitive(8, add_for(*state, scene, material)));
+    vb_instance_style style = vb_instance_style_default();
+    style.parameters[3] = 1;
+    add_instance(scene, mesh, placed((vb_vec3){2, 0, 0}, 0.9));
+    assert_succeeds(vb_scene_set_instance(scene, add_instance(scene, mesh, VB_IDENTITY), &style, &error), error);
+    vb_settings settings = settings_for(*state, OUTPUT(ALBEDO));
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    picture p = render(renderer, &flat);
+    assert_memory_equal(bytes_at(&p, VB_OUTPUT_ALBEDO, 31, 23), ((uint8_t[]){0, 255, 0, 255}), 4);
+
+    const vb_shader *next = SHADER(instanced, );
+    assert_succeeds(vb_scene_update_shader(scene, material.shader, next->code, next->size, &error), error);
+    p = render(renderer, &flat);
+    assert_memory_equal(bytes_at(&p, VB_OUTPUT_ALBEDO, 31, 23), ((uint8_t[]){255, 0, 0, 255}), 4);
+    assert_memory_equal(bytes_at(&p, VB_OUTPUT_ALBEDO, 51, 23), ((uint8_t[]){0, 0, 0, 255}), 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         in_every_way(shaders_match_the_standard_materials_that_they_imitate),
@@ -387,6 +409,8 @@ int main(void) {
         on_compute(an_offset_stops_at_its_reach_and_keeps_every_triangle, 1),
         gpu_test(writing_depth_needs_a_hardware_rasteriser),
         way_test(a_shader_can_join_a_scene_between_frames, "screen",
+                 .settings = {.samples = 1, .resolve = VB_RESOLVE_SCREEN}),
+        way_test(a_shader_can_be_replaced_and_reads_its_instance, "screen",
                  .settings = {.samples = 1, .resolve = VB_RESOLVE_SCREEN}),
         way_test(quads_are_shaded_at_a_temporal_rate, "lists", .settings = {.samples = 1}),
     };

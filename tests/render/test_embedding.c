@@ -271,6 +271,43 @@ static void loading_takes_the_hosts_lock_and_recording_does_not(void **state) {
     assert_int_equal(lock_count, 0);
 }
 
+// Recording never takes the lock, so it submits nothing and has nothing to wait for.
+static void a_model_arrives_within_the_budget_and_shows_whole(void **state) {
+    (void)state;
+    enum { BUDGET = 100000, SIDE = 512 };
+    vb_scene *scene = garden();
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(IDS) | OUTPUT(ALBEDO));
+    settings.upload_budget = BUDGET;
+    picture before = render_once(scene, &settings, &camera);
+    embed(scene, &settings);
+    uint8_t *pixels = memset(scratch((size_t)SIDE * SIDE, 4), 100, (size_t)SIDE * SIDE * 4);
+    vb_material textured = matte(1, 1, 1);
+    textured.textures[VB_TEXTURE_BASE_COLOR].image = add_image(scene, SIDE, SIDE, pixels);
+    add_instance(scene, add_mesh(scene, sphere_primitive(60, add_material(scene, &textured))),
+                 placed((vb_vec3){0, 0, 2}, 1));
+    picture after = render_once(scene, &settings, &camera);
+
+    int frames = lock_count = 0;
+    for (bool waiting = true; waiting; frames++) {
+        draw((vb_vulkan_frame){.read_back = true});
+        waiting = counted(renderer, "draws_waiting") > 0;
+        assert_last_frame_is(waiting ? &before : &after, waiting ? "on its way" : "once it is there");
+    }
+    assert_true(frames > SIDE * SIDE * 4 / BUDGET && lock_count == 0);
+}
+
+static void a_recorded_frame_can_wait_for_everything(void **state) {
+    (void)state;
+    vb_scene *scene = garden();
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(IDS));
+    settings.upload_budget = VB_UPLOAD_EVERYTHING;
+    embed(scene, &settings);
+    add_instance(scene, add_mesh(scene, sphere_primitive(60, VB_NONE)), placed((vb_vec3){0, 0, 2}, 1));
+    picture expected = render_once(scene, &settings, &camera);
+    draw((vb_vulkan_frame){.read_back = true});
+    assert_last_frame_is(&expected, "the first frame");
+}
+
 // ---- Depth
 
 static void hardware_depth_matches_the_matrix(void **state) {
@@ -527,6 +564,8 @@ int main(void) {
         gpu_test(the_second_queue_changes_nothing),
         gpu_test(frames_overlap_with_their_own_images),
         gpu_test(loading_takes_the_hosts_lock_and_recording_does_not),
+        gpu_test(a_model_arrives_within_the_budget_and_shows_whole),
+        gpu_test(a_recorded_frame_can_wait_for_everything),
         on_compute(hardware_depth_matches_the_matrix, 1),
         on_forward(hardware_depth_matches_the_matrix, 1),
         on_compute(the_hosts_depth_hides_geometry_and_keeps_its_pixels, 1),

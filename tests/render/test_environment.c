@@ -247,6 +247,22 @@ static void daylight_lights_as_the_sky_that_it_shows(void **state) {
     }
 }
 
+static void the_sky_and_its_sun_follow_the_scenes_up(void **state) {
+    (void)state;
+    vb_image map = sunny_map(2000);
+    for (int has_map = 0; has_map < 2; has_map++) {
+        vb_scene *scenes[] = {ball(0, 1), ball(0, 1)};
+        assert_true(vb_scene_set_up(scenes[1], (double[]){0, 0, 1}, NULL));
+        for (int i = 0; i < 2 && has_map; i++)
+            set_map(scenes[i], &map, 1, 0.7f);
+        vb_renderer *y_up = linear_renderer(scenes[0]), *z_up = linear_renderer(scenes[1]);
+        for (uint32_t i = 0; i < 6; i++) {
+            vb_vec3 n = direction_at(i * 83 % WIDTH, 8 + i * 20);
+            assert_near(seen(z_up, facing((vb_vec3){n.x, -n.z, n.y})).z, seen(y_up, facing(n)).z, 0.02);
+        }
+    }
+}
+
 static void a_scenes_sun_replaces_the_built_in_one(void **state) {
     (void)state;
     vb_scene *scene = new_scene();
@@ -325,6 +341,7 @@ int main(void) {
         gpu_test(a_map_is_filtered_once_and_freed_when_it_goes),
         gpu_test(bad_environments_are_refused),
         gpu_test(daylight_lights_as_the_sky_that_it_shows),
+        gpu_test(the_sky_and_its_sun_follow_the_scenes_up),
         gpu_test(a_scenes_sun_replaces_the_built_in_one),
         gpu_test(tone_curves_follow_their_definitions),
     };

@@ -1,11 +1,12 @@
 // Devices that lack things. The linker wraps the calls that describe a device, and the validation layer sees that
 // nothing is used that was masked.
 #include "render/renderer.h"
-#include "support/gpu.h"
+#include "support/clutter.h"
 #include "support/wrap.h"
 
 typedef struct {
     bool driver, graphics_queue, second_queue, atomics, addresses, subgroup_quads, shared_memory;
+    bool cpu; // it says that it is a GPU, and so gets that tuning
 } mask;
 
 static mask masked;
@@ -38,6 +39,8 @@ WRAP(void, vkGetPhysicalDeviceProperties2, VkPhysicalDevice physical, VkPhysical
     VkPhysicalDeviceVulkan11Properties *v11 = properties->pNext;
     if (masked.subgroup_quads && v11 && v11->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
         v11->subgroupSupportedOperations &= ~(VkSubgroupFeatureFlags)VK_SUBGROUP_FEATURE_QUAD_BIT;
+    if (masked.cpu)
+        properties->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     if (masked.shared_memory)
         properties->properties.limits.maxComputeSharedMemorySize = 16384;
 }
@@ -110,6 +113,27 @@ static void without_wide_atomics_the_forward_path_draws(void **state) {
     vb_device_destroy(device);
 }
 
+static void a_gpus_tuning_changes_nothing(void **state) {
+    (void)state;
+    vb_scene *scene = balls_on_a_floor();
+    add_clutter(scene, 15, (vb_vec3){0, 0, -8}, 30);
+    add_light(scene, &(vb_light){VB_LIGHT_POINT, {0, 2, 2}, .color = {1, 1, 1}, .intensity = 4, .range = 4});
+    vb_device *device = try_device((mask){.cpu = true});
+    assert_succeeds(device, error);
+    assert_int_not_equal(device->info.kind, VB_DEVICE_CPU);
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        vb_settings settings = {96, 64, samples, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON};
+        picture expected = render_once(scene, &settings, &camera);
+        vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
+        assert_succeeds(renderer, error);
+        picture actual = render(renderer, &camera);
+        assert_int_equal(count_different(&actual, &expected, VB_OUTPUT_IDS), 0);
+        assert_int_equal(compare_colors(&actual, &expected).pixels_past_one_step, 0);
+        vb_renderer_destroy(renderer);
+    }
+    vb_device_destroy(device);
+}
+
 static void what_has_no_fallback_is_named(void **state) {
     (void)state;
     static const struct {
@@ -137,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(without_a_graphics_queue_compute_draws, end_test),
         cmocka_unit_test_teardown(without_wide_atomics_the_forward_path_draws, end_test),
+        cmocka_unit_test_teardown(a_gpus_tuning_changes_nothing, end_test),
         cmocka_unit_test_teardown(what_has_no_fallback_is_named, end_test),
     };
     return run_gpu_tests(tests);

@@ -67,6 +67,24 @@ static void falloff_and_cones_follow_the_specification_in_every_path(void **stat
     }
 }
 
+static void lights_in_physical_units_are_stopped_down_unless_told_not_to(void **state) {
+    (void)state;
+    vb_light sun = {VB_LIGHT_DIRECTIONAL, .direction = {0, -1, 0}, .color = {1, 1, 1}, .intensity = 1000};
+    vb_scene *scene = lit_floor(metres, &sun, 1);
+    vb_settings settings = settings_of_path(1);
+    settings.auto_exposure = VB_OFF;
+    picture p = render_once(scene, &settings, &flat);
+    assert_sum(&p, &flat, &sun, 1);
+    settings.auto_exposure = VB_AUTO;
+    p = render_once(scene, &settings, &flat);
+    sun.intensity = 4;
+    assert_sum(&p, &flat, &sun, 1);
+    settings.exposure = -1;
+    p = render_once(scene, &settings, &flat);
+    sun.intensity = 500;
+    assert_sum(&p, &flat, &sun, 1);
+}
+
 static void any_place_and_unit_is_lit_the_same(void **state) {
     (void)state;
     const world worlds[] = {{{1e7, -3e6, 7e6}, 1}, {.scale = 1e-3}, {.scale = 1e3}};
@@ -153,6 +171,7 @@ static void what_is_off_owns_no_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         gpu_test(falloff_and_cones_follow_the_specification_in_every_path),
+        gpu_test(lights_in_physical_units_are_stopped_down_unless_told_not_to),
         gpu_test(any_place_and_unit_is_lit_the_same),
         gpu_test(thousands_of_lights_can_be_appended_between_frames),
         gpu_test(light_classes_and_batches_change_no_byte),

@@ -1,6 +1,9 @@
 // A call that breaks a rule gets an error that says which, and leaves the renderer as it was.
 #include "support/gpu.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 static const vb_camera camera = {.eye = {0, 0, 4}};
 
 static vb_renderer *small_renderer(uint32_t views) {
@@ -106,6 +109,21 @@ static void only_an_output_that_exists_can_be_read(void **state) {
     assert_refused(vb_renderer_output(renderer, VB_OUTPUT_IDS, 0, &image, &error), VB_ERROR_ARGUMENT, "host memory");
 }
 
+static void a_renderer_is_refused_after_fork(void **state) {
+    (void)state;
+    vb_renderer *renderer = small_renderer(1);
+    pid_t child = fork();
+    if (child == 0) {
+        vb_error error;
+        bool refused = !vb_render(renderer, &camera, 1, &error) && strstr(error.message, "after fork");
+        vb_renderer_destroy(renderer);
+        _exit(!refused);
+    }
+    int status;
+    assert_true(waitpid(child, &status, 0) == child && status == 0);
+    assert_still_works(renderer);
+}
+
 static void an_unknown_device_is_named(void **state) {
     (void)state;
     vb_error error;
@@ -137,6 +155,7 @@ int main(void) {
         gpu_test(bad_cameras_are_refused),
         gpu_test(frames_are_submitted_and_waited_for_in_turn),
         gpu_test(only_an_output_that_exists_can_be_read),
+        gpu_test(a_renderer_is_refused_after_fork),
         gpu_test(an_unknown_device_is_named),
         gpu_test(null_is_refused),
     };

@@ -49,8 +49,8 @@ static lists read_lists(const vb_renderer *renderer) {
         for (uint32_t i = head.first; i < head.first + head.count; i++) {
             uint32_t id = words[i][0], place = words[i][1];
             uint32_t draw = placements[slots[id >> TRIANGLE_BITS].placement % (1u << PLACEMENT_BITS)].draw;
-            uint32_t flags =
-                frame->resident.geometry.primitives.items[renderer->scene->draws.items[draw].primitive].flags;
+            const Part *parts = (const Part *)frame->resident.parts.records.bytes.items;
+            uint32_t flags = parts[frame->resident.draws.states.items[draw].part].flags;
             result.entries[result.count++] = (entry){list,        list / LIGHT_CLASSES, id,          draw,
                                                      flags >> 24, place >> 4 & 0x3FFF,  place >> 18, place & 15};
         }

@@ -158,7 +158,7 @@ enum { TEXTURE_SIDE = 512, CODES_PER_LEVEL = 25 };
 
 static void record_levels(vb_commands *commands, const void *image) {
     void *staged;
-    vb_stage_images(commands, &(const vb_gpu_image *){image}, 1, 4, &staged);
+    vb_stage_images(commands, &(const vb_gpu_image *){image}, 1, &staged);
     uint8_t *texels = staged;
     for (size_t level = 0, side = TEXTURE_SIDE; texels && side; level++, side /= 2) {
         memset(texels, (int)level * CODES_PER_LEVEL, side * side * 4);
@@ -169,7 +169,7 @@ static void record_levels(vb_commands *commands, const void *image) {
 // The scene's only texture gives `metallic`. Its levels are painted over, so that this tells which was read.
 static picture picture_of_levels(const vb_scene *scene, const vb_settings *settings) {
     vb_renderer *renderer = new_renderer(scene, settings);
-    const vb_gpu_image *image = &renderer->frame.resident.materials.textures.images.items[0].image;
+    const vb_gpu_image *image = &renderer->frame.resident.holds.by_source[VB_ASSET_TEXTURE].items[0]->asset->image;
     vb_error error;
     assert_succeeds(vb_gpu_run(renderer->gpu, record_levels, image, &error), error);
     return render(renderer, &(vb_camera){.eye = {0, 0, 10}});

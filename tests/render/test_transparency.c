@@ -127,22 +127,84 @@ static void linear_output_is_the_mean_of_a_half_covered_pixel(void **state) {
 }
 
 // Head-on, smooth glass reflects 4% of a black environment, and its volume follows Beer's law.
-static void glass_tints_and_absorbs_what_is_behind_it(void **state) {
+// A pane of that material over a white sheet, in the dark.
+static vb_scene *pane_over_white(const vb_material *material, vb_transform transform) {
     vb_scene *scene = new_scene();
     vb_error error;
     vb_image black = {2, 1, 4, VB_FLOAT32, (float[8]){0}};
     assert_succeeds(vb_scene_set_environment(scene, &black, 1, 0, &error), error);
     add_sheet(scene, (sheet){{1, 1, 1, 1}, -5, 4}, VB_ALPHA_OPAQUE);
+    add_instance(scene, add_mesh(scene, quad_primitive(add_material(scene, material))), transform);
+    return scene;
+}
+
+// It absorbs half of the blue in each unit.
+static vb_material thick_glass(void) {
     vb_material glass = matte(1, 0.5f, 1);
     glass.roughness = 0;
     glass.transmission = 1;
     glass.thickness = 2;
     glass.attenuation_distance = 1;
     glass.attenuation_color[2] = 0.5f;
-    add_quad(scene, (vb_vec3){0}, (vb_vec3){1, 0, 0}, (vb_vec3){0, 1, 0}, add_material(scene, &glass));
+    return glass;
+}
+
+// Only a scale along the normal changes its thickness, and a volume has no inside to see.
+static void glass_tints_and_absorbs_what_is_behind_it(void **state) {
+    const struct {
+        double scale[3], color[4];
+    } cases[] = {{{1, 1, 1}, {0.96, 0.48, 0.24, 1}},
+                 {{9, 3, 1}, {0.96, 0.48, 0.24, 1}},
+                 {{1, 1, 0.5}, {0.96, 0.48, 0.48, 1}},
+                 {{-1, 1, -1}, {1, 1, 1, 1}}};
+    vb_material glass = thick_glass();
+    glass.two_sided = true;
+    vb_settings settings = linear_settings(state);
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        const double *s = cases[i].scale;
+        picture p =
+            render_once(pane_over_white(&glass, (vb_transform){{{s[0]}, {0, s[1]}, {0, 0, s[2]}}}), &settings, &camera);
+        assert_pixel(&p, 20, 9, cases[i].color);
+    }
+}
+
+static const float *lit_from_behind(void **state, const vb_material *material) {
+    vb_scene *scene = pane_over_white(material, VB_IDENTITY);
+    add_light(scene, &(vb_light){VB_LIGHT_POINT, {0, 0, -1}, .color = {1, 1, 1}, .intensity = 1});
     vb_settings settings = linear_settings(state);
     picture p = render_once(scene, &settings, &camera);
-    assert_pixel(&p, 20, 9, (double[]){0.96, 0.48, 0.24, 1});
+    return floats_at(&p, VB_OUTPUT_LINEAR, SIDE / 2, SIDE / 2);
+}
+
+static void a_lamp_shows_through_rough_glass_and_wax_less_what_they_absorb(void **state) {
+    vb_material glass = thick_glass(), wax = glass;
+    glass.roughness = wax.roughness = 0.7f;
+    const float *through = lit_from_behind(state, &glass);
+    assert_true(through[0] > 1.2); // the sheet alone gives less than 1
+    assert_double_equal(through[2], through[0] / 4, 0.01);
+
+    wax.transmission = wax.specular = 0;
+    wax.diffuse_transmission = 1;
+    through = lit_from_behind(state, &wax);
+    assert_double_equal(through[0], 1 / VB_PI, 0.005);
+    assert_double_equal(through[2], through[0] / 4, 0.002);
+}
+
+static void dispersion_bends_blue_more_than_red(void **state) {
+    vb_material glass = thick_glass();
+    glass.base_color[1] = glass.attenuation_color[2] = 1;
+    vb_settings settings = linear_settings(state);
+    for (int disperses = 0; disperses < 2; disperses++) {
+        glass.dispersion = 10.0f * (float)disperses;
+        vb_scene *scene = pane_over_white(&glass, spanning((vb_vec3){0}, (vb_vec3){2, 0, 2}, (vb_vec3){0, 2, 0}));
+        add_quad(scene, (vb_vec3){2.5, 0, -4}, (vb_vec3){2, 0, 0}, (vb_vec3){0, 2, 0},
+                 add_flat(scene, (float[]){0, 0, 0, 1}, VB_ALPHA_OPAQUE));
+        picture p = render_once(scene, &settings, &camera);
+        double red_over_blue = 0; // the pane bends rays towards the black, on the right
+        for (uint32_t x = 0; x < SIDE; x++)
+            red_over_blue += floats_at(&p, VB_OUTPUT_LINEAR, x, 9)[0] - floats_at(&p, VB_OUTPUT_LINEAR, x, 9)[2];
+        assert_true(disperses ? red_over_blue > 2 : red_over_blue == 0);
+    }
 }
 
 static void dithering_covers_its_share_with_opaque_pixels(void **state) {
@@ -185,6 +247,8 @@ int main(void) {
         on_forward(an_opaque_surface_hides_the_layers_behind_it_and_ids_name_the_nearest, 4),
         on_compute(any_number_of_layers_blend, 4),
         on_compute(glass_tints_and_absorbs_what_is_behind_it, 1),
+        on_compute(a_lamp_shows_through_rough_glass_and_wax_less_what_they_absorb, 1),
+        on_compute(dispersion_bends_blue_more_than_red, 1),
         on_compute(dithering_covers_its_share_with_opaque_pixels, 4),
         on_forward(dithering_covers_its_share_with_opaque_pixels, 4),
         on_compute(an_opaque_scene_owns_no_memory_for_layers, 1),

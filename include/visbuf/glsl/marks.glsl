@@ -12,5 +12,7 @@
 #define VB_MARK_VERTEX 3u
 
 #define VB_TEXTURES_BINDING 0x7662
+// What is sampled in this slot is no texture.
+#define VB_INSTANCE_PARAMETERS_SLOT 0x7662
 
 #endif

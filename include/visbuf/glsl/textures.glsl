@@ -1,4 +1,4 @@
-// The material's textures, for custom shaders.
+// The material's textures and the instance's parameters, for custom shaders.
 #ifndef VISBUF_TEXTURES_GLSL
 #define VISBUF_TEXTURES_GLSL
 
@@ -23,6 +23,10 @@ vec4 vb_sample(uint slot) {
 // With these in place of the slot's UV set. Its sampler and its transform still apply.
 vec4 vb_sample(uint slot, vec2 uv, vec2 uv_dx, vec2 uv_dy) {
     return textureGrad(vb_textures, vec3(uv, slot), uv_dx, uv_dy);
+}
+
+vec4 vb_instance_parameters() {
+    return textureGrad(vb_textures, vec3(0, 0, VB_INSTANCE_PARAMETERS_SLOT), vec2(0), vec2(0));
 }
 
 #endif

@@ -56,7 +56,7 @@ uint open_candidate(uvec2 candidate, out uvec2 run) {
     run.y = min((candidate.y + 1) * NODE_CLUSTERS, placement.end) - run.x;
     if ((candidate.x & CANDIDATE_PASSED) != 0)
         return VISIBLE;
-    Bounds node = load_bounds(frame.scene.node_bounds, placement.first_node + candidate.y);
+    Bounds node = load_bounds(placement.nodes + candidate.y * BOUNDS_VECTORS);
     Footprint footprint;
     uint verdict = !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
     // About half of a one-sided node would have faced away.
@@ -94,9 +94,8 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
     Footprint footprint;
     if (exists) {
         Placement placement = load_placement(placement_index);
-        Bounds bounds = load_bounds(frame.scene.cluster_bounds, placement.first_cluster + number);
-        uvec4 words = POINTER(uvec4)(frame.scene.clusters).at[placement.first_cluster + number];
-        cluster = Cluster(words.x, words.y, words.z, 0);
+        Bounds bounds = load_bounds(cluster_handle(placement.clusters, number));
+        cluster = load_cluster(cluster_handle(placement.clusters, number));
         slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
         flags = placement.flags;
         if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))

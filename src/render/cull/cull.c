@@ -16,8 +16,9 @@ static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, ui
     return target->desc.list_capacity ? target->desc.list_capacity : (uint32_t)VB_MIN(whole_scene, most);
 }
 
-bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *scene, vb_error *error) {
-    uint64_t views = target->desc.max_views, draws = scene->data.draw_count;
+bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
+                     vb_error *error) {
+    uint64_t views = target->desc.max_views, draws = resident->data.draw_count;
     // Casters are culled by their receivers, and a lamp sees little. A CPU pays only for the memory that it touches.
     bool cpu = vb_has(target, OPTION_CPU);
     uint64_t quarters =
@@ -27,7 +28,8 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
                         first_capacity(target, views * draws + 1, FIRST_PLACEMENTS / 4 * quarters), MAX_PLACEMENTS);
     size_t slots = vb_capacity_for(
         cull->data.slot_capacity,
-        first_capacity(target, views * scene->clusters + 1, FIRST_SLOTS / 4 * (cpu ? 32 : quarters)), MAX_SLOTS);
+        first_capacity(target, views * resident->geometry.clusters + 1, FIRST_SLOTS / 4 * (cpu ? 32 : quarters)),
+        MAX_SLOTS);
     cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
     if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
         return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",

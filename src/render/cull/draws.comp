@@ -22,14 +22,14 @@ float greatest_scale(mat3 linear) {
 }
 
 // Returns the finest.
-uint choose_levels(Primitive primitive, inout Placement placement) {
+uint choose_levels(Part part, inout Placement placement) {
     placement.begin = 0;
-    placement.end = primitive.source_clusters;
+    placement.end = part.source_clusters;
     if (!LOD)
         return 0;
-    vec2 allowance = widened(lod_allowance(placement, primitive.bounds.self));
-    for (uint i = primitive.level_count; i-- > 0;) {
-        LodLevel level = frame.scene.levels.at[primitive.first_level + i];
+    vec2 allowance = widened(lod_allowance(placement, part.bounds.self));
+    for (uint i = part.level_count; i-- > 0;) {
+        LodLevel level = POINTER(LodLevel)(vectors_at(part.levels)).at[i];
         if (level.greatest_parent_error < allowance.x) {
             placement.begin = level.end_cluster;
             return i + 1;
@@ -53,15 +53,16 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (index >= frame.scene.draw_count || is_idle(view))
         return false;
     Draw draw = load_draw(frame.scene.draws, index);
-    if (draw.primitive == NO_PRIMITIVE)
+    if (draw.part == NO_PART || isnan(draw.position_high.x))
         return false;
-    Primitive primitive = frame.scene.primitives.at[draw.primitive & ~DRAW_GOES_FORWARD];
-    if (primitive.level_count == 0 || !TRANSPARENCY && (primitive.flags & FLAG_TRANSMISSIVE) != 0)
+    Part part = frame.scene.parts.at[draw.part];
+    if (part.level_count == 0 ||
+        (part.flags & ((TRANSPARENCY ? 0 : FLAG_TRANSMISSIVE) | (SHADOW_MAP ? FLAG_NO_SHADOW : 0))) != 0)
         return false;
 
     // A surface that its shader pushes back would lie in the shadow of its own triangles.
-    if (SHADOW_MAP && (primitive.flags & FLAG_FORWARD) != 0 &&
-        (frame.scene.materials.at[primitive.material].features & FEATURE_DEPTH_OFFSET) != 0)
+    if (SHADOW_MAP && (part.flags & FLAG_FORWARD) != 0 &&
+        (frame.scene.materials.at[part.material].features & FEATURE_DEPTH_OFFSET) != 0)
         return false;
 
     vec3 origin = origin_of(draw, view);
@@ -70,21 +71,20 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     bool orthographic = VIEW(view).orthographic != 0;
     placement.eye = vec4(inverse(draw.linear) * -(orthographic ? VIEW(view).forward : origin), !orthographic);
     placement.flags =
-        primitive.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) | (SHADOW_MAP ? FLAG_TWO_SIDED : 0);
+        part.flags | (determinant(draw.linear) < 0 ? FLAG_MIRRORED : 0) | (SHADOW_MAP ? FLAG_TWO_SIDED : 0);
     placement.draw = index;
     placement.view = view;
-    placement.material = primitive.material;
-    placement.first_attribute = primitive.first_attribute;
-    placement.first_cluster = primitive.first_cluster;
-    placement.first_node = primitive.first_node;
+    placement.material = part.material;
+    placement.attributes = part.attributes;
+    placement.clusters = part.clusters;
+    placement.nodes = part.nodes;
     placement.lod_scale = VIEW(view).lod_scale * greatest_scale(draw.linear);
     ClipBox box;
     Footprint footprint;
-    if (!can_be_seen(primitive.bounds, placement, box, footprint))
+    if (!can_be_seen(part.bounds, placement, box, footprint))
         return false;
-    uint finest_level = choose_levels(primitive, placement);
-    placement.flags = routed(placement.flags,
-                             (draw.primitive & DRAW_GOES_FORWARD) != 0 || finest_level < frame.cull.forward_below_lod);
+    uint finest_level = choose_levels(part, placement);
+    placement.flags = routed(placement.flags, finest_level < frame.cull.forward_below_lod);
 
     deferred = false;
     if (OCCLUSION && VIEW(view).first_phase == FIRST_PHASE_HISTORY)

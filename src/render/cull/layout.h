@@ -9,12 +9,12 @@
 SHARED_STRUCT(Placement) {
     mat4 clip_from_object;
     uint draw, view, flags, material;
-    uint first_attribute;
-    uint slot_group, slot_offset;   // cluster c has slot group_slots[slot_group] + slot_offset + c
-    float lod_scale;                // the view's, times the draw's greatest scale
-    vec4 eye;                       // homogeneous, in the primitive's space
-    uint first_cluster, first_node; // the primitive's
-    uint begin, end;                // its clusters in the LOD levels that can be chosen
+    uint attributes;
+    uint slot_group, slot_offset; // cluster c has slot group_slots[slot_group] + slot_offset + c
+    float lod_scale;              // the view's, times the draw's greatest scale
+    vec4 eye;                     // homogeneous, in the primitive's space
+    uint clusters, nodes;         // with `attributes`, its part's
+    uint begin, end;              // its clusters in the LOD levels that can be chosen
 };
 
 // A candidate is two words: a placement with these flags, then a node or cluster of its primitive.
@@ -24,9 +24,9 @@ SHARED_STRUCT(Placement) {
 
 // What an ID's slot stands for. Only the slots of drawn clusters are written.
 SHARED_STRUCT(Slot) {
-    uint placement; // with its shader in byte 3
-    uint first_vertex, first_triangle;
-    uint detail; // bytes 0 to 2: the cluster's counts; then these
+    uint placement;                    // with its shader in byte 3
+    uint first_vertex, first_triangle; // handles
+    uint detail;                       // bytes 0 to 2: the cluster's counts; then these
 };
 
 #define SLOT_SECOND_PHASE 0x1000000u

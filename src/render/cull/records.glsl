@@ -2,19 +2,7 @@
 #ifndef CULL_RECORDS_GLSL
 #define CULL_RECORDS_GLSL
 
-#include "render/shared/common.glsl"
-
-Bounds load_bounds(POINTER(Bounds) all, uint index) {
-    uvec4 words[5];
-    vec4 floats[5];
-    [[unroll]] for (uint i = 0; i < 5; i++) {
-        words[i] = POINTER(uvec4)(all).at[WITHIN_BUFFER(5 * index, 16) + i];
-        floats[i] = uintBitsToFloat(words[i]);
-    }
-    return Bounds(floats[0].xyz, vec3(floats[0].w, floats[1].xy), words[1].z, floats[1].w,
-                  LodBound(floats[2].xyz, floats[2].w, floats[3].x), LodBound(floats[3].yzw, floats[4].x, floats[4].y),
-                  words[4].z, words[4].w);
-}
+#include "render/shared/heap.glsl"
 
 Placement load_placement(uint index) {
     uvec4 words[8];
@@ -33,9 +21,9 @@ void store_placement(uint index, Placement p) {
                       floatBitsToUint(p.clip_from_object[2]),
                       floatBitsToUint(p.clip_from_object[3]),
                       uvec4(p.draw, p.view, p.flags, p.material),
-                      uvec4(p.first_attribute, p.slot_group, p.slot_offset, floatBitsToUint(p.lod_scale)),
+                      uvec4(p.attributes, p.slot_group, p.slot_offset, floatBitsToUint(p.lod_scale)),
                       floatBitsToUint(p.eye),
-                      uvec4(p.first_cluster, p.first_node, p.begin, p.end)};
+                      uvec4(p.clusters, p.nodes, p.begin, p.end)};
     [[unroll]] for (uint i = 0; i < 8; i++)
         WRITABLE(uvec4, frame.cull.placements).at[8 * index + i] = words[i];
 }

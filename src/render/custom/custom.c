@@ -11,6 +11,8 @@ typedef struct vb_program {
     const vb_shader *host;
     vb_shader_set shaders;
     vb_shader linked;
+    uint64_t version;         // of the scene, when it was linked
+    uint64_t last_submission; // that may use it, once it is outdated and so has no `shaders`
     struct vb_program *next;
 } vb_program;
 
@@ -41,8 +43,12 @@ static bool add_program(vb_custom *custom, const vb_shader *host, vb_shader_set 
         free(program);
         return vb_fail_in(error, "cannot link shader %u%s", guests[0].number - 1, count > 1 ? " or a later one" : "");
     }
-    *program = (vb_program){
-        host, shaders, {host->name, code.words, code.count * sizeof(uint32_t), .is_linked = true}, custom->programs};
+    *program = (vb_program){host,
+                            shaders,
+                            {host->name, code.words, code.count * sizeof(uint32_t), .is_linked = true},
+                            custom->scene->journal.version,
+                            0,
+                            custom->programs};
     custom->programs = program;
     return true;
 }
@@ -56,11 +62,38 @@ const vb_shader *vb_custom_program(vb_commands *commands, vb_custom *custom, con
     return commands->failed ? host : &custom->programs->linked;
 }
 
-void vb_custom_free(vb_custom *custom) {
-    while (custom->programs) {
-        vb_program *program = custom->programs;
-        custom->programs = program->next;
-        free((void *)program->linked.code);
-        free(program);
+static void free_program(vb_program **link) {
+    vb_program *program = *link;
+    *link = program->next;
+    free((void *)program->linked.code);
+    free(program);
+}
+
+static bool is_outdated(const vb_program *program, const vb_scene *scene) {
+    for (size_t i = 0; scene->journal.latest[VB_CHANGE_SHADER] > program->version && i < scene->shaders.count; i++)
+        if ((program->shaders >> i & 1) && scene->journal.versions[VB_CHANGE_SHADER].items[i] > program->version)
+            return true;
+    return false;
+}
+
+void vb_custom_follow(vb_custom *custom, vb_gpu *gpu, const vb_scene *scene) {
+    custom->scene = scene;
+    for (vb_program **link = &custom->programs; *link;) {
+        vb_program *program = *link;
+        if (is_outdated(program, scene)) {
+            program->shaders = 0;
+            program->last_submission = gpu->submitted;
+        }
+        if (program->shaders || program->last_submission > gpu->finished) {
+            link = &program->next;
+            continue;
+        }
+        vb_pipelines_forget(&gpu->pipelines, gpu->device, &program->linked);
+        free_program(link);
     }
+}
+
+void vb_custom_free(vb_custom *custom) {
+    while (custom->programs)
+        free_program(&custom->programs);
 }

@@ -12,9 +12,11 @@ typedef struct vb_custom {
     const vb_scene *scene;
     vb_shader_set opaque, transparent; // those that such materials use
     vb_shader_set offsets;
-    struct vb_program *programs; // a list; pipelines are known by these addresses, so none is ever dropped
+    struct vb_program *programs; // a list; pipelines are known by these addresses
 } vb_custom;
 
+// Drops the programs whose shaders have changed, with their pipelines, once no frame can be using them.
+void vb_custom_follow(vb_custom *custom, vb_gpu *gpu, const vb_scene *scene);
 // What a shader with these VB_TRAIT_ bits and this CUSTOM_NUMBER adds to a material's features.
 uint32_t vb_custom_features(uint32_t traits, uint32_t number);
 // The VB_TRAIT_ bits that any of them has.

@@ -3,6 +3,7 @@
 #define DEFORM_COMMON_GLSL
 
 #include "render/shared/compute.glsl"
+#include "render/shared/heap.glsl"
 #include "render/shared/wind.glsl"
 
 const bool RIGS = (OPTIONS & OPTION_RIGS) != 0;

@@ -9,21 +9,23 @@ const uint NO_CONE = 127u << 24;
 // A skinned vertex lies between the places to which its joints would take it alone.
 void pose_box(inout Bounds bounds, uint draw) {
     DrawPose pose = frame.scene.draw_poses.at[draw];
+    Rig rig = PART_OF(draw).rig;
     vec3 center = bounds.center + pose.offset_center, extent = bounds.extent + pose.offset_extent;
     vec3 lower = pose.center - pose.extent, upper = pose.center + pose.extent, size = abs(center) + extent;
     vec3 own_lower = center - extent, own_upper = center + extent;
     uint i = 0;
     if (bounds.joint_count != 0)
         do {
-            mat3x4 joint = joint_matrix(frame.scene.poses, pose,
-                                        frame.scene.rig_words.at[pose.rig.first_word + bounds.first_joint + i]);
+            mat3x4 joint = joint_matrix(frame.scene.poses, pose, words_at(rig.words).at[bounds.first_joint + i]);
             mat3 magnitudes = mat3(abs(joint[0].xyz), abs(joint[1].xyz), abs(joint[2].xyz));
             vec3 middle = vec4(center, 1) * joint, reach = extent * magnitudes;
             own_lower = i == 0 ? middle - reach : min(own_lower, middle - reach);
             own_upper = i == 0 ? middle + reach : max(own_upper, middle + reach);
             size = max(size, (abs(center) + extent) * magnitudes);
         } while (++i < bounds.joint_count);
-    if (bounds.joint_count != 0 || pose.rig.influence_count == 0) {
+    if ((pose.updated.arrays & UPDATED_POSITIONS) != 0) { // the cooked box says nothing of those
+        size = pose.extent;
+    } else if (bounds.joint_count != 0 || rig.influence_count == 0) {
         lower = max(lower, own_lower);
         upper = min(upper, own_upper);
     }
@@ -79,7 +81,7 @@ bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout C
         vec2 bend =
             bend_of(frame.scene.draws.at[PLACEMENT(placement).draw], PLACEMENT(placement).material, frame.scene.now);
         WRITABLE(uvec4, frame.deform.swaying).at[slot] = uvec4(floatBitsToUint(bend), cluster.first_vertex, 0);
-        cluster.first_vertex = VERTICES_SWAY | slot;
+        cluster.first_vertex = SWAY_PAGE << HEAP_PAGE_BITS | slot;
     }
     if (SHADOW_MAP && (flags & FLAG_POINTS_OR_LINES) != 0) { // they have no size, so cast no shadow
         drawn = false;
@@ -96,7 +98,7 @@ bool reserve_deformed(bool drawn, uint phase, uint placement, uint slot, inout C
         RUN(first_vertex) = Run(placement, cluster.first_vertex, count,
                                 uint((flags & FLAGS_CACHED) == 0 || needs_early_attributes(flags)));
         WRITABLE(uint, frame.deform.runs).at[phase * frame.deform.run_capacity + at] = first_vertex;
-        cluster.first_vertex = VERTICES_IN_ARENA | first_vertex;
+        cluster.first_vertex = VERTICES_IN_ARENA + first_vertex;
     }
     return wanted ? fits : drawn;
 }

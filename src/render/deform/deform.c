@@ -7,19 +7,19 @@ VB_SHADER(deform_shown_comp);
 // The arena starts large enough for the whole scene, if that is at most this many vertices.
 enum { FIRST_VERTICES = 1 << 22 };
 
-static uint64_t first_capacity(const vb_target *target, const vb_resident *scene) {
+static uint64_t first_capacity(const vb_target *target, const vb_resident *resident) {
     if (!vb_has(target, OPTION_DEFORM) || target->desc.max_views == 0)
         return 0;
-    uint64_t quads = vb_has(target, OPTION_SHADOW_MAP) ? 0 : scene->quad_vertices;
-    uint64_t whole_scene = target->desc.max_views * (scene->deformed_vertices + quads);
+    uint64_t quads = vb_has(target, OPTION_SHADOW_MAP) ? 0 : resident->geometry.quad_vertices;
+    uint64_t whole_scene = target->desc.max_views * (resident->geometry.deformed_vertices + quads);
     return target->desc.list_capacity ? target->desc.list_capacity : VB_MIN(whole_scene, FIRST_VERTICES) + 1;
 }
 
-bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                        const vb_cull *cull, vb_error *error) {
-    const vb_geometry *geometry = &scene->geometry;
+    const vb_geometry *geometry = &resident->geometry;
     bool is_same = deform->options == target->desc.options && deform->list_capacity == target->desc.list_capacity;
-    size_t first = first_capacity(target, scene);
+    size_t first = first_capacity(target, resident);
     size_t vertices =
         vb_capacity_for(is_same && first ? deform->data.capacity : 0, first, VB_MAX(first, FIRST_VERTICES));
     size_t runs = VB_MIN(cull->data.slot_capacity, vertices), slots = cull->data.slot_capacity;

@@ -16,7 +16,7 @@ typedef struct vb_deform {
     DeformData data;
 } vb_deform;
 
-bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_deform_prepare(vb_deform *deform, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                        const vb_cull *cull, vb_error *error);
 // Sets `filled` if the finished frame lost geometry.
 bool vb_deform_review(vb_deform *deform, const Counters *counters, bool *filled, vb_error *error);

@@ -3,9 +3,10 @@
 
 #include "render/cull/layout.h"
 
-// A slot's first_vertex counts in the scene's vertices, unless it has one of these.
-#define VERTICES_IN_ARENA 0x80000000u
-#define VERTICES_SWAY 0x40000000u // the rest is the slot
+// A slot's first_vertex may be in one of the pages that the heap leaves. Each target has its own arena in the last two.
+#define SWAY_PAGE VECTOR_PAGES // the place within it is the slot
+#define ARENA_PAGE (HEAP_PAGES - 2u)
+#define VERTICES_IN_ARENA (ARENA_PAGE << HEAP_PAGE_BITS)
 
 // These have their attributes in the cache, by their place in the arena, which is then their `index`. A record is a
 // vertex's attributes as the scene stores them; with OPTION_MOTION, after three floats from its position to its last.

@@ -8,8 +8,8 @@ void claim(uint id) {
     uint first_vertex = id != 0 ? frame.cull.slots.at[id >> TRIANGLE_BITS].first_vertex : 0;
     // Neighbours mostly show the same cluster, and one of them can speak for the rest.
     bool repeats = first_vertex == subgroupBroadcastFirst(first_vertex) && LANE != 0;
-    bool is_first = (first_vertex & VERTICES_IN_ARENA) != 0 && !repeats;
-    first_vertex = is_first ? first_vertex & ~VERTICES_IN_ARENA : 1;
+    bool is_first = first_vertex >= VERTICES_IN_ARENA && !repeats;
+    first_vertex = is_first ? first_vertex - VERTICES_IN_ARENA : 1;
     is_first = is_first && RUN(first_vertex).claimed == 0 && atomicExchange(RUN(first_vertex).claimed, 1) == 0;
     uint at = append(QUEUE_DEFORM(SHOWN_RUNS), is_first);
     if (is_first)

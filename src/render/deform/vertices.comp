@@ -7,29 +7,40 @@
 
 const uint LIST = VARIANT;
 
+// Takes a source vertex from its rest to where it is, and to where it was in the last frame.
+void pose_both(inout Vertex vertex, out Vertex before, uint draw, uint source, bool with_attributes, bool with_motion) {
+    DrawPose pose = frame.scene.draw_poses.at[draw];
+    Rig rig = PART_OF(draw).rig;
+    rig.morphed_attributes = with_attributes ? rig.morphed_attributes : 0;
+    pose.updated.arrays &= with_attributes ? ~0u : UPDATED_POSITIONS;
+    update(vertex, source, pose.updated);
+    Vertex rest = vertex;
+    before = vertex = posed(rest, source, frame.scene.poses, pose, rig);
+
+    bool was_posed = pose.posed_frame == frame.scene.frame_number;
+    bool was_updated = pose.updated.frame == frame.scene.frame_number && (pose.updated.arrays & UPDATED_POSITIONS) != 0;
+    if (with_motion && was_updated)
+        rest.position = vec3_at(pose.updated.previous_positions, 3 * source);
+    if (with_motion && (was_posed || was_updated))
+        before = posed(rest, source, was_posed ? frame.scene.previous_poses : frame.scene.poses, pose, rig);
+}
+
 // In the primitive's own space, before the wind. Its previous_position is the way from its position to the last one.
 Vertex deformed(uint placement, ClusterVertex source, bool with_attributes) {
-    uint flags = PLACEMENT(placement).flags, draw = PLACEMENT(placement).draw;
-    uint at = PLACEMENT(placement).first_attribute + source.index * byte_of(flags, 1);
-    bool reads_attributes = with_attributes || has_offset(placement);
-    Vertex rest = unpack_vertex(source.position, frame.scene.attributes, at, reads_attributes ? flags : 0);
-    rest.normal = unit(rest.normal);
-    rest.tangent.xyz = unit(rest.tangent.xyz);
-    Vertex vertex = rest, before = rest;
-    bool with_motion = MOTION && with_attributes;
-    if (RIGS && (flags & ATTRIBUTE_SOURCE) != 0) {
-        DrawPose pose = frame.scene.draw_poses.at[draw];
-        uint number = frame.scene.attributes.at[at + byte_of(flags, 1) - 1];
-        pose.rig.morphed_attributes = reads_attributes ? pose.rig.morphed_attributes : 0;
-        vertex = posed(rest, number, frame.scene.poses, pose);
-        before = vertex;
-        if (with_motion && pose.posed_frame == frame.scene.frame_number)
-            before = posed(rest, number, frame.scene.previous_poses, pose);
-    }
-    if (has_offset(placement)) {
-        apply_offset(vertex, placement, false);
+    Subject subject = subject_of(placement);
+    POINTER(uint) attributes = words_at(PLACEMENT(placement).attributes);
+    uint stride = STRIDE_OF(subject.flags), at = source.index * stride;
+    bool reads_attributes = with_attributes || has_offset(subject), with_motion = MOTION && with_attributes;
+    Vertex vertex = unpack_vertex(source.position, attributes, at, reads_attributes ? subject.flags : 0);
+    vertex.normal = unit(vertex.normal);
+    vertex.tangent.xyz = unit(vertex.tangent.xyz);
+    Vertex before = vertex;
+    if (RIGS && (subject.flags & ATTRIBUTE_SOURCE) != 0)
+        pose_both(vertex, before, subject.draw, attributes.at[at + stride - 1], reads_attributes, with_motion);
+    if (has_offset(subject)) {
+        apply_offset(vertex, subject, false);
         if (with_motion)
-            apply_offset(before, placement, true);
+            apply_offset(before, subject, true);
     }
     vertex.previous_position = before.position - vertex.position;
     return vertex;
@@ -107,14 +118,14 @@ void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool 
     bool is_point = POINTS_OR_LINES && (flags & FLAG_POINTS) != 0,
          is_line = POINTS_OR_LINES && (flags & FLAG_LINES) != 0;
     uint stored = number >> (is_point ? 2 : is_line ? 1 : 0);
-    ClusterVertex source = frame.scene.vertices.at[run.first_source + stored];
+    POINTER(ClusterVertex) sources = POINTER(ClusterVertex)(vectors_at(run.first_source));
+    ClusterVertex source = sources.at[stored];
     Vertex vertex = deformed(run.placement, source, with_attributes);
     vec3 position = in_wind(vertex.position, flags, bend);
     if (is_point)
         position = point_corner(run.placement, position, number);
     if (is_line) {
-        Vertex other =
-            deformed(run.placement, frame.scene.vertices.at[run.first_source + (stored ^ 1)], with_attributes);
+        Vertex other = deformed(run.placement, sources.at[stored ^ 1], with_attributes);
         float cut;
         position = line_corner(run.placement, position, in_wind(other.position, flags, bend), number, cut);
         vertex = mixed(vertex, other, cut);

@@ -99,7 +99,7 @@ static void record_steps(vb_commands *commands, const void *context) {
     const filter_plan *plan = context;
     const vb_gpu_image *panorama = &plan->map->panorama.image;
     void *halves;
-    vb_stage_images(commands, &panorama, 1, 4 * sizeof(uint16_t), &halves);
+    vb_stage_images(commands, &panorama, 1, &halves);
     if (halves)
         vb_panorama_pack(plan->panorama, halves);
     vb_discard_image(commands, &plan->map->reflections.image);

@@ -26,9 +26,8 @@ static bool fit_attachment(vb_gpu *gpu, const vb_target *target, VkFormat format
         *binding = 0;
     if (!vb_gpu_image_fit(gpu, image, "forward_attachments", &desc, error))
         return false;
-    vb_sampler unfiltered = {.magnify = VB_FILTER_NEAREST, .minify = VB_FILTER_NEAREST, .mip = VB_MIP_NONE};
     if (image->handle && !*binding)
-        *binding = vb_bind_sampled(gpu, image, unfiltered, false, error);
+        *binding = vb_bind_sampled(gpu, image, VB_UNFILTERED, false, error);
     return !image->handle || *binding;
 }
 

@@ -10,7 +10,7 @@ void main() {
     Fragment fragment = gather_fragment();
     uint samples = 0;
     if (!gl_HelperInvocation)
-        samples = samples_showing(load_ids(PLACEMENT(fragment.placement).view, fragment.pixel), placement_and_id.y);
+        samples = samples_showing(load_ids(fragment.subject.view, fragment.pixel), placement_and_id.y);
     // Where clipping splits a triangle within a pixel, the part with the first sample speaks for both.
     if ((samples & -samples & gl_SampleMaskIn[0]) == 0)
         samples = 0;

@@ -40,7 +40,7 @@ void main() {
     Fragment fragment = gather_fragment();
     vec2 slope = depth_slope();
     Surface surface = evaluate_material(fragment);
-    uint view = PLACEMENT(fragment.placement).view, leader = first_sample(view, slope);
+    uint view = fragment.subject.view, leader = first_sample(view, slope);
 #ifdef WRITES_DEPTH
     // Two compilations of a user's shader need not round alike, so the test for equality gets the pre-pass's own bits.
     float stored = load_depth(view, fragment.pixel, leader), own = written_depth(slope);

@@ -7,7 +7,7 @@ VB_SHADER(host_depth_comp);
 static bool bind(vb_gpu *gpu, uint32_t *binding, vb_binding_kind kind, vb_vulkan_texture texture, vb_error *error) {
     if (*binding)
         vb_bindings_remove(&gpu->bindings, kind, *binding);
-    *binding = texture.view ? vb_bind_foreign(gpu, kind, texture, error) : 0;
+    *binding = texture.view ? vb_bind_foreign(gpu, kind, texture, VB_UNFILTERED, false, 0, error) : 0;
     return *binding || !texture.view;
 }
 

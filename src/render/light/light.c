@@ -48,7 +48,7 @@ static uint32_t possible_classes(const LightData *data) {
 
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error) {
     const vb_settings *settings = inputs->settings;
-    bool has_casters = vb_has(inputs->camera, OPTION_LIGHT) && inputs->resident->clusters > 0;
+    bool has_casters = vb_has(inputs->camera, OPTION_LIGHT) && inputs->resident->geometry.clusters > 0;
     vb_light_context context = {.gpu = gpu,
                                 .scene = inputs->scene,
                                 .resident = inputs->resident,
@@ -57,7 +57,7 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .shadows = has_casters && settings->shadows != VB_OFF,
                                 .ambient_occlusion = has_casters && settings->ambient_occlusion != VB_OFF,
                                 .hides_casters = settings->occlusion == VB_AUTO
-                                                     ? inputs->resident->clusters >= CASTER_CULLING_CLUSTERS
+                                                     ? inputs->resident->geometry.clusters >= CASTER_CULLING_CLUSTERS
                                                      : settings->occlusion == VB_ON};
     if (!read_lights(light, inputs, error))
         return false;

@@ -89,9 +89,7 @@ bool straddle_a_sample(uvec3 positions) {
 
 // Past the cluster's end, a triangle with no area.
 uint load_corners(CompactCluster cluster, uint number) {
-    return number <= (cluster.id & TRIANGLE_MASK)
-               ? frame.scene.triangles.at[WITHIN_BUFFER(cluster.first_triangle + number, 4)]
-               : 0;
+    return number <= (cluster.id & TRIANGLE_MASK) ? triangle_at(cluster.first_triangle + number) : 0;
 }
 
 #define AT_CORNERS(type, values, corners) \
@@ -153,7 +151,7 @@ void filter_cluster(CompactCluster cluster) {
     subgroup_sync();
 }
 
-CompactCluster load_cluster(uint index) {
+CompactCluster load_compact_cluster(uint index) {
     uvec4 words = POINTER(uvec4)(frame.cull.compact).at[WITHIN_BUFFER(cluster_entry(index), 16)];
     return CompactCluster(words.x, words.y, words.z, words.w);
 }
@@ -165,7 +163,7 @@ void main() {
     waiting = Waiting(uvec3(0), vec3(0), 0, 0, 0);
     empty_outbox();
     do {
-        filter_cluster(load_cluster(i));
+        filter_cluster(load_compact_cluster(i));
     } while ((i += subgroups_in_dispatch()) < count);
     if (waiting_count != 0)
         sort_waiting();

@@ -64,12 +64,12 @@ Fragment gather_fragment() {
         fragment.normal_dy = dFdy(fragment.at.normal);
     }
     fragment.front = gl_FrontFacing;
-    fragment.placement = placement_and_id.x;
+    fragment.subject = subject_of(placement_and_id.x);
     fragment.pixel = uvec2(gl_FragCoord.xy);
 
     // With y down, this product points at the eye.
     vec3 face = cross(unit(dFdy(position)), unit(dFdx(position)));
-    uint flags = PLACEMENT(fragment.placement).flags;
+    uint flags = fragment.subject.flags;
     // Two-sided draws share one state, mirrored or not.
     if ((flags & (FLAG_TWO_SIDED | FLAG_MIRRORED)) == (FLAG_TWO_SIDED | FLAG_MIRRORED))
         fragment.front = !fragment.front;

@@ -10,19 +10,19 @@ VB_SHADER(raster_visibility_frag_custom);
 
 enum { SHADER_STREAMS = STREAM(1, 0, 0) };
 
-bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                          const vb_cull *cull, vb_error *error) {
     bool shades = vb_has(target, OPTION_FORWARD | OPTION_FORWARD_ROUTE);
-    uint32_t stream_count = vb_uses_hardware(target) ? STREAM(1 + shades * scene->geometry.shader_count, 0, 0) : 0;
+    uint32_t stream_count = vb_uses_hardware(target) ? STREAM(1 + shades * resident->geometry.shader_count, 0, 0) : 0;
 
     // A stream has room for every cluster that could be in it, so it never fills.
-    bool any_draw = vb_has(target, OPTION_FORWARD) || target->desc.any_draw_may_go_forward;
-    const uint64_t *shaded = any_draw ? scene->stream_clusters : scene->forward_stream_clusters;
+    bool any_draw = vb_has(target, OPTION_FORWARD) || target->desc.forward_below_lod;
+    const uint64_t *shaded = any_draw ? resident->geometry.stream_clusters : resident->geometry.forward_stream_clusters;
     uint64_t clusters[MAX_STREAMS] = {0}, total = 0;
-    for (uint32_t i = 0; stream_count && i < STREAM(scene->geometry.shader_count, 0, 0); i++) {
+    for (uint32_t i = 0; stream_count && i < STREAM(resident->geometry.shader_count, 0, 0); i++) {
         clusters[SHADER_STREAMS + i] = shaded[i] * target->desc.max_views;
         if (vb_has(target, OPTION_HARDWARE_RASTER) && !vb_has(target, OPTION_FORWARD))
-            clusters[i % SHADER_STREAMS] += scene->stream_clusters[i] * target->desc.max_views;
+            clusters[i % SHADER_STREAMS] += resident->geometry.stream_clusters[i] * target->desc.max_views;
     }
     for (uint32_t i = 0; i < stream_count; i++) {
         hardware->first_commands[i] = (uint32_t)total;
@@ -69,7 +69,7 @@ void vb_hardware_draw(vb_commands *commands, const vb_hardware *hardware, const 
     vb_begin_rendering(commands, &pass.attachments);
     for (uint32_t stream = pass.shades ? SHADER_STREAMS : 0; stream < hardware->data.stream_count; stream++) {
         uint32_t first = hardware->first_commands[stream], facing = stream % FACINGS;
-        vb_indirect_draws draws = {.indices = &geometry->arenas[VB_ARENA_INDICES],
+        vb_indirect_draws draws = {.indices = geometry->indices,
                                    .commands = &hardware->commands,
                                    .command_offset = first * sizeof(DrawCommand),
                                    .counts = &hardware->streams,

@@ -25,12 +25,12 @@ Mask mask_of(Triangle triangle, ivec2 origin) {
     corners.at = a;
     corners.uvs_dx = b.uvs - a.uvs;
     corners.uvs_dy = c.uvs - a.uvs;
-    corners.placement = triangle.placement;
+    corners.subject = placed.subject;
     Lookup lookup = look_up(corners, TEXTURE_BASE_COLOR);
     mat3x4 values = mat3x4(0, 0, a.color.a, 1, lookup.dx, b.color.a, 1, lookup.dy, c.color.a, 1);
     EdgeValues edges = edge_values(triangle, vec2(origin) + 0.5);
     return Mask(values * edges.at, values * edges.dx, values * edges.dy, origin, lookup, size_of_texture(lookup),
-                MATERIAL(corners).base_color.a, cutoff_of(corners), PLACEMENT(triangle.placement).draw);
+                MATERIAL(corners).base_color.a, cutoff_of(corners), placed.subject.draw);
 }
 
 bool passes(Mask mask, ivec2 pixel) {

@@ -31,6 +31,11 @@ void sum_stream(uint stream) {
         WRITABLE(uint, frame.hardware.streams).at[stream] = total;
 }
 
+uint first_index_of(Slot slot) {
+    uint part = frame.scene.draws.at[PLACEMENT(slot.placement & PLACEMENT_MASK).draw].part;
+    return 3 * (slot.first_triangle + frame.scene.index_shifts.at[part]);
+}
+
 void sort_slots(uint first) {
     uint number = first + LANE, mark = number < frame.cull.slot_capacity ? uint(frame.cull.marks.at[number]) : 0;
     Slot slot;
@@ -44,7 +49,7 @@ void sort_slots(uint first) {
         uvec2 lanes = ballot(mark == stream + 1);
         if (STEP == ORDER_WRITE && mark == stream + 1)
             WRITABLE(DrawCommand, frame.hardware.commands).at[at + lanes_before(lanes)] =
-                DrawCommand(3 * byte_of(slot.detail, 1), 1, 3 * slot.first_triangle, 0, number);
+                DrawCommand(3 * byte_of(slot.detail, 1), 1, first_index_of(slot), 0, number);
         subgroup_sync();
         if (subgroupElect())
             cursors[stream] = at + lane_count(lanes);

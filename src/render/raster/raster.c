@@ -31,13 +31,13 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     return VB_MIN(triangles, 16384 + guess);
 }
 
-bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                        vb_error *error) {
     RasterData *data = &raster->data;
     bool compute = vb_has(target, OPTION_COMPUTE_RASTER);
-    bool in_use[LISTS] = {compute, compute && scene->geometry.any_masked, vb_has(target, OPTION_TRANSPARENCY)};
-    uint64_t clusters[LISTS] = {scene->clusters - scene->masked_clusters, scene->masked_clusters,
-                                scene->transparent_clusters};
+    bool in_use[LISTS] = {compute, compute && resident->geometry.any_masked, vb_has(target, OPTION_TRANSPARENCY)};
+    uint64_t clusters[LISTS] = {resident->geometry.clusters - resident->geometry.masked_clusters,
+                                resident->geometry.masked_clusters, resident->geometry.transparent_clusters};
     uint32_t triangles = 0, forced = target->desc.list_capacity;
     size_t huge_lists = 0;
     for (int list = 0; list < LISTS; list++) {

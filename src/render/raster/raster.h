@@ -9,7 +9,7 @@ typedef struct vb_raster_stage {
     RasterData data;
 } vb_raster_stage;
 
-bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_raster_prepare(vb_raster_stage *raster, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                        vb_error *error);
 // Sizes the lists for what a finished frame wanted. Sets `filled` if that frame lost geometry.
 bool vb_raster_review(vb_raster_stage *raster, const Counters *counters, uint32_t view_count, bool *filled,
@@ -34,7 +34,7 @@ typedef struct vb_hardware {
     HardwareData data;
 } vb_hardware;
 
-bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *scene,
+bool vb_hardware_prepare(vb_hardware *hardware, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                          const vb_cull *cull, vb_error *error);
 // Makes the commands that draw what culling marked in these phases, a bit each.
 void vb_hardware_order(vb_commands *commands, const vb_hardware *hardware, const vb_target *target, uint32_t phases);

@@ -9,10 +9,15 @@
 // A shader is a set of material features.
 #define MAX_SHADERS 32
 
-// A primitive's flags: its ATTRIBUTE_ bits in byte 0 and their stride in byte 1, then these, then its shader in byte 3.
+// A part's flags: its mesh's ATTRIBUTE_ bits and their stride, these, and its shader.
+#define STRIDE_SHIFT 8
+#define STRIDE_OF(flags) ((flags) >> STRIDE_SHIFT & 0xFu)
+#define SHADER_SHIFT 24
 #define FLAG_LINES 0x40u
 #define FLAG_POINTS 0x80u
 #define FLAG_POINTS_OR_LINES (FLAG_LINES | FLAG_POINTS)
+#define FLAG_NO_SHADOW 0x1000u
+#define FLAG_STYLED 0x2000u // its draws have a Style
 #define FLAG_MASKED 0x10000u
 #define FLAG_TWO_SIDED 0x20000u
 #define FLAG_FORWARD 0x80000u // takes the forward route
@@ -23,21 +28,44 @@
 #define FLAG_SWAYS 0x800000u
 #define FLAG_MIRRORED 0x40000u // placements only
 
-SHARED_STRUCT(Primitive) {
+// A handle is a page of a heap, and a place within it. Triangles have a heap that counts in words, and all else one
+// that counts in 16 bytes. That one leaves its last pages to stand for deformed vertices.
+#define HEAP_PAGES 64
+#define HEAP_PAGE_BITS 26
+#define VECTOR_PAGES 60
+
+#define BOUNDS_VECTORS 5
+
+// Its offsets are handles.
+SHARED_STRUCT(BoundedCluster) {
     Bounds bounds;
-    uint first_cluster, first_node, first_level, level_count;
-    uint first_attribute, material, flags;
-    uint source_clusters; // those of level 0
+    Cluster cluster;
 };
 
-#define NO_PRIMITIVE 0xFFFFFFFFu
-#define DRAW_GOES_FORWARD 0x80000000u // on its primitive
+// A mesh with a material. It has no levels unless it is ready and shown.
+SHARED_STRUCT(Part) {
+    Bounds bounds;
+    uint clusters, nodes, levels, level_count; // the first three are handles
+    uint attributes, material, flags;          // and so is the first of these
+    uint source_clusters;                      // those of level 0
+    uint source_shift;                         // from a triangle's handle to that of its source triangle's number
+    uint padding[3];
+    Rig rig;
+};
+
+#define NO_PART 0xFFFFFFFFu
 
 SHARED_STRUCT(Draw) {
     mat3 linear;
     vec3 position_high; // with position_low, the translation in twice a float's precision
     vec3 position_low;
-    uint primitive; // in `previous_draws`, the frame in which the draw moved from here
+    uint part; // in `previous_draws`, the frame in which the draw moved from here
+};
+
+#define INSTANCE_PARAMETERS 4
+
+SHARED_STRUCT(Style) {
+    vec4 color, parameters;
 };
 
 #define DRAW_IS_NEW 0x80000000u
@@ -47,7 +75,19 @@ SHARED_STRUCT(DrawUpdate) {
     uint index; // with DRAW_IS_NEW unless the same instance had it before
 };
 
-// For a draw whose primitive has ATTRIBUTE_SOURCE.
+// By source vertex.
+#define UPDATED_POSITIONS 0x100u
+SHARED_STRUCT(UpdatedVertices) {
+    POINTER(float) positions;
+    POINTER(float) previous_positions;
+    POINTER(float) normals;
+    POINTER(float) colors;
+    uint arrays; // those that exist: UPDATED_POSITIONS and ATTRIBUTE_ bits
+    uint frame;  // the only one that `previous_positions` is for
+    uint padding[2];
+};
+
+// For a draw whose mesh has ATTRIBUTE_SOURCE.
 SHARED_STRUCT(DrawPose) {
     vec3 center;      // a box that holds every posed vertex
     uint first_joint; // counts floats. A joint is the three rows of its matrix.
@@ -57,7 +97,18 @@ SHARED_STRUCT(DrawPose) {
     uint posed_frame;   // the only frame in which `previous_poses` has its joints and weights
     vec3 offset_extent;
     uint padding;
-    Rig rig;
+    UpdatedVertices updated;
+};
+
+SHARED_STRUCT(IndexJob) {
+    uint clusters, cluster_count;
+    uint shift; // as in `index_shifts`
+};
+
+SHARED_STRUCT(IndexArguments) {
+    POINTER(uint8_t) indices;
+    IndexJob job;
+    uint padding;
 };
 
 // All that depends on the scene's time alone.
@@ -69,30 +120,24 @@ SHARED_STRUCT(Moment) {
 };
 
 DECLARE_POINTER(DrawPose, 16);
-DECLARE_POINTER(Primitive, 16);
+DECLARE_POINTER(Part, 16);
 DECLARE_POINTER(Draw, 16);
+DECLARE_POINTER(Style, 16);
 DECLARE_POINTER(DrawUpdate, 4);
-DECLARE_POINTER(Bounds, 16);
-DECLARE_POINTER(Cluster, 16);
 DECLARE_POINTER(ClusterVertex, 16);
 DECLARE_POINTER(LodLevel, 4);
 
 SHARED_STRUCT(SceneData) {
-    POINTER(Primitive) primitives;
-    POINTER(LodLevel) levels;
-    POINTER(Bounds) node_bounds;
-    POINTER(Bounds) cluster_bounds;
-    POINTER(Cluster) clusters; // their offsets count from the start of the arenas
-    POINTER(ClusterVertex) vertices;
-    POINTER(uint) triangles;
-    POINTER(uint) attributes;
-    POINTER(uint) source_triangles;
+    POINTER(uvec4) vector_pages[HEAP_PAGES];
+    POINTER(uint) triangle_pages[HEAP_PAGES];
+    POINTER(Part) parts;
+    POINTER(uint) index_shifts; // by part: from a triangle's handle to its place among the hardware's indices
+    POINTER(Style) styles;      // by draw
     POINTER(Material) materials;
     POINTER(UvTransform) uv_transforms;
     POINTER(Draw) draws;
     POINTER(Draw) previous_draws;
     POINTER(DrawUpdate) updates;
-    POINTER(uint) rig_words;
     POINTER(DrawPose) draw_poses;
     POINTER(float) poses;
     POINTER(float) previous_poses;

@@ -1,205 +1,217 @@
-// Packs materials for the shaders, and works out which features each needs.
-#include "render/resident/resident.h"
+#include "render/resident/materials.h"
 
 #include <string.h>
 
-_Static_assert(MATERIAL_PARAMETERS == VB_MATERIAL_PARAMETERS, "a record holds all of a material's parameters");
+// ---- Ordering textures
 
-bool vb_material_is_masked(const vb_material *material) {
-    return material->alpha_mode != VB_ALPHA_OPAQUE;
-}
-
-// The layers that read each texture.
-static const uint32_t slot_layers[TEXTURE_SLOTS] = {
-    [TEXTURE_SPECULAR] = FEATURE_SPECULAR,
-    [TEXTURE_SPECULAR_COLOR] = FEATURE_SPECULAR,
-    [TEXTURE_CLEARCOAT] = FEATURE_CLEARCOAT,
-    [TEXTURE_CLEARCOAT_ROUGHNESS] = FEATURE_CLEARCOAT,
-    [TEXTURE_CLEARCOAT_NORMAL] = FEATURE_CLEARCOAT,
-    [TEXTURE_SHEEN_COLOR] = FEATURE_SHEEN,
-    [TEXTURE_SHEEN_ROUGHNESS] = FEATURE_SHEEN,
-    [TEXTURE_ANISOTROPY] = FEATURE_ANISOTROPY,
-    [TEXTURE_IRIDESCENCE] = FEATURE_IRIDESCENCE,
-    [TEXTURE_IRIDESCENCE_THICKNESS] = FEATURE_IRIDESCENCE,
-    [TEXTURE_DIFFUSE_TRANSMISSION] = FEATURE_DIFFUSE_TRANSMISSION,
-    [TEXTURE_DIFFUSE_TRANSMISSION_COLOR] = FEATURE_DIFFUSE_TRANSMISSION,
-    [TEXTURE_TRANSMISSION] = FEATURE_TRANSMISSION,
-    [TEXTURE_THICKNESS] = FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION,
-};
-
-static bool has_texture(const vb_material *material, vb_texture_slot slot) {
-    return material->textures[slot].image != VB_NONE;
-}
-
-static bool is_grey(const float color[3], float level) {
-    return color[0] == level && color[1] == level && color[2] == level;
-}
-
-// Those that change how the material looks.
-static uint32_t layers_of(const vb_material *material) {
-    if (material->unlit)
+// The texture alpha at which a masked material's texels start to show, or 0 if its mips need no such care.
+static float coverage_cutoff(const vb_material *material, vb_texture_slot slot) {
+    if (slot != VB_TEXTURE_BASE_COLOR || material->alpha_mode != VB_ALPHA_MASK ||
+        material->alpha_cutoff >= material->base_color[3])
         return 0;
-    bool specular = material->ior != 1.5f || material->specular != 1 || !is_grey(material->specular_color, 1) ||
-                    has_texture(material, VB_TEXTURE_SPECULAR) || has_texture(material, VB_TEXTURE_SPECULAR_COLOR);
-    uint32_t reflectance = specular ? FEATURE_SPECULAR : 0;
-    return (material->specular_glossiness ? FEATURE_SPECULAR_GLOSSINESS : reflectance) |
-           (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_grey(material->sheen_color, 0) ? 0 : FEATURE_SHEEN) |
-           (material->anisotropy > 0 ? FEATURE_ANISOTROPY : 0) | (material->iridescence > 0 ? FEATURE_IRIDESCENCE : 0) |
-           (material->diffuse_transmission > 0 ? FEATURE_DIFFUSE_TRANSMISSION : 0) |
-           (material->transmission > 0 ? FEATURE_TRANSMISSION : 0);
+    return material->alpha_cutoff / material->base_color[3];
 }
 
-// The boundary of a volume has an outside alone: KHR_materials_volume.
-bool vb_material_is_two_sided(const vb_material *material) {
-    bool transmits = layers_of(material) & (FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION);
-    return material->two_sided && !(transmits && material->thickness > 0);
+static vb_recipe recipe_for(const vb_scene *scene, const vb_material *material, vb_texture_slot slot) {
+    uint32_t image = material->textures[slot].image;
+    return (vb_recipe){VB_ASSET_TEXTURE, image, scene->journal.versions[VB_CHANGE_IMAGE].items[image],
+                       vb_texture_is_srgb(material, slot) ? VB_AS_SRGB : 0,
+                       .alpha_cutoff = coverage_cutoff(material, slot)};
 }
 
-static bool reads_texture(const vb_material *material, vb_texture_slot slot) {
-    return has_texture(material, slot) && (material->shader != VB_NONE || material->offset_shader != VB_NONE ||
-                                           !slot_layers[slot] || (slot_layers[slot] & layers_of(material)));
+// An image that changes in every frame would never show, if each change called off the one before it.
+static bool is_worth_finishing(const vb_hold *hold, const vb_recipe *recipe, uint32_t image_number) {
+    const vb_asset *asset = hold->asset;
+    return hold->image_number == image_number && asset->recipe.traits == recipe->traits && !hold->is_ready &&
+           (asset->state == VB_ASSET_PREPARING || (asset->cargo && asset->cargo->bytes));
 }
 
-uint32_t vb_material_tangent_set(const vb_material *material) {
-    static const vb_texture_slot slots[] = {VB_TEXTURE_NORMAL, VB_TEXTURE_CLEARCOAT_NORMAL, VB_TEXTURE_ANISOTROPY};
-    for (size_t i = 0; i < VB_COUNT_OF(slots); i++)
-        if (reads_texture(material, slots[i]))
-            return material->textures[slots[i]].uv_set;
-    return (layers_of(material) & FEATURE_ANISOTROPY) || material->shader != VB_NONE ? 0 : VB_NONE;
-}
-
-// Its index among the transforms: 0 for none, or VB_NONE on failure.
-static uint32_t add_transform(vb_material_table *materials, const vb_texture *texture, vb_error *error) {
-    const UvTransform identity = {.u_axis = {1, 0}, .v_axis = {0, 1}};
-    if (materials->transforms.count == 0 && !vb_push(&materials->transforms, error, identity))
-        return VB_NONE;
-    if (texture->uv_set == 0 && texture->rotation == 0 && texture->offset[0] == 0 && texture->offset[1] == 0 &&
-        texture->scale[0] == 1 && texture->scale[1] == 1)
-        return 0;
-    const size_t limit = (size_t)1 << (32 - TEXTURE_TRANSFORM_SHIFT);
-    if (materials->transforms.count == limit) {
-        vb_error_set(error, VB_ERROR_LIMIT, "the scene is past the limit of %zu texture transforms", limit - 1);
-        return VB_NONE;
-    }
-    float sine = sinf(texture->rotation), cosine = cosf(texture->rotation);
-    UvTransform transform = {.u_axis = {cosine * texture->scale[0], -sine * texture->scale[0]},
-                             .v_axis = {sine * texture->scale[1], cosine * texture->scale[1]},
-                             .offset = {texture->offset[0], texture->offset[1]},
-                             .uv_set = texture->uv_set};
-    return vb_push(&materials->transforms, error, transform) ? (uint32_t)materials->transforms.count - 1 : VB_NONE;
-}
-
-// A blended material's is for its shadow.
-static float cutoff_of(const vb_material *material) {
-    if (material->alpha_mode == VB_ALPHA_DITHER)
-        return -1;
-    return material->alpha_mode == VB_ALPHA_BLEND ? 0.5f : material->alpha_cutoff;
-}
-
-static Material factors_of(const vb_material *material) {
-    Material record = {
-        .alpha_cutoff = cutoff_of(material),
-        .metallic = material->metallic,
-        .roughness = material->roughness,
-        .normal_scale = material->normal_scale,
-        .occlusion_strength = material->occlusion_strength,
-        .features = (material->unlit ? 0 : FEATURE_LIT) | layers_of(material) |
-                    (vb_material_tangent_set(material) != VB_NONE ? FEATURE_NORMAL_MAP : 0),
-        .specular = material->specular,
-        .clearcoat = material->clearcoat,
-        .clearcoat_roughness = material->clearcoat_roughness,
-        .clearcoat_normal_scale = material->clearcoat_normal_scale,
-        .anisotropy = material->anisotropy,
-        .anisotropy_direction = {cosf(material->anisotropy_rotation), sinf(material->anisotropy_rotation)},
-        .sheen_roughness = material->sheen_roughness,
-        .iridescence = material->iridescence,
-        .iridescence_ior = material->iridescence_ior,
-        .iridescence_thickness = {material->iridescence_thickness[0], material->iridescence_thickness[1]},
-        .diffuse_transmission = material->diffuse_transmission,
-        .transmission = material->transmission,
-        .thickness = material->thickness,
-        .dispersion = material->dispersion,
-        .offset_number = material->offset_shader != VB_NONE ? material->offset_shader + 1 : 0,
-        .offset_reach = material->offset_reach,
-        .inverse_ior = material->ior > 0 ? 1 / material->ior : 0};
-    memcpy(record.base_color, material->base_color, sizeof record.base_color);
-    memcpy(record.parameters, material->parameters, sizeof record.parameters);
-    memcpy(record.emissive, material->emissive, sizeof record.emissive);
-    memcpy(record.sheen_color, material->sheen_color, sizeof record.sheen_color);
-    memcpy(record.diffuse_transmission_color, material->diffuse_transmission_color, sizeof(vec3));
-    for (int i = 0; i < 3; i++)
-        record.absorption[i] =
-            fminf(-logf(fmaxf(material->attenuation_color[i], 1e-30f)) / material->attenuation_distance, 1e30f);
-    double amplitude = material->specular_glossiness ? 1 : (material->ior - 1.0) / (material->ior + 1.0);
-    vb_store3(record.reflectance, vb_scale(VB_VEC3(material->specular_color), amplitude * amplitude));
-    return record;
-}
-
-static bool add_shader(vb_custom *custom, const vb_device_info *device, const vb_material *material, Material *record,
-                       vb_error *error) {
-    vb_shader_set shader = (vb_shader_set)1 << material->shader;
-    record->features |= vb_custom_features(vb_custom_traits(custom, shader), material->shader + 1);
-    if ((record->features & FEATURE_DEPTH_OFFSET) && !device->graphics)
-        return vb_fail(error, VB_ERROR_UNSUPPORTED,
-                       "the shader of material \"%s\" writes depth, which needs a hardware rasteriser, and %s has none",
-                       material->name, device->name);
-    bool transparent = material->alpha_mode == VB_ALPHA_BLEND || (record->features & FEATURE_TRANSMISSION);
-    *(transparent ? &custom->transparent : &custom->opaque) |= shader;
-    return true;
-}
-
-static bool add_material(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, const vb_material *material,
-                         vb_error *error) {
-    Material record = factors_of(material);
-    if (material->shader != VB_NONE && !add_shader(&materials->custom, &gpu->device->info, material, &record, error))
-        return false;
-    if (material->offset_shader != VB_NONE)
-        materials->custom.offsets |= (vb_shader_set)1 << material->offset_shader;
+static bool order_textures(vb_material_state *state, const vb_material *material, const vb_sync *sync) {
+    uint32_t slots = vb_material_slots(material);
     for (vb_texture_slot slot = 0; slot < TEXTURE_SLOTS; slot++) {
-        if (!reads_texture(material, slot))
-            continue;
-        uint32_t binding = vb_textures_bind(&materials->textures, gpu, scene, material, slot, error);
-        uint32_t transform = binding ? add_transform(materials, &material->textures[slot], error) : VB_NONE;
-        if (transform == VB_NONE)
-            return false;
-        record.textures[slot] = binding |
-                                (vb_sampler_is_smooth(material->textures[slot].sampler) ? TEXTURE_IS_SMOOTH : 0) |
-                                transform << TEXTURE_TRANSFORM_SHIFT;
-        record.features |= FEATURE_TEXTURES | (transform ? FEATURE_UV_MAPPING : 0);
+        vb_hold *hold = NULL;
+        if (slots >> slot & 1) {
+            vb_recipe recipe = recipe_for(sync->scene, material, slot);
+            uint32_t number = vb_number_of(sync->scene, VB_KIND_IMAGE, recipe.source);
+            if (sync->streams && state->coming[slot] && is_worth_finishing(state->coming[slot], &recipe, number))
+                continue;
+            hold = vb_holds_take(sync->holds, &recipe, 0, sync->error);
+            if (!hold)
+                return false;
+            hold->image_number = number;
+        }
+        if (state->coming[slot])
+            vb_holds_drop(sync->holds, sync->gpu, &state->coming[slot]);
+        state->coming[slot] = hold;
     }
-    return vb_push(&materials->records, error, record);
-}
-
-static void record_upload(vb_commands *commands, const void *context) {
-    const vb_material_table *materials = context;
-    vb_write(commands, &materials->record_buffer, materials->uploaded * sizeof(Material),
-             &materials->records.items[materials->uploaded],
-             (materials->records.count - materials->uploaded) * sizeof(Material));
-    vb_write(commands, &materials->transform_buffer, 0, materials->transforms.items,
-             materials->transforms.count * sizeof(UvTransform));
-}
-
-bool vb_material_table_sync(vb_material_table *materials, vb_gpu *gpu, const vb_scene *scene, vb_error *error) {
-    size_t count = scene->materials.count;
-    materials->custom.scene = scene;
-    if (materials->uploaded == count)
-        return true;
-    while (materials->records.count < count)
-        if (!add_material(materials, gpu, scene, &scene->materials.items[materials->records.count], error))
-            return false;
-    if (!vb_textures_upload(&materials->textures, gpu, scene, error) ||
-        !vb_buffer_grow(gpu, &materials->record_buffer, "materials", count * sizeof(Material), error) ||
-        !vb_buffer_grow(gpu, &materials->transform_buffer, "materials",
-                        materials->transforms.count * sizeof(UvTransform), error) ||
-        !vb_gpu_run(gpu, record_upload, materials, error))
-        return false;
-    materials->uploaded = count;
     return true;
 }
 
-void vb_material_table_free(vb_material_table *materials) {
-    vb_textures_free(&materials->textures);
+static bool is_outdated(const vb_material_state *state, const vb_scene *scene) {
+    for (size_t slot = 0; slot < TEXTURE_SLOTS; slot++) {
+        const vb_recipe *recipe = state->textures[slot] ? &state->textures[slot]->asset->recipe : NULL;
+        if (recipe && recipe->version != scene->journal.versions[VB_CHANGE_IMAGE].items[recipe->source])
+            return true;
+    }
+    return false;
+}
+
+static bool wait(vb_material_table *materials, uint32_t index, vb_error *error) {
+    vb_material_state *state = &materials->states.items[index];
+    return state->is_waiting || (state->is_waiting = vb_push(&materials->waiting, error, index));
+}
+
+static void set_kind(vb_material_table *materials, vb_material_state *state, vb_material_kind kind) {
+    materials->kinds_version += memcmp(&state->kind, &kind, sizeof kind) != 0;
+    materials->casters_version += ((state->kind.flags | kind.flags) & (FLAG_MASKED | FLAG_SWAYS | FLAG_DEFORMED)) != 0;
+    materials->version++;
+    state->kind = kind;
+}
+
+static bool list_changes(vb_material_table *materials, const vb_sync *sync) {
+    const vb_scene *scene = sync->scene;
+    while (materials->states.count < scene->materials.count)
+        if (!vb_push(&materials->states, sync->error, (vb_material_state){.number = VB_NONE}))
+            return false;
+    vb_changes changes = vb_changes_since(&scene->journal, sync->since, 1u << VB_CHANGE_MATERIAL);
+    for (vb_change change; vb_changes_next(&changes, &change);)
+        if (!wait(materials, change.index, sync->error))
+            return false;
+    bool images = scene->journal.latest[VB_CHANGE_IMAGE] > sync->since;
+    bool shaders = scene->journal.latest[VB_CHANGE_SHADER] > sync->since;
+    for (uint32_t i = 0; (images || shaders) && i < materials->states.count; i++) {
+        const vb_material_state *state = &materials->states.items[i];
+        bool is_custom = CUSTOM_NUMBER(state->kind.features) || (state->kind.flags & FLAG_DEFORMED);
+        if (((images && is_outdated(state, scene)) || (shaders && is_custom)) && !wait(materials, i, sync->error))
+            return false;
+    }
+    return true;
+}
+
+bool vb_material_table_order(vb_material_table *materials, const vb_sync *sync) {
+    vb_custom_follow(&materials->custom, sync->gpu, sync->scene);
+    if (!list_changes(materials, sync))
+        return false;
+    for (size_t i = 0; i < materials->waiting.count; i++) {
+        uint32_t index = materials->waiting.items[i], number = vb_number_of(sync->scene, VB_KIND_MATERIAL, index);
+        vb_material_state *state = &materials->states.items[index];
+        const vb_material *material = &sync->scene->materials.items[index];
+        // The last record is no stand-in for another material, nor if its shaders may be gone.
+        if (state->number != number ||
+            (CUSTOM_NUMBER(state->kind.features) && CUSTOM_NUMBER(state->kind.features) != material->shader + 1) ||
+            ((state->kind.flags & FLAG_DEFORMED) && state->kind.offset_shader != material->offset_shader))
+            set_kind(materials, state, (vb_material_kind){0});
+        uint32_t tangent_set = vb_material_tangent_set(material);
+        bool offsets = material->offset_shader != VB_NONE;
+        materials->needs_version += state->tangent_set != tangent_set || state->offsets != offsets;
+        state->number = number;
+        state->tangent_set = tangent_set;
+        state->offsets = offsets;
+        if (!order_textures(state, material, sync))
+            return false;
+    }
+    return true;
+}
+
+// ---- Writing records
+
+// Gives a texture's word its transform, and keeps the number that it had if there was one. 0 changes nothing.
+static bool set_transform(vb_material_table *materials, const vb_texture *texture, uint32_t *number, vb_error *error) {
+    const size_t limit = (size_t)1 << (32 - TEXTURE_TRANSFORM_SHIFT);
+    UvTransform transform;
+    if (!texture || !vb_uv_transform_of(texture, &transform)) {
+        bool ok = *number == 0 || vb_push(&materials->free_transforms, error, *number);
+        *number = ok ? 0 : *number;
+        return ok;
+    }
+    size_t next = VB_MAX(materials->transforms.bytes.count / sizeof transform, 1);
+    if (*number == 0 && materials->free_transforms.count > 0)
+        *number = materials->free_transforms.items[--materials->free_transforms.count];
+    if (*number == 0 && next == limit)
+        return vb_fail(error, VB_ERROR_LIMIT, "the scene is past the limit of %zu texture transforms", limit - 1);
+    if (!vb_mirror_set(&materials->transforms, *number ? *number : next, &transform, sizeof transform, error))
+        return false;
+    *number = *number ? *number : (uint32_t)next;
+    return true;
+}
+
+static bool add_shader(const vb_material_table *materials, const vb_material *material, Material *record,
+                       const vb_sync *sync) {
+    const vb_device_info *device = &sync->gpu->device->info;
+    uint32_t traits = vb_custom_traits(&materials->custom, (vb_shader_set)1 << material->shader);
+    record->features |= vb_custom_features(traits, material->shader + 1);
+    return !(record->features & FEATURE_DEPTH_OFFSET) || device->graphics ||
+           vb_fail(sync->error, VB_ERROR_UNSUPPORTED,
+                   "the shader of material \"%s\" writes depth, which needs a hardware rasteriser, and %s has none",
+                   material->name, device->name);
+}
+
+static bool write_record(vb_material_table *materials, uint32_t index, const vb_sync *sync) {
+    vb_material_state *state = &materials->states.items[index];
+    const vb_material *material = &sync->scene->materials.items[index];
+    Material record = vb_material_record(material);
+    if (material->shader != VB_NONE && !add_shader(materials, material, &record, sync))
+        return false;
+    for (vb_texture_slot slot = 0; slot < TEXTURE_SLOTS; slot++) {
+        vb_hold *hold = state->coming[slot];
+        const vb_texture *texture = hold ? &material->textures[slot] : NULL;
+        if (!hold && !state->transforms[slot])
+            continue;
+        uint32_t word = hold ? vb_bind_texture(materials, sync->gpu, hold, texture->sampler, sync->error) : 0;
+        if ((hold && !word) || !set_transform(materials, texture, &state->transforms[slot], sync->error))
+            return false;
+        record.textures[slot] = word | state->transforms[slot] << TEXTURE_TRANSFORM_SHIFT;
+        record.features |= (hold ? FEATURE_TEXTURES : 0) | (state->transforms[slot] ? FEATURE_UV_MAPPING : 0);
+    }
+    if (!vb_mirror_set(&materials->sways, index, &material->sway, sizeof(float), sync->error) ||
+        !vb_mirror_set(&materials->records, index, &record, sizeof record, sync->error))
+        return false;
+    for (size_t slot = 0; slot < TEXTURE_SLOTS; slot++) {
+        if (state->textures[slot])
+            vb_holds_drop(sync->holds, sync->gpu, &state->textures[slot]);
+        state->textures[slot] = state->coming[slot];
+        state->coming[slot] = NULL;
+    }
+    uint32_t flags = vb_material_flags(material);
+    uint32_t mask_texture = flags & FLAG_MASKED ? record.textures[TEXTURE_BASE_COLOR] & TEXTURE_BINDING_MASK : 0;
+    set_kind(materials, state, (vb_material_kind){true, flags, record.features, mask_texture, material->offset_shader});
+    return true;
+}
+
+static bool has_every_texture(const vb_material_state *state) {
+    for (size_t slot = 0; slot < TEXTURE_SLOTS; slot++)
+        if (state->coming[slot] && !state->coming[slot]->is_ready)
+            return false;
+    return true;
+}
+
+bool vb_material_table_commit(vb_material_table *materials, const vb_sync *sync) {
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; i < materials->waiting.count; i++) {
+        uint32_t index = materials->waiting.items[i];
+        vb_material_state *state = &materials->states.items[index];
+        if (ok && has_every_texture(state)) {
+            ok = write_record(materials, index, sync);
+            state->is_waiting = !ok || (sync->streams && is_outdated(state, sync->scene));
+        }
+        if (state->is_waiting)
+            materials->waiting.items[kept++] = index;
+    }
+    materials->waiting.count = kept;
+    return ok;
+}
+
+void vb_material_table_free(vb_material_table *materials, vb_holds *holds, const vb_gpu *gpu) {
+    for (size_t i = 0; i < materials->states.count; i++) {
+        for (size_t slot = 0; slot < TEXTURE_SLOTS; slot++) {
+            vb_holds_drop(holds, gpu, &materials->states.items[i].textures[slot]);
+            vb_holds_drop(holds, gpu, &materials->states.items[i].coming[slot]);
+        }
+    }
+    free(materials->states.items);
+    free(materials->waiting.items);
+    free(materials->free_transforms.items);
+    free(materials->loans.items);
     vb_custom_free(&materials->custom);
-    free(materials->records.items);
-    free(materials->transforms.items);
 }

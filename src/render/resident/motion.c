@@ -8,7 +8,6 @@ enum { JOINT_FLOATS = 12, MAX_POSE_FLOATS = 1 << 29 };
 typedef struct {
     vb_motion *motion;
     const vb_scene *scene;
-    const vb_geometry *geometry;
     uint32_t frame;
     bool keep_previous;
     vb_error *error;
@@ -20,13 +19,12 @@ static uint32_t floats_in(const vb_pose *pose) {
 }
 
 static bool write_pose(const pose_sync *sync, vb_pose_state *state, const vb_pose *pose, bool is_new) {
-    vb_mirror *mirrors = sync->motion->mirrors;
     size_t offset = state->first * sizeof(float), size = floats_in(pose) * sizeof(float);
-    float *values = vb_mirror_edit(&mirrors[VB_MIRROR_POSES], offset, size, sync->error);
+    float *values = vb_mirror_edit(&sync->motion->poses, offset, size, sync->error);
     if (!values)
         return false;
     if (sync->keep_previous && !is_new && state->posed_frame != sync->frame) {
-        float *previous = vb_mirror_edit(&mirrors[VB_MIRROR_PREVIOUS_POSES], offset, size, sync->error);
+        float *previous = vb_mirror_edit(&sync->motion->previous_poses, offset, size, sync->error);
         if (!previous)
             return false;
         memcpy(previous, values, size);
@@ -46,7 +44,7 @@ static bool sync_instance(const pose_sync *sync, vb_pose_state *state, const vb_
         return state->version == instance->pose->version || write_pose(sync, state, instance->pose, false);
     vb_pose_state fresh = {instance->generation, .first = state->first, .capacity = state->capacity};
     if (fresh.capacity < floats_in(instance->pose)) {
-        fresh.first = (uint32_t)(sync->motion->mirrors[VB_MIRROR_POSES].bytes.count / sizeof(float));
+        fresh.first = (uint32_t)(sync->motion->poses.bytes.count / sizeof(float));
         fresh.capacity = floats_in(instance->pose);
     }
     if (fresh.first + fresh.capacity > MAX_POSE_FLOATS)
@@ -62,53 +60,31 @@ static void store_box(vb_box box, float center[3], float extent[3]) {
     vb_store_floats(extent, vb_scale(vb_sub(box.upper, box.lower), 0.5));
 }
 
-static bool sync_draw(const pose_sync *sync, size_t index) {
+static bool sync_draw(const pose_sync *sync, const vb_updated_meshes *vertices, size_t index) {
     const vb_scene *scene = sync->scene;
     const vb_scene_draw *draw = &scene->draws.items[index];
-    if (draw->instance == VB_NONE || !vb_has_rig(&scene->primitives.items[draw->primitive].data))
+    const vb_scene_primitive *primitive = draw->instance != VB_NONE ? vb_draw_primitive(scene, index) : NULL;
+    if (!primitive || (!vb_has_rig(&primitive->data) && !primitive->updated))
         return true;
-    const vb_scene_instance *instance = &scene->instances.items[draw->instance];
-    vb_pose_state *state = &sync->motion->states.items[draw->instance];
-    if (!sync_instance(sync, state, instance))
-        return false;
-    DrawPose *record = vb_mirror_edit(&sync->motion->mirrors[VB_MIRROR_DRAW_POSES], index * sizeof *record,
-                                      sizeof *record, sync->error);
-    if (!record)
-        return false;
-    *record = (DrawPose){.first_joint = state->first,
-                         .first_weight = state->first + instance->pose->joint_count * JOINT_FLOATS,
-                         .posed_frame = state->posed_frame,
-                         .rig = sync->geometry->primitives.items[draw->primitive].rig};
-    vb_posed_bounds bounds =
-        instance->pose->bounds[draw->primitive - scene->meshes.items[instance->mesh].first_primitive];
-    store_box(bounds.whole, record->center, record->extent);
-    store_box(bounds.offsets, record->offset_center, record->offset_extent);
-    return true;
-}
-
-static bool sync_poses(const pose_sync *sync, const vb_draws *draws) {
-    vb_motion *motion = sync->motion;
-    size_t instances = sync->scene->instances.count;
-    if (!vb_reserve(&motion->states, instances - motion->states.count, sync->error))
-        return false;
-    while (motion->states.count < instances)
-        motion->states.items[motion->states.count++] = (vb_pose_state){0};
-    size_t count = motion->has_every_pose ? draws->updates.count : sync->scene->draws.count;
-    for (size_t i = 0; i < count; i++)
-        if (!sync_draw(sync, motion->has_every_pose ? draws->updates.items[i].index & ~DRAW_IS_NEW : i))
+    DrawPose record = {.updated = vb_updated_of(vertices, scene, draw->primitive)};
+    store_box(primitive->bounds, record.center, record.extent);
+    if (vb_has_rig(&primitive->data)) {
+        const vb_scene_instance *instance = &scene->instances.items[draw->instance];
+        while (sync->motion->states.count <= draw->instance)
+            if (!vb_push(&sync->motion->states, sync->error, (vb_pose_state){0}))
+                return false;
+        vb_pose_state *state = &sync->motion->states.items[draw->instance];
+        if (!sync_instance(sync, state, instance))
             return false;
-    motion->has_every_pose = sync->scene->draws.count > 0;
-    return true;
-}
-
-static bool sync_sways(vb_mirror *sways, const vb_scene *scene, vb_error *error) {
-    for (size_t i = sways->bytes.count / sizeof(float); i < scene->materials.count; i++) {
-        float *sway = vb_mirror_edit(sways, i * sizeof *sway, sizeof *sway, error);
-        if (!sway)
-            return false;
-        *sway = scene->materials.items[i].sway;
+        record.first_joint = state->first;
+        record.first_weight = state->first + instance->pose->joint_count * JOINT_FLOATS;
+        record.posed_frame = state->posed_frame;
+        vb_posed_bounds bounds =
+            instance->pose->bounds[draw->primitive - scene->meshes.items[instance->mesh].first_primitive];
+        store_box(bounds.whole, record.center, record.extent);
+        store_box(bounds.offsets, record.offset_center, record.offset_extent);
     }
-    return true;
+    return vb_mirror_set(&sync->motion->draw_poses, index, &record, sizeof record, sync->error);
 }
 
 // Phases are wrapped here, in doubles, so that the wind is as smooth after a day as at the start.
@@ -133,14 +109,12 @@ static void sync_moment(vb_motion *motion, Moment moment, uint32_t frame) {
     motion->has_moment = true;
 }
 
-bool vb_motion_sync(vb_motion *motion, vb_gpu *gpu, const vb_scene *scene, const vb_geometry *geometry,
-                    const vb_draws *draws, uint32_t frame, vb_error *error) {
-    sync_moment(motion, moment_of(scene), frame);
-    pose_sync sync = {motion, scene, geometry, frame, draws->previous.size > 0, error};
-    bool ok = (!(geometry->all_flags & ATTRIBUTE_SOURCE) || sync_poses(&sync, draws)) &&
-              (!(geometry->all_flags & FLAG_SWAYS) || !scene->has_time ||
-               sync_sways(&motion->mirrors[VB_MIRROR_SWAYS], scene, error));
-    for (int i = 0; ok && i < VB_MIRROR_COUNT; i++)
-        ok = vb_mirror_fit(&motion->mirrors[i], gpu, "poses", error);
-    return ok;
+bool vb_motion_sync(vb_motion *motion, const vb_updated_meshes *vertices, bool keep_previous, const vb_sync *sync) {
+    pose_sync poses = {motion, sync->scene, sync->frame, keep_previous, sync->error};
+    vb_changes changes = vb_changes_since(&sync->scene->journal, sync->since, 1u << VB_CHANGE_DRAW);
+    sync_moment(motion, moment_of(sync->scene), sync->frame);
+    for (vb_change change; vb_changes_next(&changes, &change);)
+        if (!sync_draw(&poses, vertices, change.index))
+            return false;
+    return true;
 }

@@ -1,117 +1,171 @@
 #include "render/resident/resident.h"
 
-#include <string.h>
-
 VB_SHADER(resident_update_comp);
 
-// Any instance may be mirrored, so a one-sided primitive counts in both of its streams.
-static void count_clusters(vb_resident *resident, const vb_scene *scene) {
-    memset(resident->stream_clusters, 0, sizeof resident->stream_clusters);
-    memset(resident->forward_stream_clusters, 0, sizeof resident->forward_stream_clusters);
-    resident->clusters = resident->masked_clusters = resident->transparent_clusters = 0;
-    resident->deformed_vertices = resident->quad_vertices = 0;
-    for (size_t i = 0; i < scene->primitives.count; i++) {
-        vb_resident_primitive primitive = resident->geometry.primitives.items[i];
-        uint64_t clusters = (uint64_t)primitive.cluster_count * scene->primitives.items[i].draw_count;
-        resident->clusters += clusters;
-        resident->masked_clusters += primitive.flags & FLAG_MASKED ? clusters : 0;
-        resident->transparent_clusters += primitive.flags & FLAG_TRANSPARENT ? clusters : 0;
-        uint64_t vertices = primitive.corner_count * scene->primitives.items[i].draw_count + clusters; // with headers
-        if (primitive.flags & (FLAG_POINTS_OR_LINES | FLAG_DEFORMED))
-            *(primitive.flags & FLAG_POINTS_OR_LINES ? &resident->quad_vertices : &resident->deformed_vertices) +=
-                vertices;
-        bool either_way = resident->draws.any_mirrored && !(primitive.flags & FLAG_TWO_SIDED);
-        for (int mirrored = 0; mirrored <= either_way; mirrored++) {
-            uint32_t stream = STREAM_OF(primitive.flags >> 24, primitive.flags | (mirrored ? FLAG_MIRRORED : 0));
-            resident->stream_clusters[stream] += clusters;
-            resident->forward_stream_clusters[stream] += primitive.flags & FLAG_FORWARD ? clusters : 0;
-        }
-    }
+enum { MIRRORS = 9 };
+
+typedef struct {
+    vb_mirror *all[MIRRORS];
+} mirror_list;
+
+static const char *const mirror_names[MIRRORS] = {"materials", "materials", "materials", "draws",           "draws",
+                                                  "poses",     "poses",     "poses",     "hardware_indices"};
+
+static mirror_list mirrors_of(const vb_resident *resident) {
+    vb_resident *r = (vb_resident *)resident;
+    return (mirror_list){{&r->materials.records, &r->materials.transforms, &r->materials.sways, &r->parts.records,
+                          &r->draws.styles, &r->motion.draw_poses, &r->motion.poses, &r->motion.previous_poses,
+                          &r->indices.shifts}};
 }
 
-bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene, uint32_t geometry_contents,
-                      bool keep_previous, vb_error *error) {
-    resident->counts_are_stale |= resident->geometry.contents != geometry_contents ||
-                                  resident->draws.version < scene->journal.latest[VB_CHANGE_DRAW];
-    if (!vb_material_table_sync(&resident->materials, gpu, scene, error) ||
-        !vb_geometry_sync(&resident->geometry, gpu, scene, &resident->materials, geometry_contents, error) ||
-        !vb_draws_sync(&resident->draws, gpu, scene, keep_previous, error) ||
-        !vb_motion_sync(&resident->motion, gpu, scene, &resident->geometry, &resident->draws,
-                        resident->data.frame_number % UINT32_MAX + 1, error))
+typedef struct {
+    vb_resident *resident;
+    vb_gpu *gpu;
+} owner;
+
+static void finalize(void *context, vb_hold *hold) {
+    vb_unbind_texture(((owner *)context)->gpu, hold);
+    vb_indices_release(&((owner *)context)->resident->indices, hold);
+}
+
+// A CPU driver can load through a handle that no lane uses, so every page leads somewhere.
+static void read_store(vb_resident *resident, const vb_gpu *gpu) {
+    vb_store *store = resident->holds.store;
+    for (size_t page = 0; page < HEAP_PAGES; page++) {
+        uint64_t vectors = store->heaps[VB_HEAP_OF_VECTORS].pages[page];
+        uint64_t triangles = store->heaps[VB_HEAP_OF_TRIANGLES].pages[page];
+        resident->data.vector_pages[page] = vectors ? vectors : gpu->uniforms.address;
+        resident->data.triangle_pages[page] = triangles ? triangles : gpu->uniforms.address;
+    }
+    resident->shared_memory = *vb_gpu_memory(store->owner);
+}
+
+// Everything that is needed is ordered, then delivered, and only then used.
+static bool follow_assets(vb_resident *resident, vb_resident_needs needs, const vb_sync *sync) {
+    owner context = {resident, sync->gpu};
+    bool ok = vb_material_table_order(&resident->materials, sync) &&
+              vb_draws_sync(&resident->draws, &resident->parts, needs.keep_previous, sync) &&
+              vb_parts_order(&resident->parts, &resident->materials, needs.traits, sync);
+    vb_holds_collect(&resident->holds, sync->gpu, finalize, &context);
+    ok = ok && vb_holds_deliver(&resident->holds, sync->gpu, needs.budget, sync->error) &&
+         vb_material_table_commit(&resident->materials, sync) &&
+         vb_parts_commit(&resident->parts, &resident->materials, &resident->geometry, sync);
+    vb_holds_collect(&resident->holds, sync->gpu, finalize, &context);
+    read_store(resident, sync->gpu);
+    return ok;
+}
+
+bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene, vb_resident_needs needs,
+                      vb_error *error) {
+    vb_holds *holds = &resident->holds;
+    vb_sync sync = {
+        gpu, scene, holds, resident->version, needs.budget > 0, resident->data.frame_number % UINT32_MAX + 1, error};
+    if (!holds->store && !(holds->store = vb_store_open(gpu->device, scene, error)))
         return false;
-    resident->geometry.custom = &resident->materials.custom;
-    if (resident->counts_are_stale)
-        count_clusters(resident, scene);
-    resident->most_clusters = VB_MAX(resident->most_clusters, resident->clusters);
-    resident->counts_are_stale = false;
-    resident->casters_version = scene->journal.latest[VB_CHANGE_DRAW] + scene->wind_changes;
+    pthread_mutex_lock(&holds->store->lock);
+    bool ok = follow_assets(resident, needs, &sync);
+    pthread_mutex_unlock(&holds->store->lock);
+    if (!ok || !vb_updated_sync(&resident->vertices, &sync) ||
+        !vb_motion_sync(&resident->motion, &resident->vertices, needs.keep_previous, &sync))
+        return false;
+    resident->version = scene->journal.version;
 
     uint32_t flags = resident->geometry.all_flags;
     resident->options = (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES) ? OPTION_DEFORM : 0) |
                         (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) |
                         (flags & FLAG_POINTS_OR_LINES ? OPTION_POINTS_OR_LINES : 0) |
                         (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
+    resident->most_clusters = VB_MAX(resident->most_clusters, resident->geometry.clusters);
+    resident->casters_version = scene->journal.latest[VB_CHANGE_DRAW] + scene->wind_changes + resident->parts.version +
+                                resident->materials.casters_version;
+    return true;
+}
 
-    const vb_buffer *arenas = resident->geometry.arenas;
+bool vb_resident_publish(vb_resident *resident, vb_gpu *gpu, vb_index_kind kind, vb_error *error) {
+    mirror_list mirrors = mirrors_of(resident);
+    if (!vb_indices_sync(&resident->indices, &resident->parts, kind, gpu, error))
+        return false;
+    for (size_t i = 0; i < MIRRORS; i++)
+        if (!vb_mirror_fit(mirrors.all[i], gpu, mirror_names[i], error))
+            return false;
     const vb_motion *motion = &resident->motion;
-    resident->data = (SceneData){.primitives = arenas[VB_ARENA_PRIMITIVES].address,
-                                 .levels = arenas[VB_ARENA_LEVELS].address,
-                                 .node_bounds = arenas[VB_ARENA_NODE_BOUNDS].address,
-                                 .cluster_bounds = arenas[VB_ARENA_CLUSTER_BOUNDS].address,
-                                 .clusters = arenas[VB_ARENA_CLUSTERS].address,
-                                 .vertices = arenas[VB_ARENA_VERTICES].address,
-                                 .triangles = arenas[VB_ARENA_TRIANGLES].address,
-                                 .attributes = arenas[VB_ARENA_ATTRIBUTES].address,
-                                 .source_triangles = arenas[VB_ARENA_SOURCE_TRIANGLES].address,
-                                 .materials = resident->materials.record_buffer.address,
-                                 .uv_transforms = resident->materials.transform_buffer.address,
-                                 .draws = resident->draws.current.address,
-                                 .previous_draws = resident->draws.previous.address,
-                                 .updates = resident->draws.update_buffer.address,
-                                 .rig_words = arenas[VB_ARENA_RIGS].address,
-                                 .draw_poses = motion->mirrors[VB_MIRROR_DRAW_POSES].buffer.address,
-                                 .poses = motion->mirrors[VB_MIRROR_POSES].buffer.address,
-                                 .previous_poses = motion->mirrors[VB_MIRROR_PREVIOUS_POSES].buffer.address,
-                                 .sways = motion->mirrors[VB_MIRROR_SWAYS].buffer.address,
-                                 .now = motion->now,
-                                 .before = motion->before,
-                                 .moment_frame = motion->moment_frame,
-                                 .draw_count = (uint32_t)scene->draws.count,
-                                 .update_count = (uint32_t)resident->draws.updates.count,
-                                 .any_mask_texture = resident->geometry.any_mask_texture,
-                                 .frame_number = resident->data.frame_number};
+    SceneData *data = &resident->data;
+    resident->geometry.indices = &resident->indices.all.buffer;
+    data->parts = resident->parts.records.buffer.address;
+    data->index_shifts = resident->indices.shifts.buffer.address;
+    data->materials = resident->materials.records.buffer.address;
+    data->uv_transforms = resident->materials.transforms.buffer.address;
+    data->sways = resident->materials.sways.buffer.address;
+    data->draws = resident->draws.current.buffer.address;
+    data->previous_draws = resident->draws.previous.buffer.address;
+    data->updates = resident->draws.update_buffer.address;
+    data->styles = resident->draws.styles.buffer.size ? resident->draws.styles.buffer.address : gpu->uniforms.address;
+    data->draw_poses = motion->draw_poses.buffer.address;
+    data->poses = motion->poses.buffer.address;
+    data->previous_poses = motion->previous_poses.buffer.address;
+    data->now = motion->now;
+    data->before = motion->before;
+    data->moment_frame = motion->moment_frame;
+    data->draw_count = (uint32_t)resident->draws.states.count;
+    data->update_count = (uint32_t)resident->draws.updates.count;
+    data->any_mask_texture = resident->geometry.any_mask_texture;
     return true;
 }
 
 void vb_resident_stage(vb_commands *commands, const vb_resident *resident) {
     const vb_draws *draws = &resident->draws;
+    mirror_list mirrors = mirrors_of(resident);
+    vb_holds_stage(commands, &resident->holds);
+    vb_updated_stage(commands, &resident->vertices, resident->holds.store->scene);
+    vb_growing_stage(commands, &draws->current);
+    vb_growing_stage(commands, &draws->previous);
+    vb_growing_stage(commands, &resident->indices.all);
     vb_write(commands, &draws->update_buffer, 0, draws->updates.items, draws->updates.count * sizeof(DrawUpdate));
-    for (int i = 0; i < VB_MIRROR_COUNT; i++)
-        vb_mirror_stage(commands, &resident->motion.mirrors[i]);
+    for (size_t i = 0; i < MIRRORS; i++)
+        vb_mirror_stage(commands, mirrors.all[i]);
 }
 
 void vb_resident_update(vb_commands *commands, const vb_resident *resident, const vb_target *target) {
     const uint32_t group_size = DRAWS_PER_GROUP, count = resident->data.update_count;
-    vb_pipeline_desc pipeline =
-        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_resident_update_comp, resident->draws.previous.size > 0,
-                                               .group_size = group_size});
+    vb_kernel kernel = {&vb_shader_resident_update_comp, resident->draws.previous.buffer.size > 0,
+                        .group_size = group_size};
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(count, group_size), 1, 1);
-    if (count)
+    if (vb_indices_write(commands, &resident->indices, target) || count)
         vb_end_pass(commands, "update_draws");
 }
 
-void vb_resident_submitted(vb_resident *resident) {
-    resident->draws.updates.count = 0;
-    for (int i = 0; i < VB_MIRROR_COUNT; i++)
-        vb_mirror_submitted(&resident->motion.mirrors[i]);
+void vb_resident_submitted(vb_resident *resident, vb_gpu *gpu) {
+    mirror_list mirrors = mirrors_of(resident);
+    vb_holds_submitted(&resident->holds, gpu);
+    vb_updated_submitted(&resident->vertices);
+    vb_growing_submitted(&resident->draws.current, gpu);
+    vb_growing_submitted(&resident->draws.previous, gpu);
+    vb_growing_submitted(&resident->indices.all, gpu);
+    resident->draws.updates.count = resident->indices.jobs.count = 0;
+    for (size_t i = 0; i < MIRRORS; i++)
+        vb_mirror_submitted(mirrors.all[i]);
 }
 
-void vb_resident_free(vb_resident *resident) {
-    vb_material_table_free(&resident->materials);
-    free(resident->geometry.primitives.items);
+void vb_resident_free(vb_resident *resident, vb_gpu *gpu) {
+    vb_store *store = resident->holds.store;
+    mirror_list mirrors = mirrors_of(resident);
+    if (!store)
+        return;
+    pthread_mutex_lock(&store->lock);
+    vb_material_table_free(&resident->materials, &resident->holds, gpu);
+    vb_parts_free(&resident->parts, &resident->holds, gpu);
+    vb_holds_collect(&resident->holds, gpu, finalize, &(owner){resident, gpu});
+    pthread_mutex_unlock(&store->lock);
+    vb_store_close(store);
+    vb_holds_free(&resident->holds);
+    vmaDestroyVirtualBlock(resident->indices.space);
+    free(resident->indices.jobs.items);
     free(resident->draws.updates.items);
     free(resident->draws.states.items);
+    free(resident->vertices.all.items);
+    free(resident->vertices.of_primitive.items);
     free(resident->motion.states.items);
-    for (int i = 0; i < VB_MIRROR_COUNT; i++)
-        vb_mirror_free(&resident->motion.mirrors[i]);
+    for (size_t i = 0; i < MIRRORS; i++)
+        vb_mirror_free(mirrors.all[i]);
 }

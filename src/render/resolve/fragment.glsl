@@ -8,7 +8,7 @@
 
 // `samples` is the mask of those that show it.
 void store_shaded(Surface surface, Fragment fragment, uint samples) {
-    uint view = PLACEMENT(fragment.placement).view, leader = findLSB(samples);
+    uint view = fragment.subject.view, leader = findLSB(samples);
     ShadingPoint point = ShadingPoint(fragment.at.position, surface.normal, view, fragment.pixel, leader);
     // Outputs show sample 0, so only deferred lighting needs the others' surfaces.
     if (DEFERRED || GBUFFER && leader == 0)

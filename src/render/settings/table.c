@@ -57,6 +57,8 @@ static const vb_setting_row rows[] = {
     {FIELD(outputs, FRAME, "what a frame makes"), BITS(outputs), DEFAULT(VB_OUTPUT_BIT(VB_OUTPUT_COLOR))},
     {FIELD(keep_on_device, FRAME, "do not copy the outputs to host memory"), FLAG},
     {FIELD(auto_exposure, FRAME, "with an exposure of 0, stop down for lamps that would burn the picture out"), SWITCH},
+    {FIELD(upload_budget, FRAME, "the most that a recorded frame may upload"), WHOLE("BYTES", 0, 0x1p53),
+     .limit = 0x1p64, DEFAULT(32 << 20)},
 
     {FIELD(background, BACKGROUND, "what shows behind the scene"), CHOICE(backgrounds)},
     {FIELD(background_color, BACKGROUND, "of a plain background, shown as it is given"), COLOR},

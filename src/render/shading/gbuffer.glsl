@@ -32,7 +32,7 @@ vec3 load_lit(GBufferTexel texel) {
 }
 
 GBufferTexel pack_material(Surface surface, Fragment fragment) {
-    uint view = PLACEMENT(fragment.placement).view;
+    uint view = fragment.subject.view;
     uint material = packUnorm4x8(vec4(surface.occlusion, surface.roughness, surface.metallic, 0));
     return GBufferTexel(packUnorm4x8(vec4(srgb_from_linear(surface.base_color), 1)), pack_direction(surface.normal),
                         material | (surface.lit ? TEXEL_TO_BE_LIT : TEXEL_UNLIT) << 24,

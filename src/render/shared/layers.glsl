@@ -39,7 +39,7 @@ Iridescence iridescence_of(Fragment fragment) {
 
 // In the world. It is given in the mesh's own units, so only a scale along the normal changes it.
 float thickness_of(Fragment fragment) {
-    mat3 linear = frame.scene.draws.at[PLACEMENT(fragment.placement).draw].linear;
+    mat3 linear = frame.scene.draws.at[fragment.subject.draw].linear;
     return MATERIAL(fragment).thickness * sample_texture(fragment, TEXTURE_THICKNESS).g *
            length(unit(fragment.at.normal) * linear);
 }

@@ -33,7 +33,7 @@ void read_lit_surface(inout Surface surface, Fragment fragment) {
 bool has_no_direction(Fragment fragment) {
     if ((OPTIONS & OPTION_POINTS_OR_LINES) == 0)
         return false;
-    uint flags = PLACEMENT(fragment.placement).flags;
+    uint flags = fragment.subject.flags;
     return (flags & FLAG_POINTS_OR_LINES) != 0 && (flags & ATTRIBUTE_NORMAL) == 0;
 }
 

@@ -6,7 +6,7 @@
 
 bool has_moved(uint placement) {
     return (PLACEMENT(placement).flags & (FLAG_DEFORMED | (WIND ? FLAG_SWAYS : 0))) != 0 ||
-           frame.scene.previous_draws.at[PLACEMENT(placement).draw].primitive == frame.scene.frame_number;
+           has_just_moved(PLACEMENT(placement).draw);
 }
 
 // In pixels, and far outside the picture if it was behind the eye. With an `id` of 0, only the camera's motion counts.

@@ -8,7 +8,7 @@
 //   ONE_MATERIAL_AT_A_TIME   true if the lanes that are active together share their material
 //   HARDWARE_DERIVATIVES     only in fragment shaders: true to let the hardware take derivatives
 
-#define MATERIAL(fragment) frame.scene.materials.at[PLACEMENT((fragment).placement).material]
+#define MATERIAL(fragment) frame.scene.materials.at[(fragment).subject.material]
 
 // A texture's coordinates at a fragment, and their change a pixel.
 struct Lookup {
@@ -123,7 +123,7 @@ bool alpha_passes(Lookup lookup, vec2 size, float vertex_alpha, float factor, fl
 
 // Negative for a dithered material.
 float cutoff_of(Fragment fragment) {
-    uint flags = PLACEMENT(fragment.placement).flags;
+    uint flags = fragment.subject.flags;
     if (TRANSPARENCY && (flags & (FLAG_BLENDED | FLAG_MASKED)) != FLAG_MASKED)
         return (flags & FLAG_BLENDED) != 0 ? 1.0 / 512 : 0;
     return MATERIAL(fragment).alpha_cutoff;
@@ -140,7 +140,7 @@ float threshold_at(float cutoff, uvec2 pixel, uint draw) {
 bool is_inside_mask(Fragment fragment) {
     Lookup lookup = look_up(fragment, TEXTURE_BASE_COLOR);
     float factor = MATERIAL(fragment).base_color.a;
-    float threshold = threshold_at(cutoff_of(fragment), fragment.pixel, PLACEMENT(fragment.placement).draw);
+    float threshold = threshold_at(cutoff_of(fragment), fragment.pixel, fragment.subject.draw);
     // A shading pass can have FEATURE_TEXTURES for other slots, with no mask texture to stand in.
     if (frame.scene.any_mask_texture == 0)
         return untextured_alpha(fragment.at.color.a, factor) >= threshold;

@@ -22,7 +22,7 @@ uint placement_of(Slot slot) {
 
 Triangle load_triangle(uint id, Slot slot) {
     uint placement = placement_of(slot);
-    uint corners = frame.scene.triangles.at[WITHIN_BUFFER(slot.first_triangle + (id & TRIANGLE_MASK), 4)];
+    uint corners = triangle_at(slot.first_triangle + (id & TRIANGLE_MASK));
     mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
     ClusterVertices vertices = vertices_of(slot.first_vertex);
     Triangle triangle;
@@ -74,6 +74,26 @@ bool faces_front(Triangle triangle, EdgeValues edges) {
 #define CHANGE(member, weights) ((b.member - a.member) * weights.y + (c.member - a.member) * weights.z)
 #define BLEND(member, weights) (a.member + CHANGE(member, weights))
 
+// A point of a triangle, from its barycentrics and their change across the footprint, however it was found.
+Fragment fragment_at(Placed placed, ClusterVertex corners[3], vec3 weights, vec3 dx, vec3 dy, bool front, uvec2 pixel) {
+    Vertex a = load_vertex(placed, corners[0]);
+    Vertex b = load_vertex(placed, corners[1]);
+    Vertex c = load_vertex(placed, corners[2]);
+    vec3 first = corners[0].position;
+    mat2x3 sides = mat2x3(corners[1].position - first, corners[2].position - first);
+    vec3 position = a.position + placed.linear * (sides * weights.yz);
+    // So that what has not moved is exactly where it was.
+    precise mat3 motions =
+        mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
+    Fragment fragment = Fragment(Vertex(position, position + motions * weights, BLEND(normal, weights),
+                                        BLEND(tangent, weights), BLEND(uvs, weights), BLEND(color, weights)),
+                                 CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy), front,
+                                 placed.subject, pixel);
+    if ((placed.subject.flags & ATTRIBUTE_NORMAL) == 0)
+        fragment.at.normal = placed.normal_matrix * cross(unit(sides[0]), unit(sides[1]));
+    return fragment;
+}
+
 Fragment interpolate(Triangle triangle, uvec2 pixel) {
     EdgeValues edges = edge_values(triangle, vec2(pixel) + 0.5);
     float scale = inverse_sum(edges.at);
@@ -86,24 +106,8 @@ Fragment interpolate(Triangle triangle, uvec2 pixel) {
         dx = (edges.dx - weights * sum3(edges.dx)) * scale;
         dy = (edges.dy - weights * sum3(edges.dy)) * scale;
     }
-
-    Placed placed = load_placed(triangle.placement);
-    Vertex a = load_vertex(placed, triangle.corners[0]);
-    Vertex b = load_vertex(placed, triangle.corners[1]);
-    Vertex c = load_vertex(placed, triangle.corners[2]);
-    vec3 first = triangle.corners[0].position;
-    mat2x3 sides = mat2x3(triangle.corners[1].position - first, triangle.corners[2].position - first);
-    vec3 position = a.position + placed.linear * (sides * weights.yz);
-    // So that what has not moved is exactly where it was.
-    precise mat3 motions =
-        mat3(a.previous_position - a.position, b.previous_position - b.position, c.previous_position - c.position);
-    Fragment fragment = Fragment(Vertex(position, position + motions * weights, BLEND(normal, weights),
-                                        BLEND(tangent, weights), BLEND(uvs, weights), BLEND(color, weights)),
-                                 CHANGE(uvs, dx), CHANGE(uvs, dy), CHANGE(normal, dx), CHANGE(normal, dy),
-                                 faces_front(triangle, edges), triangle.placement, pixel);
-    if ((placed.flags & ATTRIBUTE_NORMAL) == 0)
-        fragment.at.normal = placed.normal_matrix * cross(unit(sides[0]), unit(sides[1]));
-    return fragment;
+    return fragment_at(load_placed(triangle.placement), triangle.corners, weights, dx, dy, faces_front(triangle, edges),
+                       pixel);
 }
 
 #endif

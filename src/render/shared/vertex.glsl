@@ -2,6 +2,7 @@
 #ifndef SHARED_VERTEX_GLSL
 #define SHARED_VERTEX_GLSL
 
+#include "render/shared/heap.glsl"
 #include "render/shared/packing.glsl"
 #include "render/shared/wind.glsl"
 
@@ -30,26 +31,23 @@ vec4 clip_position(mat4 clip_from_object, vec3 position) {
 
 // Where a cluster's vertices are, and how the wind bends them.
 struct ClusterVertices {
-    POINTER(ClusterVertex) all;
-    uint first;
+    POINTER(uvec4) all;
     bool sways;
     vec2 bend;
 };
 
 // `first_vertex` is a slot's.
 ClusterVertices vertices_of(uint first_vertex) {
-    bool sways = WIND && (first_vertex & VERTICES_SWAY) != 0;
+    bool sways = WIND && first_vertex >> HEAP_PAGE_BITS == SWAY_PAGE;
     uvec4 swaying = uvec4(0, 0, first_vertex, 0);
     if (sways)
         swaying =
-            POINTER(uvec4)(frame.deform.swaying).at[min(first_vertex & ~VERTICES_SWAY, frame.cull.slot_capacity - 1)];
-    return ClusterVertices(DEFORM && (first_vertex & VERTICES_IN_ARENA) != 0 ? frame.deform.arena
-                                                                             : frame.scene.vertices,
-                           swaying.z, sways, uintBitsToFloat(swaying.xy));
+            POINTER(uvec4)(frame.deform.swaying).at[min(first_vertex & HEAP_PAGE_MASK, frame.cull.slot_capacity - 1)];
+    return ClusterVertices(vectors_at(swaying.z), sways, uintBitsToFloat(swaying.xy));
 }
 
 ClusterVertex cluster_vertex(ClusterVertices vertices, uint number) {
-    uvec4 words = POINTER(uvec4)(vertices.all).at[WITHIN_BUFFER(vertices.first + number, 16)];
+    uvec4 words = vertices.all.at[WITHIN_BUFFER(number, 16)];
     vec3 position = uintBitsToFloat(words.xyz);
     return ClusterVertex(WIND ? mix(position, bent(position, vertices.bend), bvec3(vertices.sways)) : position,
                          words.w);
@@ -111,38 +109,63 @@ Vertex unpack_vertex(vec3 position, POINTER(uint) words, uint at, uint flags) {
     return vertex;
 }
 
-// What all the vertices of a placement share.
+// All that shading needs to know of what it shades. Culling need not have seen it: the view only says where the eye is.
+struct Subject {
+    uint draw, view, flags, material;
+};
+
+Subject subject_of(uint placement) {
+    return Subject(PLACEMENT(placement).draw, PLACEMENT(placement).view, PLACEMENT(placement).flags,
+                   PLACEMENT(placement).material);
+}
+
+bool has_just_moved(uint draw) {
+    return frame.scene.previous_draws.at[draw].part == frame.scene.frame_number;
+}
+
+Style style_of(Subject subject) {
+    bool styled = (subject.flags & FLAG_STYLED) != 0;
+    Style style = frame.scene.styles.at[styled ? subject.draw : 0];
+    return Style(mix(vec4(1), style.color, bvec4(styled)), mix(vec4(0), style.parameters, bvec4(styled)));
+}
+
+// What all the vertices of a subject share.
 struct Placed {
-    uint flags;
+    Subject subject;
     bool moved;
     bool cached; // its attributes are the deforming pass's
     POINTER(uint) attributes;
-    uint first_attribute, stride;
+    uint stride;
     mat3 linear, previous_linear, normal_matrix;
     vec3 origin, previous_origin;
     vec2 bend, previous_bend;
+    vec4 tint;
 };
 
-Placed load_placed(uint placement) {
-    uint view = PLACEMENT(placement).view, index = PLACEMENT(placement).draw;
-    Draw draw = load_draw(frame.scene.draws, index), before = draw;
+// `attributes` is its part's.
+Placed load_placed(Subject subject, uint attributes) {
+    Draw draw = load_draw(frame.scene.draws, subject.draw), before = draw;
     Placed placed;
-    placed.moved = MOTION && frame.scene.previous_draws.at[index].primitive == frame.scene.frame_number;
+    placed.subject = subject;
+    placed.moved = MOTION && has_just_moved(subject.draw);
     if (placed.moved)
-        before = load_draw(frame.scene.previous_draws, index);
-    placed.flags = PLACEMENT(placement).flags;
-    placed.cached = DEFORM && (placed.flags & FLAGS_CACHED) != 0;
-    placed.attributes = placed.cached ? frame.deform.cache : frame.scene.attributes;
-    placed.first_attribute = placed.cached ? 0 : PLACEMENT(placement).first_attribute;
-    placed.stride = placed.cached ? frame.deform.cache_stride : byte_of(placed.flags, 1);
+        before = load_draw(frame.scene.previous_draws, subject.draw);
+    placed.cached = DEFORM && (subject.flags & FLAGS_CACHED) != 0;
+    placed.attributes = placed.cached ? frame.deform.cache : words_at(attributes);
+    placed.stride = placed.cached ? frame.deform.cache_stride : STRIDE_OF(subject.flags);
     placed.linear = draw.linear;
     placed.previous_linear = before.linear;
-    placed.normal_matrix = normal_matrix(draw.linear, (placed.flags & FLAG_MIRRORED) != 0);
-    placed.origin = origin_of(draw, view);
-    placed.previous_origin = origin_of(before, view);
-    placed.bend = WIND ? bend_of(draw, PLACEMENT(placement).material, frame.scene.now) : vec2(0);
-    placed.previous_bend = WIND ? bend_of(before, PLACEMENT(placement).material, previous_moment()) : vec2(0);
+    placed.normal_matrix = normal_matrix(draw.linear, (subject.flags & FLAG_MIRRORED) != 0);
+    placed.origin = origin_of(draw, subject.view);
+    placed.previous_origin = origin_of(before, subject.view);
+    placed.bend = WIND ? bend_of(draw, subject.material, frame.scene.now) : vec2(0);
+    placed.previous_bend = WIND ? bend_of(before, subject.material, previous_moment()) : vec2(0);
+    placed.tint = has_feature(FEATURE_VERTEX_COLOR) ? style_of(subject).color : vec4(1);
     return placed;
+}
+
+Placed load_placed(uint placement) {
+    return load_placed(subject_of(placement), PLACEMENT(placement).attributes);
 }
 
 // The position is bent already. This turns the directions with it, and adds the change of bend to `motion`.
@@ -158,14 +181,15 @@ void follow_wind(inout Vertex vertex, inout vec3 motion, Placed placed) {
 }
 
 Vertex load_vertex(Placed placed, ClusterVertex source) {
-    uint at = placed.first_attribute + source.index * placed.stride;
+    uint at = source.index * placed.stride;
     vec3 motion = vec3(0); // to where it was in the primitive's own space
     if (MOTION && placed.cached) {
         motion = uintBitsToFloat(
             uvec3(placed.attributes.at[at], placed.attributes.at[at + 1], placed.attributes.at[at + 2]));
         at += 3;
     }
-    Vertex vertex = unpack_vertex(source.position, placed.attributes, at, placed.flags);
+    Vertex vertex = unpack_vertex(source.position, placed.attributes, at, placed.subject.flags);
+    vertex.color *= placed.tint;
     if (WIND)
         follow_wind(vertex, motion, placed);
 
@@ -177,7 +201,7 @@ Vertex load_vertex(Placed placed, ClusterVertex source) {
     vertex.normal = unit(placed.normal_matrix * vertex.normal);
     if (has_feature(FEATURE_NORMAL_MAP))
         vertex.tangent = vec4(unit(placed.linear * vertex.tangent.xyz),
-                              (placed.flags & FLAG_MIRRORED) != 0 ? -vertex.tangent.w : vertex.tangent.w);
+                              (placed.subject.flags & FLAG_MIRRORED) != 0 ? -vertex.tangent.w : vertex.tangent.w);
     return vertex;
 }
 
@@ -187,7 +211,7 @@ struct Fragment {
     vec4 uvs_dx, uvs_dy; // change from one pixel to the next
     vec3 normal_dx, normal_dy;
     bool front;
-    uint placement;
+    Subject subject;
     uvec2 pixel;
 };
 

@@ -16,7 +16,6 @@ bool vb_target_matches(const vb_target *target, const vb_target_desc *desc) {
     return target->group_limit && own->width == desc->width && own->height == desc->height &&
            own->max_views == desc->max_views && own->options == desc->options && own->lod_error == desc->lod_error &&
            own->list_capacity == desc->list_capacity && own->forward_below_lod == desc->forward_below_lod &&
-           own->any_draw_may_go_forward == desc->any_draw_may_go_forward &&
            own->occlusion_may_rest == desc->occlusion_may_rest;
 }
 

@@ -13,9 +13,8 @@ typedef struct vb_target_desc {
     float lod_error;        // pixels
     uint32_t list_capacity; // as in vb_settings
     uint32_t forward_below_lod;
-    bool any_draw_may_go_forward; // and not only those whose material asks
-    bool occlusion_may_rest;      // where it gains little
-    bool sees_little;             // of a large scene, so its lists start short
+    bool occlusion_may_rest; // where it gains little
+    bool sees_little;        // of a large scene, so its lists start short
 } vb_target_desc;
 
 // The part of a picture that a target shows: all of it, unless the picture is drawn in tiles. Compared by its bytes.

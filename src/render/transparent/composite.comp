@@ -39,7 +39,7 @@ void add_layer(Surface surface, Fragment fragment, uint samples, bool is_nearest
     if (!LIGHT)
         return;
 
-    float alpha = (PLACEMENT(fragment.placement).flags & FLAG_BLENDED) != 0 ? clamp(surface.alpha, 0, 1) : 1;
+    float alpha = (fragment.subject.flags & FLAG_BLENDED) != 0 ? clamp(surface.alpha, 0, 1) : 1;
     vec3 radiance = sanitized(light_surface(surface, point)), through = vec3(0);
     if (has_layer(surface, FEATURE_TRANSMISSION)) {
         Passage passage = passage_through(surface, fragment, point);

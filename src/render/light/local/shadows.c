@@ -158,11 +158,6 @@ void vb_lamp_shadows_begin(vb_commands *commands, const vb_lamp_shadows *lamps) 
     vb_write(commands, &lamps->shadow_buffer, 0, lamps->shadows.items, lamps->shadows.count * sizeof(uint32_t));
 }
 
-void vb_lamp_shadows_forget(vb_lamp_shadows *lamps) {
-    for (size_t i = 0; i < LAMP_GRADES; i++)
-        vb_maps_forget(&lamps->grades[i].maps);
-}
-
 void vb_lamp_shadows_free(vb_lamp_shadows *lamps) {
     for (size_t i = 0; i < LAMP_GRADES; i++) {
         vb_maps_free(&lamps->grades[i].maps);

@@ -36,7 +36,6 @@ bool vb_lamp_shadows_prepare(vb_lamp_shadows *lamps, const vb_local_lights *loca
 void vb_lamp_shadows_aim(vb_lamp_shadows *lamps, const vb_local_lights *local, const vb_target *camera);
 void vb_lamp_shadows_begin(vb_commands *commands, const vb_lamp_shadows *lamps);
 // Has every map drawn again.
-void vb_lamp_shadows_forget(vb_lamp_shadows *lamps);
 void vb_lamp_shadows_free(vb_lamp_shadows *lamps);
 
 // ---- choice.c

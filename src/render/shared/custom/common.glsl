@@ -3,6 +3,7 @@
 #define SHARED_CUSTOM_COMMON_GLSL
 
 #include "render/shared/texture.glsl"
+#include <visbuf/glsl/marks.glsl>
 
 // What the user's shader is running for.
 Fragment port_fragment;
@@ -10,6 +11,8 @@ Fragment port_fragment;
 // `where` has the slot in z; or -1 less the slot, to sample it where the material would.
 vec4 vb_linked_sample(const vec3 where, const vec2 dx, const vec2 dy) {
     Fragment fragment = port_fragment;
+    if (where.z == VB_INSTANCE_PARAMETERS_SLOT)
+        return style_of(fragment.subject).parameters;
     if (where.z >= 0) {
         fragment.at.uvs = where.xyxy;
         fragment.uvs_dx = dx.xyxy;

@@ -41,8 +41,8 @@ void vb_linked_call(const uint number) {
 }
 
 vb_fragment shown_to_user(Fragment fragment) {
-    uint view = PLACEMENT(fragment.placement).view, draw_index = PLACEMENT(fragment.placement).draw;
-    Draw draw = frame.scene.draws.at[draw_index];
+    uint view = fragment.subject.view;
+    Draw draw = frame.scene.draws.at[fragment.subject.draw];
     Vertex at = fragment.at;
     float side = fragment.front ? 1 : -1;
     vec3 normal = unit(at.normal), tangent = unit(at.tangent.xyz - normal * dot(normal, at.tangent.xyz));
@@ -58,7 +58,7 @@ vb_fragment shown_to_user(Fragment fragment) {
     shown.color = clamp(at.color, 0, 1);
     shown.front_facing = fragment.front;
     shown.pixel = frame.target.origin + fragment.pixel;
-    shown.draw = draw_index;
+    shown.draw = fragment.subject.draw;
     shown.time = frame.scene.now.seconds;
     [[unroll]] for (uint i = 0; i < MATERIAL_PARAMETERS; i++)
         shown.parameters[i] = MATERIAL(fragment).parameters[i];
@@ -84,7 +84,7 @@ void push_back(inout Fragment fragment, vec3 to_eye, float distance) {
     vec3 shift = -to_eye * bounded(distance, 1e18);
     fragment.at.position += shift;
     fragment.at.previous_position += shift;
-    pushed_distance = dot(shift, VIEW(PLACEMENT(fragment.placement).view).forward);
+    pushed_distance = dot(shift, VIEW(fragment.subject.view).forward);
 }
 
 void customize(inout Surface surface, inout Fragment fragment) {

@@ -6,11 +6,11 @@
 
 #ifndef CUSTOM
 
-bool has_offset(uint placement) {
+bool has_offset(Subject subject) {
     return false;
 }
 
-void apply_offset(inout Vertex vertex, uint placement, bool in_last_frame) {
+void apply_offset(inout Vertex vertex, Subject subject, bool in_last_frame) {
 }
 
 #else
@@ -26,32 +26,31 @@ void vb_linked_call(const uint number) {
     vb_linked_sample(vec3(0), vec2(0), vec2(0));
 }
 
-bool has_offset(uint placement) {
-    return frame.scene.materials.at[PLACEMENT(placement).material].offset_number != 0;
+bool has_offset(Subject subject) {
+    return frame.scene.materials.at[subject.material].offset_number != 0;
 }
 
-vb_vertex shown_to_user(Vertex vertex, uint placement, bool in_last_frame) {
-    uint index = PLACEMENT(placement).draw;
-    Draw draw = frame.scene.draws.at[index];
-    if (GBUFFER && in_last_frame && frame.scene.previous_draws.at[index].primitive == frame.scene.frame_number)
-        draw = frame.scene.previous_draws.at[index];
+vb_vertex shown_to_user(Vertex vertex, Subject subject, bool in_last_frame) {
+    Draw draw = frame.scene.draws.at[subject.draw];
+    if (GBUFFER && in_last_frame && has_just_moved(subject.draw))
+        draw = frame.scene.previous_draws.at[subject.draw];
     vb_vertex shown;
     shown.position = vertex.position;
     shown.normal = unit(vertex.normal);
     shown.uv = vec2[](vertex.uvs.xy, vertex.uvs.zw);
     shown.color = vertex.color;
     shown.world_from_mesh = mat4x3(draw.linear[0], draw.linear[1], draw.linear[2], draw.position_high);
-    shown.draw = index;
+    shown.draw = subject.draw;
     shown.time = in_last_frame ? previous_moment().seconds : frame.scene.now.seconds;
     [[unroll]] for (uint i = 0; i < MATERIAL_PARAMETERS; i++)
-        shown.parameters[i] = frame.scene.materials.at[PLACEMENT(placement).material].parameters[i];
+        shown.parameters[i] = frame.scene.materials.at[subject.material].parameters[i];
     return shown;
 }
 
 // The vertex is in its primitive's own space. Whatever the shader does, it stays within what culling allowed for.
-void apply_offset(inout Vertex vertex, uint placement, bool in_last_frame) {
-    port_fragment = Fragment(vertex, vec4(0), vec4(0), vec3(0), vec3(0), true, placement, uvec2(0));
-    vb_port.vertex = shown_to_user(vertex, placement, in_last_frame);
+void apply_offset(inout Vertex vertex, Subject subject, bool in_last_frame) {
+    port_fragment = Fragment(vertex, vec4(0), vec4(0), vec3(0), vec3(0), true, subject, uvec2(0));
+    vb_port.vertex = shown_to_user(vertex, subject, in_last_frame);
     vb_linked_call(MATERIAL(port_fragment).offset_number);
     vec3 moved = vb_port.vertex.position, normal = vb_port.vertex.normal;
     float reach = MATERIAL(port_fragment).offset_reach;
