@@ -52,8 +52,7 @@ void vb_visibility_begin(vb_commands *commands, const vb_visibility *v, const Fr
     uniforms.cull = v->cull.data;
     uniforms.deform = v->deform.data;
     for (uint64_t page = ARENA_PAGE; page < HEAP_PAGES && v->deform.arena.size; page++)
-        uniforms.scene.vector_pages[page] =
-            v->deform.data.arena + ((page - ARENA_PAGE) << HEAP_PAGE_BITS) * sizeof(ClusterVertex);
+        uniforms.scene.vector_pages[page] = v->deform.data.arena - (uint64_t)VERTICES_IN_ARENA * sizeof(ClusterVertex);
     uniforms.raster = v->raster.data;
     uniforms.hardware = v->hardware.data;
     uniforms.forward = v->forward.data;

@@ -249,7 +249,8 @@ static void frames_overlap_with_their_own_images(void **state) {
         if (i >= FRAMES)
             continue;
         vb_vulkan_frame frame = {.more_commands = engine_begin, .outputs[VB_OUTPUT_COLOR] = images[i].view};
-        add_sphere(scene, (vb_vec3){i - 2, 1.5, 0}, 0.4, VB_NONE); // so that buffers grow under a frame in flight
+        // So that buffers grow under a frame in flight. It is small enough to show at once.
+        add_instance(scene, add_mesh(scene, sphere_primitive(8, VB_NONE)), placed((vb_vec3){i - 2, 1.5, 0}, 0.4));
         expected[i] = render(plain, &camera);
         launch(frame, &camera, fences[i]);
     }

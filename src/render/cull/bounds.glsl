@@ -76,6 +76,11 @@ bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footpr
         return false;
     box = clip_box(placement.clip_from_object, bounds);
     footprint = project(box);
+    if (SHADOW_MAP) {
+        ivec2 border = ivec2(VIEW(placement.view).border);
+        footprint.begin = max(footprint.begin, border);
+        footprint.end = min(footprint.end, ivec2(frame.target.size) - border);
+    }
     if ((OPTIONS & OPTION_RECEIVERS) != 0 && covers_samples(footprint))
         return is_over_a_receiver(placement.view, footprint.begin, footprint.end, footprint.depth);
     return covers_samples(footprint);

@@ -6,7 +6,7 @@ enum { CASTER_CULLING_CLUSTERS = 1 << 16 };
 enum { MIN_MAP_SIDE = 128, MAX_MAP_SIDE = 2048 };
 
 static uint32_t map_side_for(const uint32_t picture[2]) {
-    uint32_t side = (uint32_t)(0.8 * sqrt((double)picture[0] * picture[1]));
+    uint32_t side = (uint32_t)(0.66 * sqrt((double)picture[0] * picture[1]));
     return VB_MIN(VB_MAX(VB_ROUND_UP(side, MAP_SIDE_STEP), MIN_MAP_SIDE), MAX_MAP_SIDE);
 }
 

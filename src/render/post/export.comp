@@ -14,7 +14,7 @@ void export_geometry(uint id, uvec2 pixel) {
         weights = barycentrics(edges.at);
         ids.x = PLACEMENT(triangle.placement).draw;
         if (wants(OUTPUT_IDS))
-            ids.y = triangle_at(slot_of(id).first_triangle + (id & TRIANGLE_MASK) + PART_OF(ids.x).source_shift) |
+            ids.y = triangles_at(slot_of(id).first_triangle + PART_OF(ids.x).source_shift).at[id & TRIANGLE_MASK] |
                     uint(faces_front(triangle, edges)) << 31;
         // From the triangle's plane, which is exact where the rasteriser's is snapped. Snapping can also cover a sample
         // just outside the triangle, where a plane seen edge-on is anywhere.

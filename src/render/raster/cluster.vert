@@ -14,7 +14,7 @@ void main() {
     // A triangle's first corner is a vertex of its own, and flat outputs come from there.
     if (number >= CLUSTER_VERTICES) {
         triangle = number - CLUSTER_VERTICES;
-        number = corner_of(triangle_at(slot.first_triangle + triangle), 0);
+        number = corner_of(triangles_at(slot.first_triangle).at[triangle], 0);
     }
     ClusterVertex source = cluster_vertex(vertices_of(slot.first_vertex), number);
     gl_Position = clip_position(PLACEMENT(placement).clip_from_object, source.position);

@@ -89,7 +89,8 @@ bool straddle_a_sample(uvec3 positions) {
 
 // Past the cluster's end, a triangle with no area.
 uint load_corners(CompactCluster cluster, uint number) {
-    return number <= (cluster.id & TRIANGLE_MASK) ? triangle_at(cluster.first_triangle + number) : 0;
+    return number <= (cluster.id & TRIANGLE_MASK) ? triangles_at(cluster.first_triangle).at[WITHIN_BUFFER(number, 4)]
+                                                  : 0;
 }
 
 #define AT_CORNERS(type, values, corners) \

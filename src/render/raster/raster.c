@@ -27,7 +27,7 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     bool roomy = vb_has(target, OPTION_CPU);
     uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
     if (!roomy && vb_has(target, OPTION_SHADOW_MAP))
-        guess /= 4;
+        guess /= target->desc.sees_little ? 32 : 4;
     return VB_MIN(triangles, 16384 + guess);
 }
 
@@ -106,7 +106,7 @@ void vb_raster_clear(vb_commands *commands, const vb_raster_stage *raster, const
         vb_push_constants(commands, &half, sizeof half);
         vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->data.view_pixels, thread_pixels * target->group_size), 1,
                     target->view_count);
-    } else if (!tiles_clear(target) && bytes > 0) {
+    } else if (!tiles_clear(target) && raster->samples.size > 0) {
         vb_dispatch_fill(commands, target, &raster->samples, half * bytes, bytes, 0);
     }
 }

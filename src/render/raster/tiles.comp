@@ -127,6 +127,8 @@ void main() {
     uint end = first + min(frame.raster.huge_counts.at[2 * list + phase], frame.raster.huge_capacity);
     if (tile.x * TILE_WIDTH >= frame.target.size.x || first == end && !CLEARS)
         return;
+    if (SHADOW_MAP && is_in_border(VIEW(VIEW_INDEX).border, frame.target.size, tile * TILE))
+        return;
 
     uint count = 0;
     bool fresh = CLEARS;

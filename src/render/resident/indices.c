@@ -48,6 +48,8 @@ bool vb_indices_sync(vb_indices *indices, const vb_parts *parts, vb_index_kind k
         for (size_t i = 0; i < parts->all.count; i++)
             if (parts->all.items[i].mesh)
                 vb_indices_release(indices, parts->all.items[i].mesh);
+        vb_buffer_release(gpu, &indices->shifts.buffer);
+        indices->shifts.bytes.count = indices->shifts.edited.count = 0;
         indices->kind = kind;
         indices->parts_version = 0;
     }

@@ -9,7 +9,7 @@ layout(push_constant, scalar) uniform Arguments {
 
 void write_cluster(Cluster cluster) {
     for (uint i = LANE; i < byte_of(cluster.counts, 1); i += SUBGROUP_SIZE) {
-        uint corners = triangle_at(cluster.first_triangle + i);
+        uint corners = triangles_at(cluster.first_triangle).at[i];
         corners = VARIANT == 1 ? bitfieldInsert(corners, CLUSTER_VERTICES + i, 0, 8) : corners;
         uint first = (cluster.first_triangle + arguments.job.shift + i) * 6;
         [[unroll]] for (uint byte = 0; byte < 6; byte++) // 16-bit stores would be one more feature to ask for

@@ -128,8 +128,7 @@ DECLARE_POINTER(ClusterVertex, 16);
 DECLARE_POINTER(LodLevel, 4);
 
 SHARED_STRUCT(SceneData) {
-    POINTER(uvec4) vector_pages[HEAP_PAGES];
-    POINTER(uint) triangle_pages[HEAP_PAGES];
+    uint64_t vector_pages[HEAP_PAGES], triangle_pages[HEAP_PAGES]; // where each would put handle 0
     POINTER(Part) parts;
     POINTER(uint) index_shifts; // by part: from a triangle's handle to its place among the hardware's indices
     POINTER(Style) styles;      // by draw

@@ -34,8 +34,10 @@ static void read_store(vb_resident *resident, const vb_gpu *gpu) {
     for (size_t page = 0; page < HEAP_PAGES; page++) {
         uint64_t vectors = store->heaps[VB_HEAP_OF_VECTORS].pages[page];
         uint64_t triangles = store->heaps[VB_HEAP_OF_TRIANGLES].pages[page];
-        resident->data.vector_pages[page] = vectors ? vectors : gpu->uniforms.address;
-        resident->data.triangle_pages[page] = triangles ? triangles : gpu->uniforms.address;
+        uint64_t first = page << HEAP_PAGE_BITS;
+        resident->data.vector_pages[page] = (vectors ? vectors : gpu->uniforms.address) - first * sizeof(uvec4);
+        resident->data.triangle_pages[page] =
+            (triangles ? triangles : gpu->uniforms.address) - first * sizeof(uint32_t);
     }
     resident->shared_memory = *vb_gpu_memory(store->owner);
 }
@@ -72,7 +74,7 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
 
     uint32_t flags = resident->geometry.all_flags;
     resident->options = (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES) ? OPTION_DEFORM : 0) |
-                        (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) |
+                        (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) | (flags & FLAG_STYLED ? OPTION_STYLES : 0) |
                         (flags & FLAG_POINTS_OR_LINES ? OPTION_POINTS_OR_LINES : 0) |
                         (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
     resident->most_clusters = VB_MAX(resident->most_clusters, resident->geometry.clusters);

@@ -69,6 +69,10 @@ bool is_idle(uint view) {
     return SHADOW_MAP && VIEW(view).first_phase == FIRST_PHASE_IDLE;
 }
 
+bool is_in_border(uvec2 border, uvec2 size, uvec2 pixel) {
+    return any(greaterThanEqual(pixel - border, size - 2 * border));
+}
+
 uint divide_up(uint a, uint b) {
     return (a + b - 1) / b;
 }

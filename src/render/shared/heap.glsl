@@ -5,20 +5,17 @@
 
 #include "render/shared/common.glsl"
 
-const uint HEAP_PAGE_MASK = (1u << HEAP_PAGE_BITS) - 1;
-
 // An array starts at its handle, and may run on past the end of that page.
 POINTER(uvec4) vectors_at(uint handle) {
-    return POINTER(uvec4)(uint64_t(frame.scene.vector_pages[handle >> HEAP_PAGE_BITS]) +
-                          (handle & HEAP_PAGE_MASK) * 16);
+    return POINTER(uvec4)(frame.scene.vector_pages[handle >> HEAP_PAGE_BITS] + uint64_t(handle) * 16);
 }
 
 POINTER(uint) words_at(uint handle) {
     return POINTER(uint)(vectors_at(handle));
 }
 
-uint triangle_at(uint handle) {
-    return frame.scene.triangle_pages[handle >> HEAP_PAGE_BITS].at[handle & HEAP_PAGE_MASK];
+POINTER(uint) triangles_at(uint handle) {
+    return POINTER(uint)(frame.scene.triangle_pages[handle >> HEAP_PAGE_BITS] + uint64_t(handle) * 4);
 }
 
 Bounds load_bounds(uint handle) {

@@ -22,7 +22,7 @@ uint placement_of(Slot slot) {
 
 Triangle load_triangle(uint id, Slot slot) {
     uint placement = placement_of(slot);
-    uint corners = triangle_at(slot.first_triangle + (id & TRIANGLE_MASK));
+    uint corners = triangles_at(slot.first_triangle).at[id & TRIANGLE_MASK];
     mat4 clip_from_object = PLACEMENT(placement).clip_from_object;
     ClusterVertices vertices = vertices_of(slot.first_vertex);
     Triangle triangle;

@@ -41,8 +41,8 @@ ClusterVertices vertices_of(uint first_vertex) {
     bool sways = WIND && first_vertex >> HEAP_PAGE_BITS == SWAY_PAGE;
     uvec4 swaying = uvec4(0, 0, first_vertex, 0);
     if (sways)
-        swaying =
-            POINTER(uvec4)(frame.deform.swaying).at[min(first_vertex & HEAP_PAGE_MASK, frame.cull.slot_capacity - 1)];
+        swaying = POINTER(uvec4)(frame.deform.swaying)
+                      .at[min(first_vertex - (SWAY_PAGE << HEAP_PAGE_BITS), frame.cull.slot_capacity - 1)];
     return ClusterVertices(vectors_at(swaying.z), sways, uintBitsToFloat(swaying.xy));
 }
 
@@ -124,7 +124,7 @@ bool has_just_moved(uint draw) {
 }
 
 Style style_of(Subject subject) {
-    bool styled = (subject.flags & FLAG_STYLED) != 0;
+    bool styled = (OPTIONS & OPTION_STYLES) != 0 && (subject.flags & FLAG_STYLED) != 0;
     Style style = frame.scene.styles.at[styled ? subject.draw : 0];
     return Style(mix(vec4(1), style.color, bvec4(styled)), mix(vec4(0), style.parameters, bvec4(styled)));
 }

@@ -31,6 +31,7 @@
 #define OPTION_POINTS_OR_LINES 0x800000u // points or lines; likewise
 #define OPTION_WIND 0x1000000u           // which needs no pass
 #define OPTION_RECEIVERS 0x2000000u      // the views are the sun's, and draw only what can shade a camera's samples
+#define OPTION_STYLES 0x4000000u         // some draw has a Style
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -75,7 +76,8 @@ SHARED_STRUCT(View) {
     uint continues;    // from a last frame, with no cut
     float pixel_size;  // at a w of 1
     float bulb_radius; // of a lamp: what lies around it, and within this, casts no shadow
-    uint padding[3];
+    uint padding;
+    uvec2 border; // of a shadow map: the texels at each side that nothing reads, which are neither cleared nor drawn
 };
 
 // A list's length.

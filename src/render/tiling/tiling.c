@@ -17,7 +17,7 @@ static const char *obstacle(const vb_settings *s) {
         const char *name;
     } obstacles[] = {
         {s->taa, "temporal antialiasing"},
-        {s->temporal_rate < 1, "a temporal rate"},
+        {s->temporal_rate > 0 && s->temporal_rate < 1, "a temporal rate"},
         {s->shading_rate == VB_SHADING_RATE_ADAPTIVE, "adaptive shading rate"},
         {s->keep_on_device, "outputs that stay on the device"},
         {s->freeze_culling, "frozen culling"},

@@ -7,7 +7,8 @@
 
 void main() {
     ivec2 cell = ivec2(screen_pixel());
-    if (any(greaterThanEqual(cell, ivec2(cells_across(VARIANT)))) || !is_in_use(SCREEN_VIEW))
+    if (any(greaterThanEqual(cell, ivec2(cells_across(VARIANT)))) ||
+        !is_in_use(SCREEN_VIEW, cell * RANGE_CELL(VARIANT)))
         return;
     vec2 range = vec2(1, 0);
     [[unroll]] for (int i = 0; i < 9; i++) {

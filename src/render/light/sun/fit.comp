@@ -85,20 +85,27 @@ mat4 reprojection(Cascade from, Cascade to, vec3 travel) {
     return mat4(vec4(ratio, 0, 0, 0), vec4(0, ratio, 0, 0), vec4(0, 0, ratio, 0), vec4(moved, 1));
 }
 
+// A filter reads the cells around its own, and a point can be a little off where it was surveyed.
+uvec2 border_around(Extent extent, Cascade cascade) {
+    vec2 lower = extent.lower.xy * cascade.scale + cascade.offset.xy,
+         upper = extent.upper * cascade.scale + cascade.offset.xy;
+    vec2 spare = min(lower, frame.light.sun.maps.side - upper) - (2 * CASCADE_STEP + 8);
+    return uvec2(max(spare, 0)) / MAP_SIDE_STEP * MAP_SIDE_STEP;
+}
+
 // The map's eye is in the middle of its floor.
-void write_view(uint map, Cascade cascade, Cascade before, bool continues) {
+void write_view(uint map, Cascade cascade, Cascade before, bool continues, uvec2 border) {
     mat3 axes = mat3(frame.light.sun.right, frame.light.sun.down, frame.light.sun.to_sun);
     float half_side = frame.light.sun.maps.side / 2, half_width = half_side / cascade.scale;
     vec3 eye = axes * ((vec3(half_side, half_side, 0) - cascade.offset) / cascade.scale);
     float depth_scale = cascade.scale / DEPTH_SPAN;
     mat4 clip_from_world = mat4(transpose(mat3(axes[0] / half_width, axes[1] / half_width, axes[2] * depth_scale)));
     uint first_phase = frame.light.sun.first_phase;
-    WRITABLE(View, frame.light.sun.maps.views).at[map] =
-        View(clip_from_world, clip_from_world, reprojection(cascade, before, LIGHT_VIEW(CAMERA).sun.travel),
-             VIEW(CAMERA).eye_high, LOD ? cascade.scale : 0, VIEW(CAMERA).eye_low + eye,
-             first_phase == FIRST_PHASE_HISTORY && !continues ? FIRST_PHASE_OCCLUDERS : first_phase,
-             axes[0] * half_width, 1, axes[1] * half_width, -depth_scale, -axes[2], 0, vec2(0), uint(continues),
-             1 / cascade.scale, 0, uint[](0, 0, 0));
+    WRITABLE(View, frame.light.sun.maps.views).at[map] = View(
+        clip_from_world, clip_from_world, reprojection(cascade, before, LIGHT_VIEW(CAMERA).sun.travel),
+        VIEW(CAMERA).eye_high, LOD ? cascade.scale : 0, VIEW(CAMERA).eye_low + eye,
+        first_phase == FIRST_PHASE_HISTORY && !continues ? FIRST_PHASE_OCCLUDERS : first_phase, axes[0] * half_width, 1,
+        axes[1] * half_width, -depth_scale, -axes[2], 0, vec2(0), uint(continues), 1 / cascade.scale, 0, 0, border);
 }
 
 void main() {
@@ -123,7 +130,8 @@ void main() {
     Cascade before = CASCADES.items[own], cascade = Cascade(vec3(0), 0);
     if (starts[own] != FOR_EVER) {
         cascade = cascade_around(extents[own], pixel_size_from(starts[own]));
-        write_view(map, cascade, before, VIEW(CAMERA).continues != 0 && before.scale > 0);
+        write_view(map, cascade, before, VIEW(CAMERA).continues != 0 && before.scale > 0,
+                   border_around(extents[own], cascade));
     } else {
         WRITABLE(View, frame.light.sun.maps.views).at[map].first_phase = FIRST_PHASE_IDLE;
     }

@@ -4,8 +4,10 @@
 
 #include "render/light/maps.glsl"
 
-bool is_in_use(uint map) {
-    return frame.light.sun.maps.views.at[map].first_phase != FIRST_PHASE_IDLE;
+// Of the 32 x 32 texels around this one.
+bool is_in_use(uint map, uvec2 texel) {
+    return frame.light.sun.maps.views.at[map].first_phase != FIRST_PHASE_IDLE &&
+           !is_in_border(frame.light.sun.maps.views.at[map].border, uvec2(frame.light.sun.maps.side), texel);
 }
 
 uint cells_across(uint level) {

@@ -7,7 +7,7 @@
 shared vec2 fine[8][8];
 
 void main() {
-    if (!is_in_use(gl_WorkGroupID.z))
+    if (!is_in_use(gl_WorkGroupID.z, gl_WorkGroupID.xy * 32))
         return;
     uint thread = thread_in_group(), map = gl_WorkGroupID.z, side = frame.light.sun.maps.side;
     uvec2 local = uvec2(thread % 8, thread / 8), cell = gl_WorkGroupID.xy * 8 + local;
