@@ -6,7 +6,6 @@
 
 typedef struct {
     bool driver, graphics_queue, second_queue, atomics, addresses, subgroup_quads, shared_memory;
-    bool cpu; // it says that it is a GPU, and so gets that tuning
 } mask;
 
 static mask masked;
@@ -39,8 +38,6 @@ WRAP(void, vkGetPhysicalDeviceProperties2, VkPhysicalDevice physical, VkPhysical
     VkPhysicalDeviceVulkan11Properties *v11 = properties->pNext;
     if (masked.subgroup_quads && v11 && v11->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
         v11->subgroupSupportedOperations &= ~(VkSubgroupFeatureFlags)VK_SUBGROUP_FEATURE_QUAD_BIT;
-    if (masked.cpu)
-        properties->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     if (masked.shared_memory)
         properties->properties.limits.maxComputeSharedMemorySize = 16384;
 }
@@ -118,9 +115,9 @@ static void a_gpus_tuning_changes_nothing(void **state) {
     vb_scene *scene = balls_on_a_floor();
     add_clutter(scene, 15, (vb_vec3){0, 0, -8}, 30);
     add_light(scene, &(vb_light){VB_LIGHT_POINT, {0, 2, 2}, .color = {1, 1, 1}, .intensity = 4, .range = 4});
-    vb_device *device = try_device((mask){.cpu = true});
+    vb_device *device = try_device((mask){0});
     assert_succeeds(device, error);
-    assert_int_not_equal(device->info.kind, VB_DEVICE_CPU);
+    device->info.kind = VB_DEVICE_DISCRETE;
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
         vb_settings settings = {96, 64, samples, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON};
         picture expected = render_once(scene, &settings, &camera);
