@@ -67,7 +67,7 @@ static bool add_channels(const vb_parsed *parsed, const struct aiAnimation *from
 
 // Without clips, a COLLADA file's animations all play together.
 bool vb_parsed_animations(const vb_parsed *parsed) {
-    bool together = parsed->format == VB_COLLADA && !parsed->outline.has_clips;
+    bool together = parsed->format == VB_COLLADA && !parsed->collada.has_clips;
     for (uint32_t i = 0; i < parsed->scene->mNumAnimations; i++) {
         const struct aiAnimation *from = parsed->scene->mAnimations[i];
         bool is_named = parsed->format != VB_3DS && !together;

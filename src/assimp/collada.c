@@ -124,8 +124,10 @@ bool vb_collada_outline_read(vb_conversion *job, vb_collada_outline *outline) {
     vb_xml xml = {start_element, end_element, &state, .error = job->error};
     bool ok = vb_xml_parse(&xml, job->file) || job->error->status == VB_ERROR_FORMAT;
     vb_xml_close(&xml);
-    if (ok)
+    if (ok) {
+        outline->fault = *job->error;
         *job->error = (vb_error){0};
+    }
     for (uint32_t i = 0; ok && i < state.links.count; i++)
         ok = state.links.items[i].parent != VB_NONE || expand(&state, i, 0);
     for (size_t i = 0; i < state.links.count; i++)

@@ -10,6 +10,7 @@ typedef struct vb_collada_outline {
     json_t *optics;  // by a camera's ID: an object of its numbers, by their elements' names
     json_t *cameras; // their IDs, by their nodes'
     bool has_clips;
+    vb_error fault; // of syntax, after which the outline is lost
 } vb_collada_outline;
 
 // Free it even if this fails.

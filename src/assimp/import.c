@@ -9,6 +9,9 @@ static bool convert(void *context, const struct aiScene *scene) {
     vb_conversion *job = parsed->job;
     parsed->scene = scene;
     vb_bytes_free(&job->file);
+    if (parsed->collada.fault.status != VB_OK)
+        vb_source_warn(job->source, "%s; the lenses and nodes' names after that are left out",
+                       parsed->collada.fault.message);
     if (!vb_parsed_looks(parsed))
         return false;
     return !job->scene || !scene->mRootNode ||
@@ -27,9 +30,12 @@ static bool parse(void *context, size_t index, vb_error *error) {
 static bool read_as(vb_conversion *job, vb_assimp_format format) {
     enum { STACK_BYTES = 256 << 20 };
     vb_parsed parsed = {job, format, .node_numbers = json_object()};
-    bool ok = (format != VB_COLLADA || vb_collada_outline_read(job, &parsed.outline)) &&
+    if (format == VB_3DS)
+        parsed.studio = vb_3ds_outline_read(job->file);
+    bool ok = (format != VB_COLLADA || vb_collada_outline_read(job, &parsed.collada)) &&
               vb_run_with_stack(STACK_BYTES, parse, &parsed, job->error);
-    vb_collada_outline_free(&parsed.outline);
+    vb_collada_outline_free(&parsed.collada);
+    vb_3ds_outline_free(&parsed.studio);
     free(parsed.uv_sets);
     free(parsed.nodes.items);
     json_decref(parsed.node_numbers);

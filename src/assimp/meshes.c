@@ -45,8 +45,10 @@ static bool fill_soup(const vb_parsed *parsed, const struct aiMesh *mesh, vb_sou
                 return false;
         }
     }
+    // Assimp smooths a 3DS mesh that has no smoothing groups, which should be flat.
+    bool is_flat = parsed->format == VB_3DS && !json_object_get(parsed->studio.smooth, mesh->mName.data);
     return copy_vectors(parsed, soup, VB_POSITIONS, mesh->mVertices, count) &&
-           copy_vectors(parsed, soup, VB_NORMALS, mesh->mNormals, count) &&
+           copy_vectors(parsed, soup, VB_NORMALS, is_flat ? NULL : mesh->mNormals, count) &&
            copy_vectors(parsed, soup, VB_UVS, find_uvs(mesh, sets[0]), count) &&
            copy_vectors(parsed, soup, VB_SECOND_UVS, sets[1] == VB_NONE ? NULL : find_uvs(mesh, sets[1]), count) &&
            (!mesh->mColors[0] || copy_colors(parsed, mesh, soup));
@@ -160,7 +162,7 @@ static bool convert(const vb_parsed *parsed, uint32_t number, converted *made) {
     made->joint_count = (uint32_t)job->scene->graph.joints.count - made->first_joint;
     vb_soup *soups = vb_alloc(node->mNumMeshes, sizeof *soups, job->error);
     vb_pieces pieces = {0};
-    const char *name = parsed->format == VB_3DS ? node->mName.data : mesh_of(parsed, node, 0)->mName.data;
+    const char *name = vb_parsed_mesh_name(parsed, mesh_of(parsed, node, 0));
     bool ok = soups && gather(parsed, node, soups, made->joint_count, &pieces) &&
               (!pieces.count || (made->mesh = vb_add_pieces(job, &pieces, name)) != VB_NONE);
     for (uint32_t i = 0; soups && i < node->mNumMeshes; i++)

@@ -80,10 +80,17 @@ bool vb_parsed_nodes(vb_parsed *parsed) {
     return ok;
 }
 
-// Assimp knows a COLLADA node by its ID, and makes up a name for any root.
+const char *vb_parsed_mesh_name(const vb_parsed *parsed, const struct aiMesh *mesh) {
+    const char *name = json_string_value(json_object_get(parsed->studio.names, mesh->mName.data));
+    return name ? name : mesh->mName.data;
+}
+
+// Assimp knows a COLLADA node by its ID. It makes up names for a root, and for a 3DS file that has no nodes.
 const char *vb_parsed_name(const vb_parsed *parsed, const struct aiNode *node) {
-    const char *name = json_string_value(json_object_get(parsed->outline.names, node->mName.data));
+    const char *name = json_string_value(json_object_get(parsed->collada.names, node->mName.data));
     if (name || !node->mParent || strstr(node->mName.data, "$ColladaAutoName$"))
         return name;
-    return node->mName.data;
+    return node->mNumMeshes && strstr(node->mName.data, "3DSMesh_")
+               ? vb_parsed_mesh_name(parsed, parsed->scene->mMeshes[node->mMeshes[0]])
+               : node->mName.data;
 }

@@ -2,6 +2,7 @@
 #ifndef VB_ASSIMP_PARSED_H
 #define VB_ASSIMP_PARSED_H
 
+#include "assimp/3ds.h"
 #include "assimp/collada.h"
 #include "convert/nodes.h"
 
@@ -12,7 +13,8 @@ typedef enum vb_assimp_format { VB_COLLADA, VB_3DS } vb_assimp_format;
 typedef struct vb_parsed {
     vb_conversion *job;
     vb_assimp_format format;
-    vb_collada_outline outline; // empty for the others
+    vb_collada_outline collada; // one of these two is empty
+    vb_3ds_outline studio;
     const struct aiScene *scene;
     uint32_t (*uv_sets)[2];                // for each material, the meshes' sets that its own two stand for
     VB_ARRAY(const struct aiNode *) nodes; // in the order of the scene's
@@ -33,6 +35,7 @@ static inline vb_transform vb_transform_of(const struct aiMatrix4x4 *m) {
 
 // As the file shows it to people; NULL if it has none.
 const char *vb_parsed_name(const vb_parsed *parsed, const struct aiNode *node);
+const char *vb_parsed_mesh_name(const vb_parsed *parsed, const struct aiMesh *mesh);
 
 // Each has a file, and they come in this order.
 bool vb_parsed_looks(vb_parsed *parsed);

@@ -41,15 +41,3 @@ vb_box vb_transform_box(const vb_transform *t, vb_box box) {
         reach[row] = fabs(t->m[row][0]) * half.x + fabs(t->m[row][1]) * half.y + fabs(t->m[row][2]) * half.z;
     return (vb_box){vb_sub(center, VB_VEC3(reach)), vb_add(center, VB_VEC3(reach))};
 }
-
-vb_box vb_box_of_points(const float *points, size_t count) {
-    float lower[3] = {INFINITY, INFINITY, INFINITY}, upper[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t point = 0; point < count; point++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            float value = points[point * 3 + axis];
-            lower[axis] = VB_MIN(lower[axis], value);
-            upper[axis] = VB_MAX(upper[axis], value);
-        }
-    }
-    return (vb_box){VB_VEC3(lower), VB_VEC3(upper)};
-}

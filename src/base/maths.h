@@ -117,7 +117,5 @@ vb_transform vb_transform_invert(const vb_transform *t);
 // Scales, rotates by the unit quaternion xyzw, then translates.
 vb_transform vb_transform_compose(vb_vec3 translation, const double rotation[4], vb_vec3 scale);
 vb_box vb_transform_box(const vb_transform *t, vb_box box);
-// Three floats each.
-vb_box vb_box_of_points(const float *points, size_t count);
 
 #endif

@@ -1,6 +1,7 @@
 // Handing gathered primitives to the scene.
 #include "convert/gather.h"
 
+#include "scene/pose.h"
 #include "source/repair.h"
 
 void vb_pieces_free(vb_pieces *pieces) {
@@ -33,9 +34,11 @@ uint32_t vb_add_pieces(vb_conversion *job, vb_pieces *pieces, const char *name) 
 // It is a round number in binary, so that taking it from a float is exact.
 static vb_vec3 choose_origin(const vb_pieces *pieces) {
     vb_box box = VB_EMPTY_BOX;
-    for (size_t i = 0; i < pieces->count; i++)
-        box = vb_box_union(
-            box, vb_box_of_points(pieces->items[i].primitive.positions, pieces->items[i].primitive.vertex_count));
+    for (size_t i = 0; i < pieces->count; i++) {
+        vb_box own;
+        vb_position_bounds(pieces->items[i].primitive.positions, pieces->items[i].primitive.vertex_count, &own);
+        box = vb_box_union(box, own);
+    }
     vb_vec3 center = vb_box_center(box);
     double distance = vb_length(center), size = vb_length(vb_sub(box.upper, box.lower));
     bool is_far = distance > 16384 ? distance > size : size > 0 && distance > 4096 * size;

@@ -112,14 +112,17 @@ static double reach_from(const vb_scene *scene, const vb_transform *world) {
 }
 
 // One that decays is taken to be in Blender's watts. One that does not must here, so it is right at the scene's centre.
+// Since the unit is a guess, none may outshine daylight there by much.
 bool vb_hang_lamp(vb_conversion *job, uint32_t node, const vb_lamp *lamp) {
+    static const double MOST_LUX = 2 * VB_PI;
     const vb_transform *world = &vb_node_at(job, node)->world;
     float brightest = fmaxf(lamp->color[0], fmaxf(lamp->color[1], lamp->color[2]));
     if (!(brightest > 0))
         return true;
     double reach = reach_from(job->scene, world);
     double scale = lamp->type == VB_LIGHT_DIRECTIONAL ? VB_PI : lamp->decays ? 1 / (4 * VB_PI) : VB_PI * reach * reach;
-    vb_light light = {.type = lamp->type, .intensity = (float)(brightest * scale)};
+    double most = MOST_LUX * (lamp->type == VB_LIGHT_DIRECTIONAL ? 1 : reach * reach);
+    vb_light light = {.type = lamp->type, .intensity = (float)fmin(brightest * scale, most)};
     for (int i = 0; i < 3; i++)
         light.color[i] = fmaxf(lamp->color[i], 0) / brightest;
     light.inner_angle = lamp->inner_angle;

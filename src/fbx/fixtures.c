@@ -28,10 +28,11 @@ static bool add_light(const vb_fbx *file, const vb_fbx_model *model, const vb_fb
         .type = type == DIRECTIONAL ? VB_LIGHT_DIRECTIONAL
                 : type == SPOT      ? VB_LIGHT_SPOT
                                     : VB_LIGHT_POINT,
-        .decays = vb_fbx_scalar(from, "DecayType", 0) != 0,
+        .decays = file->by_blender || vb_fbx_scalar(from, "DecayType", 0) != 0,
         .inner_angle = (float)(vb_fbx_scalar(from, "InnerAngle", vb_fbx_scalar(from, "HotSpot", 0)) * VB_PI / 360),
         .outer_angle = (float)(vb_fbx_scalar(from, "OuterAngle", vb_fbx_scalar(from, "Cone angle", 45)) * VB_PI / 360)};
-    vb_store3(lamp.color, vb_scale(vb_fbx_vector(from, "Color", 1), vb_fbx_scalar(from, "Intensity", 100) / 100));
+    double full = file->by_blender && type == DIRECTIONAL ? 100 * VB_PI : 100; // Blender's sun is in lux
+    vb_store3(lamp.color, vb_scale(vb_fbx_vector(from, "Color", 1), vb_fbx_scalar(from, "Intensity", 100) / full));
     uint32_t node = add_aimed_node(file, model, (vb_vec3){0, -1, 0});
     return node != VB_NONE && vb_hang_lamp(file->job, node, &lamp);
 }

@@ -53,7 +53,8 @@ typedef VB_ARRAY(pending) pending_stack;
 
 static bool list_model(vb_fbx *file, pending next, pending_stack *stack) {
     vb_fbx_model model = {next.object, next.parent, VB_NONE,
-                          .is_hidden = next.is_coarser || vb_fbx_scalar(next.object, "Visibility", 1) == 0,
+                          .is_hidden = next.is_coarser || next.object->is_on_hidden_layer ||
+                                       vb_fbx_scalar(next.object, "Visibility", 1) == 0,
                           .is_scaled = is_ever_scaled(file, next.object)};
     if (next.parent != VB_NONE)
         relate_to_parent(&model, &file->models.items[next.parent]);
@@ -77,6 +78,13 @@ static bool list_tree(vb_fbx *file, vb_fbx_object *top, pending_stack *stack) {
         ok = next.object->number != VB_NONE || list_model(file, next, stack);
     }
     return ok;
+}
+
+static void hide_layers(const vb_fbx *file) {
+    VB_FBX_EACH_OBJECT (layer, &file->objects)
+        if (vb_fbx_is(layer->subclass, "DisplayLayer") && vb_fbx_scalar(layer, "Show", 1) == 0)
+            VB_FBX_EACH_LINK (link, layer)
+                link->part->is_on_hidden_layer = true;
 }
 
 // Those that are not under the root are not in the scene, but may still be joints.
@@ -170,6 +178,7 @@ static bool add_mesh_node(const vb_fbx *file, vb_fbx_model *model) {
 
 bool vb_fbx_add_nodes(vb_fbx *file) {
     vb_transform root = root_transform(&file->objects.settings);
+    hide_layers(file);
     bool ok = list_models(file) && vb_add_node(file->job, NULL, VB_NONE, &root) != VB_NONE;
     for (size_t i = 0; ok && i < file->models.count; i++) {
         char *name = vb_fbx_copy_string(file, file->models.items[i].object->name);

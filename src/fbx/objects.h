@@ -15,7 +15,8 @@ typedef struct vb_fbx_object {
     const vb_fbx_record *record, *properties, *defaults;
     vb_text name, subclass;
     const vb_fbx_link *links, *links_end; // to its parts, in the file's order
-    uint32_t number;                      // what a reader made of it; VB_NONE at first
+    bool is_on_hidden_layer;
+    uint32_t number; // what a reader made of it; VB_NONE at first
 } vb_fbx_object;
 
 typedef struct vb_fbx_objects {

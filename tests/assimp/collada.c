@@ -130,6 +130,12 @@ static void cameras_and_lights_follow_their_nodes(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void a_fault_that_assimp_forgives_is_warned_of(void **state) {
+    (void)state;
+    vb_scene_destroy(load_collada("<title>R&D</title>", "", "<node>" INSTANCE "</node>"));
+    assert_warned("line 1: it is not valid XML");
+}
+
 static void deep_nodes_load_and_endless_ones_are_refused(void **state) {
     (void)state;
     buffer nodes = {0};
@@ -154,6 +160,7 @@ int main(void) {
         cmocka_unit_test(textures_are_read_and_listed_only_under_the_root),
         cmocka_unit_test(animations_play_together_and_move_skins),
         cmocka_unit_test(cameras_and_lights_follow_their_nodes),
+        cmocka_unit_test(a_fault_that_assimp_forgives_is_warned_of),
         cmocka_unit_test(deep_nodes_load_and_endless_ones_are_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -48,8 +48,10 @@ static void hidden_nodes_and_coarser_levels_are_not_drawn(void **state) {
     (void)state;
     vb_scene *scene =
         load_fbx(TRIANGLE("") MODEL(2, P("Visibility", "0")) MODEL(3, "") MODEL(4, P("Visibility Inheritance", "0"))
-                     OBJECT("Model", 5, "LodGroup", "") MODEL(6, "") MODEL(7, ""),
-                 OO(2, 0) OO(3, 2) OO(4, 2) OO(5, 0) OO(6, 5) OO(7, 5) OO(1, 2) OO(1, 3) OO(1, 4) OO(1, 6) OO(1, 7));
+                     OBJECT("Model", 5, "LodGroup", "") MODEL(6, "") MODEL(7, "") MODEL(8, "")
+                         OBJECT("CollectionExclusive", 9, "DisplayLayer", PROPERTIES(P("Show", "0"))),
+                 OO(2, 0) OO(3, 2) OO(4, 2) OO(5, 0) OO(6, 5) OO(7, 5) OO(1, 2) OO(1, 3) OO(1, 4) OO(1, 6) OO(1, 7)
+                     OO(8, 0) OO(1, 8) OO(8, 9));
     assert_int_equal(scene->draws.count, 2);
     assert_string_equal(vb_draw_instance(scene, 0)->name, "n4");
     assert_string_equal(vb_draw_instance(scene, 1)->name, "n6");
