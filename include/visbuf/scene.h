@@ -261,6 +261,7 @@ typedef struct vb_instance_info {
     uint32_t joint_count, weight_count;
     const float *weights; // of its morph targets
     uint32_t world;       // VB_NONE: every world
+    bool is_lost;         // hidden by a pose that was not finite; see arrays.h
 } vb_instance_info;
 
 VB_API bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_instance_info *info, vb_error *error);

@@ -3,6 +3,7 @@
 #define VISBUF_H
 
 #include "animation.h"
+#include "arrays.h"
 #include "base.h"
 #include "dataset.h"
 #include "image.h"

@@ -35,8 +35,8 @@ typedef struct vb_environment {
 } vb_environment;
 
 // One for each world; VB_EVERY_WORLD stands for the scene's own. With NULL, the worlds go back to the scene's.
-VB_API bool vb_scene_set_environments(vb_scene *scene, const uint32_t *worlds, const vb_environment *environments,
-                                      uint32_t count, vb_error *error);
+VB_API bool vb_scene_set_environments(vb_scene *scene, const uint32_t *worlds, uint32_t count,
+                                      const vb_environment *environments, vb_error *error);
 // The one that the world's views show.
 VB_API bool vb_scene_get_environment(const vb_scene *scene, uint32_t world, vb_environment *environment,
                                      vb_error *error);

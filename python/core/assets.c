@@ -42,11 +42,11 @@
     }
 
 // clang-format off
-ADDS(add_material) ADDS(add_light) ADDS(place)
-USES(get_image) USES(get_material) USES(set_material) USES(get_mesh) USES(get_light) USES(set_light) USES(set_camera)
+ADDS(add_material) ADDS(place)
+USES(get_image) USES(get_material) USES(set_material) USES(get_mesh) USES(set_camera)
 USES(get_model) USES(get_placement) USES(move_placement)
 USES_INSTANCE(move_instance, instance, record.data) USES_INSTANCE(remove_instance, instance)
-USES_INSTANCE(get_instance, instance, record.data) USES_INSTANCE(set_instance, instance, record.data)
+USES_INSTANCE(get_instance, instance, record.data)
 USES_INSTANCE(set_joints, instance, record.data, count) USES_INSTANCE(set_morph_weights, instance, record.data, count)
 
 FUNCTION(default_material) {
@@ -159,11 +159,13 @@ FUNCTION(add_instance) {
     vb_span transform;
     vb_instance_desc desc = {0};
     int forward;
-    if (!PyArg_ParseTuple(arguments, "O&IO&zIp", vb_py_handle, &scene, &desc.mesh, vb_py_span, &transform, &desc.name,
-                          &desc.label, &forward))
+    uint32_t world;
+    if (!PyArg_ParseTuple(arguments, "O&IO&zIpI", vb_py_handle, &scene, &desc.mesh, vb_py_span, &transform, &desc.name,
+                          &desc.label, &forward, &world))
         return NULL;
     desc.transform = transform.data;
     desc.forward = forward;
+    desc.world = &world;
     vb_error error;
     vb_instance instance;
     return vb_scene_add_instance(scene, &desc, &instance, &error)
@@ -224,14 +226,11 @@ FUNCTION(animation_info) {
 
 PyMethodDef vb_py_asset_functions[] = {
     VB_PY_FUNCTION(add_material),
-    VB_PY_FUNCTION(add_light),
     VB_PY_FUNCTION(place),
     VB_PY_FUNCTION(get_image),
     VB_PY_FUNCTION(get_material),
     VB_PY_FUNCTION(set_material),
     VB_PY_FUNCTION(get_mesh),
-    VB_PY_FUNCTION(get_light),
-    VB_PY_FUNCTION(set_light),
     VB_PY_FUNCTION(set_camera),
     VB_PY_FUNCTION(get_model),
     VB_PY_FUNCTION(get_placement),
@@ -239,7 +238,6 @@ PyMethodDef vb_py_asset_functions[] = {
     VB_PY_FUNCTION(move_instance),
     VB_PY_FUNCTION(remove_instance),
     VB_PY_FUNCTION(get_instance),
-    VB_PY_FUNCTION(set_instance),
     VB_PY_FUNCTION(set_joints),
     VB_PY_FUNCTION(set_morph_weights),
     VB_PY_FUNCTION(default_material),

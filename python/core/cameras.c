@@ -72,11 +72,12 @@ static PyObject *scene_camera(PyObject *Py_UNUSED(module), PyObject *arguments) 
     vb_scene *scene;
     const char *name;
     double aspect;
+    uint32_t world;
     vb_span camera;
-    if (!PyArg_ParseTuple(arguments, "O&zdO&", vb_py_handle, &scene, &name, &aspect, vb_py_span, &camera))
+    if (!PyArg_ParseTuple(arguments, "O&zdIO&", vb_py_handle, &scene, &name, &aspect, &world, vb_py_span, &camera))
         return NULL;
     if (!name)
-        *(vb_camera *)camera.data = vb_scene_default_camera(scene, aspect);
+        *(vb_camera *)camera.data = vb_world_default_camera(scene, world, aspect);
     vb_error error;
     return vb_py_done(!name || vb_scene_find_camera(scene, name, camera.data, &error), &error);
 }

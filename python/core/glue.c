@@ -114,6 +114,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && PyModule_AddFunctions(module, vb_py_scene_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_asset_functions) == 0 &&
+        PyModule_AddFunctions(module, vb_py_array_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_camera_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_renderer_functions) == 0 &&
         PyModule_AddStringConstant(module, "VERSION", VB_VERSION) == 0 && vb_py_add_layouts(module))

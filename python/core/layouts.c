@@ -88,9 +88,11 @@ static const field fields[] = {
     POINTER(vb_instance_info, name), SCALAR(vb_instance_info, mesh), TRANSFORM(vb_instance_info, transform),
     NESTED(vb_instance_info, style), SCALAR(vb_instance_info, forward), SCALAR(vb_instance_info, placement),
     SCALAR(vb_instance_info, node), SCALAR(vb_instance_info, weight_count), POINTER(vb_instance_info, weights),
+    SCALAR(vb_instance_info, world), SCALAR(vb_instance_info, is_lost),
 
     VECTOR(vb_model_info, lower), VECTOR(vb_model_info, upper),
     SCALAR(vb_placement_desc, model), POINTER(vb_placement_desc, transform), SCALAR(vb_placement_desc, label),
+    POINTER(vb_placement_desc, world),
     SCALAR(vb_placement_info, model), POINTER(vb_placement_info, instances), POINTER(vb_placement_info, lights),
     SCALAR(vb_placement_info, instance_count), SCALAR(vb_placement_info, light_count),
     POINTER(vb_node_info, name), SCALAR(vb_node_info, parent), TRANSFORM(vb_node_info, local),
@@ -98,6 +100,7 @@ static const field fields[] = {
     POINTER(vb_joint_info, name), TRANSFORM(vb_joint_info, inverse_bind), TRANSFORM(vb_joint_info, matrix),
     POINTER(vb_animation_info, name), SCALAR(vb_animation_info, duration),
     VECTOR(vb_wind, direction), SCALAR(vb_wind, strength), SCALAR(vb_wind, frequency),
+    SCALAR(vb_environment, map), SCALAR(vb_environment, intensity), SCALAR(vb_environment, rotation),
 
     SCALAR(vb_light, type), VECTOR(vb_light, position), VECTOR(vb_light, direction), VECTOR(vb_light, color),
     SCALAR(vb_light, intensity), SCALAR(vb_light, range), SCALAR(vb_light, inner_angle), SCALAR(vb_light, outer_angle),

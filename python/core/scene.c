@@ -77,33 +77,6 @@ static PyObject *set_wind(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return vb_py_done(vb_scene_set_wind(scene, wind.data, &error), &error);
 }
 
-static PyObject *adjust_environment(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    vb_scene *scene;
-    float intensity, rotation;
-    vb_error error;
-    if (!PyArg_ParseTuple(arguments, "O&ff", vb_py_handle, &scene, &intensity, &rotation))
-        return NULL;
-    return vb_py_done(vb_scene_adjust_environment(scene, intensity, rotation, &error), &error);
-}
-
-// The map is the file, or else the image, which has no pixels for the built-in daylight.
-static PyObject *set_environment(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    vb_scene *scene;
-    const char *path;
-    vb_image map;
-    float intensity, rotation;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&ff", vb_py_handle, &scene, vb_py_path, &path, vb_py_image, &map, &intensity,
-                          &rotation))
-        return NULL;
-    vb_error error;
-    bool ok;
-    VB_PY_UNLOCKED(ok = (!path || vb_image_load(path, &map, &error)) &&
-                        vb_scene_set_environment(scene, map.pixels ? &map : NULL, intensity, rotation, &error));
-    if (path)
-        vb_image_free(&map);
-    return vb_py_done(ok, &error);
-}
-
 static PyObject *set_up(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
     double up[3];
@@ -113,10 +86,12 @@ static PyObject *set_up(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return vb_py_done(vb_scene_set_up(scene, up, &error), &error);
 }
 
-static PyObject *scene_exposure(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *world_exposure(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
-    return PyArg_ParseTuple(arguments, "O&", vb_py_handle, &scene) ? PyFloat_FromDouble(vb_scene_exposure(scene))
-                                                                   : NULL;
+    uint32_t world;
+    return PyArg_ParseTuple(arguments, "O&I", vb_py_handle, &scene, &world)
+               ? PyFloat_FromDouble(vb_world_exposure(scene, world))
+               : NULL;
 }
 
 // These two take a placement, or VB_NONE for the scene itself.
@@ -191,10 +166,12 @@ static PyObject *draw_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_scene_functions[] = {
-    VB_PY_FUNCTION(scene_create),    VB_PY_FUNCTION(scene_load),       VB_PY_FUNCTION(scene_info),
-    VB_PY_FUNCTION(scene_export),    VB_PY_FUNCTION(adopt_model),      VB_PY_FUNCTION(seen_bounds),
-    VB_PY_FUNCTION(scene_flight),    VB_PY_FUNCTION(set_wind),         VB_PY_FUNCTION(adjust_environment),
-    VB_PY_FUNCTION(set_environment), VB_PY_FUNCTION(set_up),           VB_PY_FUNCTION(scene_exposure),
-    VB_PY_FUNCTION(set_time),        VB_PY_FUNCTION(choose_animation), VB_PY_FUNCTION(set_labels),
-    VB_PY_FUNCTION(label_pixels),    VB_PY_FUNCTION(draw_info),        {0},
+    VB_PY_FUNCTION(scene_create), VB_PY_FUNCTION(scene_load),
+    VB_PY_FUNCTION(scene_info),   VB_PY_FUNCTION(scene_export),
+    VB_PY_FUNCTION(adopt_model),  VB_PY_FUNCTION(seen_bounds),
+    VB_PY_FUNCTION(scene_flight), VB_PY_FUNCTION(set_wind),
+    VB_PY_FUNCTION(set_up),       VB_PY_FUNCTION(world_exposure),
+    VB_PY_FUNCTION(set_time),     VB_PY_FUNCTION(choose_animation),
+    VB_PY_FUNCTION(set_labels),   VB_PY_FUNCTION(label_pixels),
+    VB_PY_FUNCTION(draw_info),    {0},
 };

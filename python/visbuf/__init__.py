@@ -4,6 +4,7 @@ import pathlib
 
 from . import _core
 from ._cameras import Cameras, Matrices, camera_matrices, from_opencv, from_opengl, look_at
+from ._crowds import Instances
 from ._facts import Animation, Draw, Instance, InstanceInfo, Joint, ModelInfo, Node, Placement, SceneInfo
 from ._images import Blocks, save_image
 from ._materials import Light, Material, Texture
@@ -29,6 +30,7 @@ __all__ = [
     "Error",
     "Instance",
     "InstanceInfo",
+    "Instances",
     "Joint",
     "Light",
     "Material",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._native import CONSTANTS, affine, fill, index, shaped, struct
+from ._native import CONSTANTS, affine, fill, host, index, shaped, struct, unsigned
 
 if TYPE_CHECKING:
     from ._scene import Scene
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Cameras: TypeAlias = NDArray[np.void]
 
 CAMERA = struct("vb_camera")
+_BYTES = np.dtype((np.void, CAMERA.itemsize))
 _MATRICES = struct("vb_camera_matrices")
 
 
@@ -24,18 +25,24 @@ class Matrices(NamedTuple):
     projection: NDArray[np.float64]  # OpenGL's
 
 
-def as_cameras(cameras: ArrayLike) -> Cameras:
-    """A contiguous copy."""
+def as_cameras(cameras: ArrayLike, worlds: ArrayLike | None = None) -> Cameras:
+    """A contiguous copy. It is broadcast against any `worlds`, which it then sees."""
     given = np.asarray(cameras)
     if given.dtype.names != CAMERA.names:
         raise TypeError("cameras come from look_at, from_opengl, from_opencv, Scene.camera or Scene.turntable")
-    copy = np.zeros(given.shape, CAMERA)
-    copy[...] = given
+    numbers = None if worlds is None else unsigned(worlds, "worlds")
+    copy = np.zeros(np.broadcast_shapes(given.shape, np.shape(0 if numbers is None else numbers)), CAMERA)
+    if given.dtype == CAMERA:
+        copy.view(_BYTES)[...] = given.view(_BYTES)  # far quicker than field by field
+    else:
+        copy[...] = given
+    if numbers is not None:
+        copy["world"] = numbers
     return copy
 
 
 def _create(*shapes: tuple[int, ...], **lens: ArrayLike | None) -> Cameras:
-    shape = np.broadcast_shapes(*shapes, *(np.shape(value) for value in lens.values() if value is not None))
+    shape = np.broadcast_shapes(*shapes, *(host(value).shape for value in lens.values() if value is not None))
     return fill(np.zeros(shape, CAMERA), **lens)
 
 

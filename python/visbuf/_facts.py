@@ -34,6 +34,8 @@ class InstanceInfo(NamedTuple):
     parameters: list[float]
     forward: bool
     morph_weights: list[float]
+    world: int | None
+    lost: bool  # hidden by a pose that was not finite
 
 
 class Node(NamedTuple):

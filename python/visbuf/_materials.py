@@ -58,6 +58,7 @@ class Light(NamedTuple):
     color: list[float]
     range: float
     angles: tuple[float, float]
+    world: int | None
 
 
 def _slot(material: Record, slot: str) -> Record:
@@ -127,15 +128,16 @@ def read_material(record: Record) -> Material:
     )
 
 
-def write_light(record: Record, kind: LightType | None, angles: tuple[float, float] | None, **fields: Any) -> Record:
+def write_light(record: Record, kind: LightType | None, angles: ArrayLike | None, **fields: Any) -> Record:
     if angles is not None:
-        record["inner_angle"], record["outer_angle"] = np.radians(angles)
+        record["inner_angle"], record["outer_angle"] = np.moveaxis(np.radians(shaped(angles, "angles", (2,))), -1, 0)
     return fill(record, type=None if kind is None else choice("LIGHT", kind, LightType), **fields)
 
 
-def read_light(record: Record) -> Light:
+def read_light(record: Record, world: int | None) -> Light:
     return Light(
         word("LIGHT", record["type"], LightType),
         **{name: record[name].tolist() for name in ("intensity", "position", "direction", "color", "range")},
         angles=(math.degrees(record["inner_angle"]), math.degrees(record["outer_angle"])),
+        world=world,
     )

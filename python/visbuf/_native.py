@@ -17,6 +17,14 @@ Record: TypeAlias = NDArray[np.void]
 CONSTANTS = dict(_core.CONSTANTS)
 NONE = CONSTANTS["VB_NONE"]
 FRONT_FACE = CONSTANTS["VB_FRONT_FACE"]
+KEPT: Any = object()  # a default, where None has a meaning of its own
+
+
+def host(values: Any) -> NDArray[Any]:
+    """As NumPy sees them, with no copy of another library's array."""
+    if hasattr(values, "__dlpack__") and not isinstance(values, np.ndarray):
+        return np.from_dlpack(values)
+    return np.asarray(values)
 
 
 def struct(name: str) -> np.dtype[np.void]:
@@ -29,7 +37,7 @@ def fill(record: NDArray[np.void], **fields: Any) -> NDArray[np.void]:
     """Sets the fields that are not None. Unlike NumPy, it refuses a number that its field would change."""
     for name, value in fields.items():
         if value is not None:
-            record[name] = unsigned(value, name, record[name].dtype) if record[name].dtype.kind == "u" else value
+            record[name] = unsigned(value, name, record[name].dtype) if record[name].dtype.kind == "u" else host(value)
     return record
 
 
@@ -54,7 +62,7 @@ def set_start(record: Record, name: str, values: ArrayLike) -> None:
 
 
 def unsigned(values: ArrayLike, name: str, dtype: DTypeLike = np.uint32) -> NDArray[Any]:
-    array, most = np.asarray(values), np.iinfo(np.dtype(dtype)).max
+    array, most = host(values), np.iinfo(np.dtype(dtype)).max
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() > most):
         raise ValueError(f"{name} takes integers from 0 to {most}")
     return array.astype(dtype, order="C", copy=False)
@@ -76,7 +84,7 @@ def or_none(number: Any) -> int | None:
 
 def shaped(values: ArrayLike, name: str, *shapes: tuple[int, ...]) -> NDArray[np.float64]:
     """An array whose last axes have one of the shapes."""
-    array = np.asarray(values, np.float64)
+    array = np.asarray(host(values), np.float64)
     if not any(array.shape[-len(shape) :] == shape for shape in shapes):
         raise ValueError(f"the shape of {name} is {array.shape}, and must end in {' or '.join(map(str, shapes))}")
     return array

@@ -15,7 +15,7 @@ from ._facts import Animation, Draw, Instance, InstanceInfo, Joint, ModelInfo, N
 from ._images import IMAGE, Blocks, read_texture_image
 from ._materials import LIGHT, MATERIAL, Light, Material, read_light, read_material
 from ._meshes import PRIMITIVE, Mesh, read_primitive
-from ._native import CONSTANTS, NONE, Path, Record, affine, array_at, fill, index, or_none, struct, text
+from ._native import CONSTANTS, NONE, Path, Record, affine, array_at, fill, index, optional, or_none, struct, text
 
 _Result = TypeVar("_Result")
 
@@ -71,7 +71,10 @@ class SceneReader:
     @property
     def exposure(self) -> float:
         """The stops that a renderer with no `exposure` applies: below 0 if the scene's own lights are very bright."""
-        return self._call(_core.scene_exposure)
+        return self.world_exposure(0)
+
+    def world_exposure(self, world: int) -> float:
+        return self._call(_core.world_exposure, index(world, "world"))
 
     @property
     def seen_bounds(self) -> NDArray[np.float64] | None:
@@ -157,7 +160,9 @@ class SceneReader:
             return Mesh(text(record["name"]), [read_primitive(part) for part in parts])
 
     def light(self, light: int) -> Light:
-        return read_light(self._get(_core.get_light, LIGHT, index(light, "light")))
+        record, world = np.zeros((), LIGHT), np.zeros((), np.uint32)
+        self._call(_core.get_lights, np.array(index(light, "light"), np.uint32), record, world)
+        return read_light(record, or_none(world))
 
     def instance(self, instance: Instance) -> InstanceInfo:
         with self._lock:
@@ -171,6 +176,8 @@ class SceneReader:
                 material=or_none(style["material"]),
                 forward=bool(record["forward"]),
                 morph_weights=array_at(record["weights"], np.float32, int(record["weight_count"])).tolist(),
+                world=or_none(record["world"]),
+                lost=bool(record["is_lost"]),
             )
 
     def joints(self, instance: Instance) -> list[Joint]:
@@ -217,15 +224,21 @@ class SceneReader:
         """A generated scene's camera for each frame. Other scenes have none."""
         return np.frombuffer(self._call(_core.scene_flight), CAMERA)
 
-    def camera(self, name: str | int | None = None, *, aspect: float = 1) -> Cameras:
-        """One of the scene's cameras. By default its first, or else one that frames it, `aspect` wide to 1 high."""
-        return self._get(_core.scene_camera, CAMERA, None if name is None else str(name), aspect)
+    def camera(self, name: str | int | None = None, *, aspect: float = 1, world: int | None = None) -> Cameras:
+        """One of the scene's cameras. By default its first, or else one that frames it, `aspect` wide to 1 high.
+
+        With a `world`, the camera sees that one.
+        """
+        camera = self._get(
+            _core.scene_camera, CAMERA, None if name is None else str(name), aspect, optional(world, "world")
+        )
+        return fill(camera, world=world)
 
     def turntable(
-        self, count: int, *, aspect: float = 1, fov: float | None = None, up: ArrayLike | None = None
+        self, count: int, *, aspect: float = 1, fov: float | None = None, up: ArrayLike | None = None, world: int = 0
     ) -> Cameras:
         """A ring of cameras about `up`, by default the scene's, each of which sees the whole scene."""
-        ring = fill(np.zeros(index(count, "count"), CAMERA), fov=fov, up=up)
+        ring = fill(np.zeros(index(count, "count"), CAMERA), fov=fov, up=up, world=world)
         self._call(_core.scene_turntable, aspect, ring)
         return ring
 

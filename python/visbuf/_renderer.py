@@ -106,12 +106,16 @@ class Renderer:
         cameras: Cameras | None = None,
         times: ArrayLike | None = None,
         *,
+        worlds: ArrayLike | None = None,
         out: Mapping[Output, NDArray[Any]] | None = None,
     ) -> dict[Output, NDArray[Any]]:
-        """Arrays of the shape `cameras.shape + (H, W, C)`, new unless `out` has them. By default, the scene's view."""
+        """Arrays of the shape `cameras.shape + (H, W, C)`, new unless `out` has them. By default, the scene's view.
+
+        `worlds` broadcasts against the cameras, and says which each sees.
+        """
         self._device._check_process()
         rows, columns = self._rows_and_columns
-        cameras = self._scene.camera(aspect=columns / rows) if cameras is None else as_cameras(cameras)
+        cameras = as_cameras(self._scene.camera(aspect=columns / rows) if cameras is None else cameras, worlds)
         if not cameras.size:
             raise ValueError("there is no camera to draw")
         out = out or {}
@@ -127,10 +131,12 @@ class Renderer:
                     copier.copy(results[name].reshape(-1, *pixels.shape[1:])[batch.views], pixels)
         return results
 
-    def batches(self, cameras: Cameras, times: ArrayLike | None = None) -> Iterator[Batch]:
+    def batches(
+        self, cameras: Cameras, times: ArrayLike | None = None, *, worlds: ArrayLike | None = None
+    ) -> Iterator[Batch]:
         """Yields each frame's views, uncopied and read-only, while the device draws the next. Copy what you keep."""
         self._device._check_process()
-        cameras = as_cameras(cameras)
+        cameras = as_cameras(cameras, worlds)
         seconds = None if times is None else np.broadcast_to(np.asarray(times, np.float64), cameras.shape).flatten()
         with self._scene._lock, self._device._lock:
             self._turn += 1

@@ -1,4 +1,3 @@
-import math
 import os
 import pathlib
 import sys
@@ -10,16 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._cameras import Cameras, as_cameras
+from ._crowds import SceneArrays
 from ._facts import Instance, Placement
-from ._images import Blocks, image, texture_image
-from ._materials import LIGHT, MATERIAL, AlphaMode, LightType, Textures, set_color, write_light, write_material
+from ._images import Blocks, texture_image
+from ._materials import MATERIAL, AlphaMode, LightType, Textures, write_material
 from ._meshes import PRIMITIVE, MorphTarget, Primitive, attribute, write_primitive
-from ._native import NONE, Path, Record, address, affine, fill, index, optional, path, set_start, shaped, struct
-from ._reading import INSTANCE, SceneReader, kind_of, style_of
+from ._native import KEPT, NONE, Path, Record, address, affine, fill, index, optional, path, shaped, struct
+from ._reading import INSTANCE, kind_of
 from ._reports import ArgumentError
 
 _PLACEMENT, _WIND = struct("vb_placement_desc"), struct("vb_wind")
-_KEPT: Any = object()  # where None has a meaning of its own
 
 
 def _rows(matrices: ArrayLike, dimensions: int = 2) -> NDArray[np.float64]:
@@ -45,13 +44,12 @@ def _existing(number: int, name: str) -> int:
     return number
 
 
-class Scene(SceneReader):
+class Scene(SceneArrays):
     """Meshes, their instances, materials and lights. Units are metres, and Y is up unless `up` is set."""
 
     def __init__(self) -> None:
         super().__init__()
         self._plain_material = NONE
-        self._environment = 1.0, 0.0  # its intensity and rotation
 
     @classmethod
     def load(
@@ -79,17 +77,20 @@ class Scene(SceneReader):
             if source is self or sys.getrefcount(source._handle) > 2 or source.models:
                 raise ValueError("a scene that becomes a model must be another one, with no renderer and no models")
             taken, source._handle = source._handle, _core.scene_create()
-            source._plain_material, source._environment = NONE, (1, 0)
+            source._plain_material, source._maps = NONE, {}
         return self._call(_core.adopt_model, taken)
 
     def remove_model(self, model: int) -> None:
         """With its meshes, materials and images. It must have no placement left."""
         self._remove("model", model)
 
-    def place(self, model: int, transform: ArrayLike | None = None, *, label: int = 0) -> Placement:
+    def place(
+        self, model: int, transform: ArrayLike | None = None, *, label: int = 0, world: int | None = None
+    ) -> Placement:
         held: list[object] = []
         desc = fill(np.zeros((), _PLACEMENT), model=index(model, "model"), label=index(label, "label"))
         desc["transform"] = address(None if transform is None else _rows(transform), held)
+        desc["world"] = address(np.array(optional(world, "world"), np.uint32), held)
         with self._lock:
             return self._placement(self._call(_core.place, desc))
 
@@ -229,11 +230,20 @@ class Scene(SceneReader):
         name: str | None = None,
         label: int = 0,
         forward: bool = False,
+        world: int | None = None,
     ) -> Instance:
         """`transform` is a 4 x 4 matrix, or its first three rows, that multiplies column vectors."""
         rows = None if transform is None else _rows(transform)
         return Instance(
-            *self._call(_core.add_instance, index(mesh, "mesh"), rows, name, index(label, "label"), forward)
+            *self._call(
+                _core.add_instance,
+                index(mesh, "mesh"),
+                rows,
+                name,
+                index(label, "label"),
+                forward,
+                optional(world, "world"),
+            )
         )
 
     def move_instance(self, instance: Instance | Placement, transform: ArrayLike) -> None:
@@ -265,23 +275,24 @@ class Scene(SceneReader):
         *,
         visible: bool | None = None,
         casts_shadow: bool | None = None,
-        material: int | None = _KEPT,
+        material: int | None = KEPT,
         color: ArrayLike | None = None,
         label: int | None = None,
         parameters: ArrayLike | None = None,
+        world: int | None = KEPT,
     ) -> None:
         """`color` multiplies the base colour. A `material` of None gives the mesh its own again."""
         with self._lock:
-            for each in self._instances_of(instance) if isinstance(instance, Placement) else [instance]:
-                style = style_of(self._get(_core.get_instance, INSTANCE, each))
-                fill(style, visible=visible, casts_shadow=casts_shadow, label=label)
-                if material is not _KEPT:
-                    style["material"] = optional(material, "material")
-                if color is not None:
-                    set_color(style, "color", color)
-                if parameters is not None:
-                    set_start(style, "parameters", parameters)
-                self._call(_core.set_instance, each, style)
+            self.set_instances(
+                self._instances_of(instance) if isinstance(instance, Placement) else [Instance(*instance)],
+                visible=visible,
+                casts_shadow=casts_shadow,
+                material=material,
+                color=color,
+                label=label,
+                parameters=parameters,
+                world=world,
+            )
 
     def set_joints(self, instance: Instance, joints: ArrayLike | Mapping[str, ArrayLike]) -> None:
         """A matrix for each joint, or for some by name: from the mesh as it was given to the instance's own space."""
@@ -317,10 +328,19 @@ class Scene(SceneReader):
         color: ArrayLike = (1, 1, 1),
         range: float = 0,
         angles: tuple[float, float] = (0, 45),
+        world: int | None = None,
     ) -> int:
         """`intensity` is in lux if directional, else in candela. `angles` are a spot's inner and outer, in degrees."""
-        light = write_light(np.zeros((), LIGHT), kind, angles, intensity=intensity, range=range)
-        return self._call(_core.add_light, fill(light, position=position, direction=direction, color=color))
+        return self.add_lights(
+            kind,
+            intensity,
+            position=position,
+            direction=direction,
+            color=color,
+            range=range,
+            angles=angles,
+            world=world,
+        ).item()
 
     def set_light(
         self,
@@ -333,32 +353,22 @@ class Scene(SceneReader):
         color: ArrayLike | None = None,
         range: float | None = None,
         angles: tuple[float, float] | None = None,
+        world: int | None = KEPT,
     ) -> None:
-        with self._lock:
-            record = self._get(_core.get_light, LIGHT, index(light, "light"))
-            write_light(record, kind, angles, intensity=intensity, range=range)
-            self._call(_core.set_light, light, fill(record, position=position, direction=direction, color=color))
+        self.set_lights(
+            index(light, "light"),
+            kind=kind,
+            intensity=intensity,
+            position=position,
+            direction=direction,
+            color=color,
+            range=range,
+            angles=angles,
+            world=world,
+        )
 
     def remove_light(self, light: int) -> None:
         self._remove("light", light)
-
-    def set_environment(
-        self, source: Path | ArrayLike | None = None, *, intensity: float = 1, rotation: float = 0
-    ) -> None:
-        """An equirectangular map, as a file or an array, or None for daylight. `rotation` is in degrees about up."""
-        file, pixels = (source, None) if isinstance(source, str | os.PathLike) else (None, source)
-        parts = (None, 0, 0, 0, 0) if pixels is None else image(pixels)
-        with self._lock:
-            self._call(_core.set_environment, path(file), parts, intensity, math.radians(rotation))
-            self._environment = intensity, rotation
-
-    def adjust_environment(self, *, intensity: float | None = None, rotation: float | None = None) -> None:
-        """Keeps the map, and so costs nothing."""
-        with self._lock:
-            intensity = self._environment[0] if intensity is None else intensity
-            rotation = self._environment[1] if rotation is None else rotation
-            self._call(_core.adjust_environment, intensity, math.radians(rotation))
-            self._environment = intensity, rotation
 
     @property
     def up(self) -> list[float]:

@@ -1,7 +1,9 @@
 #include "render/renderer.h"
 #include "scene/camera.h"
 #include "scene/check.h"
+#include "scene/world.h"
 
+#include <string.h>
 #include <visbuf/animation.h>
 #include <visbuf/dataset.h>
 
@@ -59,15 +61,21 @@ static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_
     return set_time(batch, view_at(batch, first), error);
 }
 
+static bool is_same_but_for_world(const vb_camera *a, const vb_camera *b) {
+    _Static_assert(offsetof(vb_camera, world) + sizeof(double) >= sizeof(vb_camera), "the world comes last");
+    return memcmp(a, b, offsetof(vb_camera, world)) == 0;
+}
+
 static bool check_view(const vb_batch *batch, uint32_t view, vb_error *error) {
     const vb_batch_desc *desc = &batch->desc;
     if (view >= desc->count)
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no camera %u among %u", view, desc->count);
     if (desc->times && !isfinite(desc->times[view]))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the time of camera %u is not finite", view);
+    if (view > 0 && !desc->chosen && is_same_but_for_world(&desc->cameras[view - 1], &desc->cameras[view]))
+        return vb_check_world(desc->cameras[view].world, error) || vb_fail_in(error, "camera %u", view);
     vb_camera camera;
-    vb_camera_frame frame;
-    return (get_camera(batch, view, &camera, error) && vb_camera_resolve(&camera, NULL, &frame, error)) ||
+    return (get_camera(batch, view, &camera, error) && vb_check_camera(&camera, error)) ||
            vb_fail_in(error, "camera %u", view);
 }
 

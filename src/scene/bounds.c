@@ -38,6 +38,12 @@ static vb_box fit_group(const vb_bounds *bounds, int level, size_t group) {
     return box;
 }
 
+static void fit_all(vb_bounds *bounds) {
+    for (int level = 0; level <= TOP; level++)
+        for (size_t group = 0; group < bounds->levels[level].count; group++)
+            bounds->levels[level].items[group] = fit_group(bounds, level, group);
+}
+
 // Whether a member has drawn back from a face of its group that it touched.
 static bool may_shrink(const vb_box *group, const vb_box *was, const vb_box *now) {
 #define LEFT(face) (was->face == group->face && now->face != was->face)
@@ -49,6 +55,9 @@ void vb_bounds_set(vb_bounds *bounds, uint32_t draw, vb_box box) {
     vb_box was = bounds->draws.items[draw];
     bounds->unsorted += vb_box_is_empty(was) && !vb_box_is_empty(box);
     bounds->draws.items[draw] = box;
+    bounds->is_stale = bounds->defers;
+    if (bounds->defers)
+        return;
     size_t index = bounds->places.items[draw];
     for (int level = 0; level <= TOP; level++) {
         index /= VB_BOUNDS_FAN;
@@ -61,6 +70,16 @@ void vb_bounds_set(vb_bounds *bounds, uint32_t draw, vb_box box) {
     }
     if (bounds->unsorted > FEW_DRAWS && 2 * bounds->unsorted > bounds->draws.count)
         vb_bounds_sort(bounds);
+}
+
+void vb_bounds_begin(vb_bounds *bounds, size_t changes) {
+    bounds->defers = changes > bounds->draws.count / VB_BOUNDS_FAN;
+}
+
+void vb_bounds_end(vb_bounds *bounds) {
+    if (bounds->is_stale)
+        fit_all(bounds);
+    bounds->defers = bounds->is_stale = false;
 }
 
 vb_box vb_bounds_whole(const vb_bounds *bounds) {
@@ -110,9 +129,7 @@ void vb_bounds_sort(vb_bounds *bounds) {
         bounds->places.items[draw] = place;
     }
     free(keys);
-    for (int level = 0; level <= TOP; level++)
-        for (size_t group = 0; group < bounds->levels[level].count; group++)
-            bounds->levels[level].items[group] = fit_group(bounds, level, group);
+    fit_all(bounds);
 }
 
 static void walk_group(const vb_bounds *bounds, int level, size_t group, vb_box_visitor *visit, void *user) {

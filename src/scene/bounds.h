@@ -12,12 +12,17 @@ typedef struct vb_bounds {
     VB_ARRAY(vb_box) draws; // empty for one that is free or hidden
     VB_ARRAY(uint32_t) order, places;
     VB_ARRAY(vb_box) levels[VB_BOUNDS_LEVELS];
-    size_t unsorted; // the draws that have appeared since `order` last followed space
+    size_t unsorted;       // the draws that have appeared since `order` last followed space
+    bool defers, is_stale; // see vb_bounds_begin
 } vb_bounds;
 
 // Makes room for draws 0 to count - 1. New ones are empty.
 bool vb_bounds_reserve(vb_bounds *bounds, size_t count, vb_error *error);
 void vb_bounds_set(vb_bounds *bounds, uint32_t draw, vb_box box);
+// Between these two, that many boxes are set and nothing is read. If they are many, the groups are fitted once, at the
+// end.
+void vb_bounds_begin(vb_bounds *bounds, size_t changes);
+void vb_bounds_end(vb_bounds *bounds);
 vb_box vb_bounds_whole(const vb_bounds *bounds);
 // Groups neighbours, which only makes walks shorter. Setting boxes does this whenever half of them are new.
 void vb_bounds_sort(vb_bounds *bounds);

@@ -7,7 +7,7 @@
 static const double DEFAULT_FOV = 45;
 static const double PARALLEL_SINE = 1e-9; // directions closer than this do not span a plane
 
-static bool check_camera(const vb_camera *camera, vb_error *error) {
+static bool check_fields(const vb_camera *camera, vb_error *error) {
     if (!vb_fit_floats(camera->eye, 3) || !vb_fit_floats(camera->target, 3) || !vb_fit_floats(camera->up, 3))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the camera's eye, target and up must be finite");
     if (!(camera->fov >= 0 && camera->fov < 180))
@@ -80,8 +80,14 @@ static void resolve_planes(const vb_camera *camera, const vb_scene *scene, vb_ca
         frame->far_plane = 2 * fmax(reach, frame->near_plane); // no point of the scene is past 1.5 times the reach
 }
 
+bool vb_check_camera(const vb_camera *camera, vb_error *error) {
+    vb_camera_frame frame;
+    return vb_check_given(camera, "camera", error) && check_fields(camera, error) &&
+           resolve_axes(camera, NULL, &frame, error);
+}
+
 bool vb_camera_resolve(const vb_camera *camera, const vb_scene *scene, vb_camera_frame *frame, vb_error *error) {
-    if (!vb_check_given(camera, "camera", error) || !check_camera(camera, error) ||
+    if (!vb_check_given(camera, "camera", error) || !check_fields(camera, error) ||
         !resolve_axes(camera, scene, frame, error))
         return false;
     frame->tan_half_fov = tan((camera->fov > 0 ? camera->fov : DEFAULT_FOV) * VB_PI / 360);

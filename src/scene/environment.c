@@ -91,8 +91,8 @@ static void assign(vb_scene *scene, uint32_t world, const vb_environment *given)
         entry->has_environment = given != NULL;
 }
 
-bool vb_scene_set_environments(vb_scene *scene, const uint32_t *worlds, const vb_environment *environments,
-                               uint32_t count, vb_error *error) {
+bool vb_scene_set_environments(vb_scene *scene, const uint32_t *worlds, uint32_t count,
+                               const vb_environment *environments, vb_error *error) {
     if (!vb_check_given(scene, "scene", error) || (count && !vb_check_given(worlds, "list of worlds", error)))
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -121,7 +121,7 @@ bool vb_scene_set_environment(vb_scene *scene, const vb_image *map, float intens
     vb_environment environment = {VB_NONE, intensity, rotation};
     return check_adjustment(scene, intensity, rotation, error) &&
            (!map || (environment.map = vb_scene_add_environment_map(scene, map, error)) != VB_NONE) &&
-           vb_scene_set_environments(scene, &(uint32_t){VB_EVERY_WORLD}, &environment, 1, error) &&
+           vb_scene_set_environments(scene, &(uint32_t){VB_EVERY_WORLD}, 1, &environment, error) &&
            (!map || vb_scene_release_environment_map(scene, environment.map, error));
 }
 

@@ -104,7 +104,7 @@ static uint32_t take_instance(vb_scene *scene) {
     return index;
 }
 
-static bool reserve_in_world(vb_scene *scene, uint32_t world, vb_error *error) {
+bool vb_reserve_member(vb_scene *scene, uint32_t world, vb_error *error) {
     return world == VB_EVERY_WORLD || (vb_reserve_world(scene, world, error) &&
                                        vb_reserve(&scene->instance_links, scene->instances.count + 1, error));
 }
@@ -140,7 +140,7 @@ static void leave_mesh(vb_scene *scene, const vb_scene_instance *instance) {
 
 bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *instance, vb_error *error) {
     const vb_scene_mesh *mesh = &scene->meshes.items[like.mesh];
-    if (!vb_check_transform(&like.transform, error) || !reserve_in_world(scene, like.world, error) ||
+    if (!vb_check_transform(&like.transform, error) || !vb_reserve_member(scene, like.world, error) ||
         !reserve_instance(scene, mesh->primitive_count, error))
         return false;
     char *name = like.name ? vb_copy_name(like.name, error) : NULL;
@@ -172,29 +172,31 @@ vb_instance_style vb_instance_style_default(void) {
     return (vb_instance_style){.visible = true, .casts_shadow = true, .material = VB_NONE, .color = {1, 1, 1, 1}};
 }
 
+vb_scene_instance vb_plain_instance(uint32_t mesh, uint32_t world, uint32_t label) {
+    vb_scene_instance plain = {VB_IDENTITY, mesh, .world = world, .style = vb_instance_style_default(),
+                               .origin = {.placement = VB_NONE, .node = VB_NONE}};
+    plain.style.label = label;
+    return plain;
+}
+
 bool vb_scene_add_instance(vb_scene *scene, const vb_instance_desc *desc, vb_instance *instance, vb_error *error) {
     if (!vb_check_given(desc, "instance's description", error))
         return false;
-    vb_scene_instance like = {.transform = desc->transform ? *desc->transform : VB_IDENTITY,
-                              .name = (char *)desc->name,
-                              .mesh = vb_index_of(scene, VB_KIND_MESH, desc->mesh, error),
-                              .world = desc->world ? *desc->world : VB_EVERY_WORLD,
-                              .style = vb_instance_style_default(),
-                              .origin = {.placement = VB_NONE, .node = VB_NONE},
-                              .forward = desc->forward};
-    like.style.label = desc->label;
+    vb_scene_instance like = vb_plain_instance(vb_index_of(scene, VB_KIND_MESH, desc->mesh, error),
+                                               desc->world ? *desc->world : VB_EVERY_WORLD, desc->label);
+    like.transform = desc->transform ? *desc->transform : VB_IDENTITY;
+    like.name = (char *)desc->name;
+    like.forward = desc->forward;
     return like.mesh != VB_NONE && vb_add_instance_like(scene, like, instance, error);
 }
 
 vb_scene_instance *vb_find_instance(const vb_scene *scene, vb_instance instance, vb_error *error) {
     if (!vb_check_given(scene, "scene", error))
         return NULL;
-    vb_scene_instance *entry = instance.index < scene->instances.count ? &scene->instances.items[instance.index] : NULL;
-    if (!entry || entry->mesh == VB_NONE || entry->generation != instance.generation) {
-        vb_error_set(error, VB_ERROR_ARGUMENT, "instance %u was removed, or is not in this scene", instance.index);
-        return NULL;
-    }
-    return entry;
+    if (vb_instance_is_live(scene, instance))
+        return &scene->instances.items[instance.index];
+    vb_error_set(error, VB_ERROR_ARGUMENT, "instance %u was removed, or is not in this scene", instance.index);
+    return NULL;
 }
 
 bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *error) {
@@ -219,10 +221,32 @@ bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *e
 // ---- Changing
 
 static bool is_same_transform(const vb_transform *a, const vb_transform *b) {
-    bool same = true;
     for (int i = 0; i < 12; i++)
-        same &= a->m[i / 4][i % 4] == b->m[i / 4][i % 4];
-    return same;
+        if (a->m[i / 4][i % 4] != b->m[i / 4][i % 4])
+            return false;
+    return true;
+}
+
+void vb_place_instance(vb_scene *scene, uint32_t index, const vb_transform *transform) {
+    vb_scene_instance *entry = &scene->instances.items[index];
+    if (transform ? !entry->is_lost && is_same_transform(transform, &entry->transform) : entry->is_lost)
+        return;
+    entry->is_lost = !transform;
+    if (transform)
+        entry->transform = *transform;
+    if (entry->world == VB_EVERY_WORLD)
+        refresh_draws(scene, entry);
+    else // which has no box to keep
+        for (uint32_t draw = entry->first_draw; draw != VB_NONE; draw = scene->draws.items[draw].next)
+            vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
+}
+
+void vb_place_joints(vb_scene *scene, uint32_t index, const vb_pose *draft) {
+    vb_scene_instance *entry = &scene->instances.items[index];
+    bool changed = (draft && vb_pose_assign(scene, entry, draft)) || entry->has_lost_joints != !draft;
+    entry->has_lost_joints = !draft;
+    if (changed)
+        refresh_draws(scene, entry);
 }
 
 bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *transform, const vb_pose *draft,
@@ -231,14 +255,10 @@ bool vb_scene_repose(vb_scene *scene, vb_instance instance, const vb_transform *
     vb_scene_instance *entry = valid ? vb_find_instance(scene, instance, error) : NULL;
     if (!entry)
         return false;
-    bool posed = draft && vb_pose_assign(scene, entry, draft);
-    bool moved = transform && (entry->is_lost || !is_same_transform(transform, &entry->transform));
-    if (moved) {
-        entry->transform = *transform;
-        entry->is_lost = false;
-    }
-    if (posed || moved)
+    if (draft && vb_pose_assign(scene, entry, draft))
         refresh_draws(scene, entry);
+    if (transform)
+        vb_place_instance(scene, instance.index, transform);
     return true;
 }
 
@@ -254,13 +274,28 @@ static bool check_style(const vb_instance_style *style, vb_error *error) {
            vb_fail(error, VB_ERROR_ARGUMENT, "the instance's parameters are not finite");
 }
 
+bool vb_tidy_style(const vb_scene *scene, const vb_instance_style *given, vb_instance_style *style, vb_error *error) {
+    if (!vb_check_given(given, "instance's style", error) || !check_style(given, error))
+        return false;
+    *style = *given;
+    return vb_resolve_number(scene, VB_KIND_MATERIAL, &style->material, error);
+}
+
+static bool is_same_style(const vb_instance_style *a, const vb_instance_style *b) {
+    bool same = a->visible == b->visible && a->casts_shadow == b->casts_shadow && a->material == b->material &&
+                a->label == b->label;
+    for (int i = 0; i < 4; i++)
+        same &= a->color[i] == b->color[i] && a->parameters[i] == b->parameters[i];
+    return same;
+}
+
 bool vb_scene_set_instance(vb_scene *scene, vb_instance instance, const vb_instance_style *style, vb_error *error) {
     vb_scene_instance *entry = vb_find_instance(scene, instance, error);
-    if (!entry || !vb_check_given(style, "instance's style", error) || !check_style(style, error))
+    vb_instance_style own;
+    if (!entry || !vb_tidy_style(scene, style, &own, error))
         return false;
-    vb_instance_style own = *style;
-    if (!vb_resolve_number(scene, VB_KIND_MATERIAL, &own.material, error))
-        return false;
+    if (is_same_style(&own, &entry->style))
+        return true;
     count_materials(scene, entry, -1);
     entry->style = own;
     count_materials(scene, entry, 1);
@@ -270,7 +305,7 @@ bool vb_scene_set_instance(vb_scene *scene, vb_instance instance, const vb_insta
 
 bool vb_scene_set_instance_world(vb_scene *scene, vb_instance instance, uint32_t world, vb_error *error) {
     vb_scene_instance *entry = vb_find_instance(scene, instance, error);
-    if (!entry || !reserve_in_world(scene, world, error))
+    if (!entry || !vb_reserve_member(scene, world, error))
         return false;
     vb_instance_leave_world(scene, instance.index);
     entry->world = world;
@@ -297,7 +332,8 @@ bool vb_scene_get_instance(const vb_scene *scene, vb_instance instance, vb_insta
                            .joint_count = pose->joint_count ? VB_MAX(pose->joint_count, entry->origin.joint_count) : 0,
                            .weight_count = pose->target_count,
                            .weights = pose->weights,
-                           .world = entry->world};
+                           .world = entry->world,
+                           .is_lost = entry->is_lost || entry->has_lost_joints};
     info->style.material = vb_number_of(scene, VB_KIND_MATERIAL, entry->style.material);
     return true;
 }

@@ -18,14 +18,10 @@ bool vb_journal_reserve(vb_journal *journal, vb_change_kind kind, size_t count, 
     return true;
 }
 
-void vb_journal_record(vb_journal *journal, vb_change_kind kind, uint32_t index) {
-    if (journal->recent.count == journal->recent.capacity) {
-        size_t kept = journal->recent.count / 2;
-        memcpy(journal->recent.items, journal->recent.items + journal->recent.count - kept, kept * sizeof(vb_change));
-        journal->recent.count = kept;
-    }
-    journal->recent.items[journal->recent.count++] = (vb_change){kind, index};
-    journal->versions[kind].items[index] = journal->latest[kind] = ++journal->version;
+void vb_journal_drop_older_half(vb_journal *journal) {
+    size_t kept = journal->recent.count / 2;
+    memcpy(journal->recent.items, journal->recent.items + journal->recent.count - kept, kept * sizeof(vb_change));
+    journal->recent.count = kept;
 }
 
 void vb_journal_free(vb_journal *journal) {

@@ -30,8 +30,15 @@ typedef struct vb_journal {
 
 // Makes room for entries 0 to count - 1 of that kind, after which recording their changes cannot fail.
 bool vb_journal_reserve(vb_journal *journal, vb_change_kind kind, size_t count, vb_error *error);
-void vb_journal_record(vb_journal *journal, vb_change_kind kind, uint32_t index);
+void vb_journal_drop_older_half(vb_journal *journal);
 void vb_journal_free(vb_journal *journal);
+
+static inline void vb_journal_record(vb_journal *journal, vb_change_kind kind, uint32_t index) {
+    if (journal->recent.count == journal->recent.capacity)
+        vb_journal_drop_older_half(journal);
+    journal->recent.items[journal->recent.count++] = (vb_change){kind, index};
+    journal->versions[kind].items[index] = journal->latest[kind] = ++journal->version;
+}
 
 typedef struct vb_changes {
     const vb_journal *journal;

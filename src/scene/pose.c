@@ -72,15 +72,25 @@ static vb_pose *draft_for(vb_scene *scene, vb_instance instance, vb_error *error
     return entry && entry->pose ? vb_pose_draft(scene, entry->pose, error) : NULL;
 }
 
+vb_pose *vb_draft_joints(vb_scene *scene, vb_instance instance, uint32_t count, vb_error *error) {
+    vb_pose *draft = draft_for(scene, instance, error);
+    if (!draft || (draft->joint_count && count >= draft->joint_count))
+        return draft;
+    vb_error_set(error, VB_ERROR_ARGUMENT, "the mesh has %u joints, not %u", draft->joint_count, count);
+    return NULL;
+}
+
 bool vb_scene_set_joints(vb_scene *scene, vb_instance instance, const vb_transform *joints, uint32_t count,
                          vb_error *error) {
-    vb_pose *draft = vb_check_given(joints, "list of joints", error) ? draft_for(scene, instance, error) : NULL;
+    vb_pose *draft =
+        vb_check_given(joints, "list of joints", error) ? vb_draft_joints(scene, instance, count, error) : NULL;
     if (!draft)
         return false;
-    if (count < draft->joint_count || !draft->joint_count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the mesh has %u joints, not %u", draft->joint_count, count);
     memcpy(draft->joints, joints, draft->joint_count * sizeof *joints);
-    return vb_scene_repose(scene, instance, NULL, draft, error);
+    if (!vb_pose_check(draft, error))
+        return false;
+    vb_place_joints(scene, instance.index, draft);
+    return true;
 }
 
 bool vb_scene_set_morph_weights(vb_scene *scene, vb_instance instance, const float *weights, uint32_t count,

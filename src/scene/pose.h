@@ -19,6 +19,8 @@ vb_vec3 vb_rig_position(const vb_primitive *primitive, const vb_pose *pose, size
 vb_pose *vb_pose_create(const vb_scene *scene, const vb_scene_mesh *mesh, const vb_pose *like, vb_error *error);
 // A copy of the pose's values, which lasts until the scene's next draft.
 vb_pose *vb_pose_draft(vb_scene *scene, const vb_pose *pose, vb_error *error);
+// The same for an instance that is about to be given `count` joints. Fails unless those are enough.
+vb_pose *vb_draft_joints(vb_scene *scene, vb_instance instance, uint32_t count, vb_error *error);
 bool vb_pose_check(const vb_pose *draft, vb_error *error);
 // Returns whether that changed anything.
 bool vb_pose_assign(const vb_scene *scene, const vb_scene_instance *instance, const vb_pose *draft);
@@ -36,6 +38,21 @@ bool vb_position_bounds(const float *positions, size_t count, vb_box *bounds);
 bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *instance, vb_error *error);
 // Records that the draw has changed, and finds its box again.
 void vb_refresh_draw(vb_scene *scene, uint32_t draw);
+// Of the mesh with that index, at the origin.
+vb_scene_instance vb_plain_instance(uint32_t mesh, uint32_t world, uint32_t label);
+// Makes room for any instance, or one more, to be put in that world.
+bool vb_reserve_member(vb_scene *scene, uint32_t world, vb_error *error);
+// Checks a style, and gives it as it is stored.
+bool vb_tidy_style(const vb_scene *scene, const vb_instance_style *given, vb_instance_style *style, vb_error *error);
+// Each takes what has been checked; or NULL, which hides the instance until the next call.
+void vb_place_instance(vb_scene *scene, uint32_t index, const vb_transform *transform);
+void vb_place_joints(vb_scene *scene, uint32_t index, const vb_pose *draft);
+
+static inline bool vb_instance_is_live(const vb_scene *scene, vb_instance instance) {
+    return instance.index < scene->instances.count && scene->instances.items[instance.index].mesh != VB_NONE &&
+           scene->instances.items[instance.index].generation == instance.generation;
+}
+
 // Fails unless the instance is live.
 vb_scene_instance *vb_find_instance(const vb_scene *scene, vb_instance instance, vb_error *error);
 // A NULL transform or draft leaves that as it is. If nothing changes, the journal does not grow.

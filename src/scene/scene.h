@@ -60,18 +60,19 @@ typedef struct vb_origin {
     uint32_t first_joint, joint_count; // its skin, in that graph
 } vb_origin;
 
+// What moving an instance touches comes first.
 typedef struct vb_scene_instance {
     vb_transform transform;
-    char *name;          // may be NULL
-    vb_pose *pose;       // if its mesh has a rig
     uint32_t mesh;       // VB_NONE while the entry is free
     uint32_t first_draw; // the others follow through vb_scene_draw.next; in a free entry, the next free instance
     uint32_t generation;
-    uint32_t world; // or VB_EVERY_WORLD
-    bool is_lost;   // its last pose was not finite, which hides it
+    uint32_t world;                // or VB_EVERY_WORLD
+    bool is_lost, has_lost_joints; // the last transform or joints that it was given were not finite, which hides it
     bool forward;
-    uint32_t previous, next; // among its mesh's instances
     vb_instance_style style;
+    vb_pose *pose;           // if its mesh has a rig
+    char *name;              // may be NULL
+    uint32_t previous, next; // among its mesh's instances
     vb_origin origin;
 } vb_scene_instance;
 
@@ -204,7 +205,7 @@ static inline const vb_material *vb_draw_material(const vb_scene *scene, size_t 
 }
 
 static inline bool vb_instance_is_shown(const vb_scene_instance *instance) {
-    return instance->style.visible && !instance->is_lost;
+    return instance->style.visible && !instance->is_lost && !instance->has_lost_joints;
 }
 
 // Neither free nor hidden.

@@ -4,13 +4,8 @@
 
 #include <string.h>
 
-static bool is_usable(const vb_camera *camera, vb_error *error) {
-    vb_camera_frame frame;
-    return vb_camera_resolve(camera, NULL, &frame, error);
-}
-
 uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera *camera, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !is_usable(camera, error) ||
+    if (!vb_check_given(scene, "scene", error) || !vb_check_camera(camera, error) ||
         !vb_registry_reserve(scene, VB_KIND_CAMERA, 1, error))
         return VB_NONE;
     char *own_name = vb_copy_name(name, error);
@@ -23,7 +18,7 @@ uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera 
 
 bool vb_scene_set_camera(vb_scene *scene, uint32_t camera, const vb_camera *values, vb_error *error) {
     uint32_t index = vb_index_of(scene, VB_KIND_CAMERA, camera, error);
-    if (index == VB_NONE || !is_usable(values, error))
+    if (index == VB_NONE || !vb_check_camera(values, error))
         return false;
     scene->cameras.items[index].camera = *values;
     return true;
@@ -78,7 +73,7 @@ bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *ca
 
 bool vb_scene_set_flight(vb_scene *scene, const vb_camera *cameras, uint32_t count, vb_error *error) {
     for (uint32_t i = 0; i < count; i++)
-        if (!is_usable(&cameras[i], error))
+        if (!vb_check_camera(&cameras[i], error))
             return vb_fail_in(error, "frame %u of the flight", i);
     vb_camera *copy = vb_copy(cameras, count, sizeof *cameras, error);
     if (!copy)
