@@ -125,7 +125,7 @@ vb_camera vb_cli_sway_camera(vb_camera camera, double radians) {
 }
 
 // Rodrigues' formula.
-static void turn(double v[3], const double axis[3], double radians) {
+void vb_cli_turn(double v[3], const double axis[3], double radians) {
     double across[3], along = v[0] * axis[0] + v[1] * axis[1] + v[2] * axis[2];
     vb_cli_cross(axis, v, across);
     for (int i = 0; i < 3; i++)
@@ -135,8 +135,8 @@ static void turn(double v[3], const double axis[3], double radians) {
 vb_camera vb_cli_turn_camera(vb_camera camera, const double axis[3], double radians) {
     double forward[3];
     forward_of(&camera, forward);
-    turn(forward, axis, radians);
-    turn(camera.up, axis, radians);
+    vb_cli_turn(forward, axis, radians);
+    vb_cli_turn(camera.up, axis, radians);
     for (int i = 0; i < 3; i++)
         camera.target[i] = camera.eye[i] + forward[i];
     return camera;

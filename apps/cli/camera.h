@@ -19,7 +19,8 @@ bool vb_cli_check_camera(const vb_camera *camera, vb_error *error);
 bool vb_cli_settle_up(vb_camera *camera, const vb_scene *scene, vb_error *error);
 // Swings the eye sideways about the target. The camera's up is settled.
 vb_camera vb_cli_sway_camera(vb_camera camera, double radians);
-// Turns the camera on the spot, about an axis of unit length.
+// These turn a vector, and a camera on the spot, about an axis of unit length.
+void vb_cli_turn(double v[3], const double axis[3], double radians);
 vb_camera vb_cli_turn_camera(vb_camera camera, const double axis[3], double radians);
 
 static inline void vb_cli_cross(const double a[3], const double b[3], double out[3]) {

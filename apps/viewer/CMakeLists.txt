@@ -11,12 +11,17 @@ if(NOT glfw3_FOUND OR NOT imgui_FOUND)
 endif()
 
 # What needs no window.
-add_library(viewer_model STATIC navigation.c playback.c screenshot.c selection.c stage.c viewer.c)
+add_library(viewer_model STATIC branch.c edits.c guest.c loading.c navigation.c playback.c saving.c selection.c stage.c
+  task.c tree.c tree_rows.c viewer.c viewer_selection.c)
 target_include_directories(viewer_model PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(viewer_model PUBLIC cli_common)
 
-add_executable(visbuf_view
-  cards.c commands.c host.c input.c main.c panel.c picture.c swapchain.c switches.c ui.cpp widgets.cpp window.c)
+add_custom_command(OUTPUT highlight.inc DEPENDS highlight.comp VERBATIM
+  COMMAND ${GLSLC} --target-env=vulkan1.3 -Werror -O -mfmt=c -o highlight.inc ${CMAKE_CURRENT_SOURCE_DIR}/highlight.comp)
+
+add_executable(visbuf_view cards.c commands.c highlight.c highlight.inc host.c input.c light_editor.c main.c
+  material_editor.c outliner.c panel.c picture.c swapchain.c switches.c tree_widget.cpp ui.cpp widgets.cpp window.c)
+target_include_directories(visbuf_view PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(visbuf_view PRIVATE viewer_model glfw imgui::imgui Vulkan::Vulkan)
 set_target_properties(visbuf_view PROPERTIES OUTPUT_NAME visbuf-view)
 add_dependencies(visbuf_cli visbuf_view)

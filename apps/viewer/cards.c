@@ -49,15 +49,30 @@ static void show_frame(const vb_viewer *viewer, const vb_stats *times) {
     vb_ui_end_place();
 }
 
-void vb_cards_show(const vb_viewer *viewer, const vb_stats *times) {
-    if (!viewer->panel_hidden || viewer->settings.time_passes)
+static void show_progress(vb_loading *loading) {
+    vb_task_progress progress = vb_task_get_progress(&loading->task);
+    const char *path = loading->current.path ? loading->current.path : loading->waiting[0].path;
+    char text[VB_TREE_TEXT_BYTES];
+    snprintf(text, sizeof text, "Opening %s", vb_file_name(path));
+    vb_ui_text(VB_UI_STRONG, text);
+    const char *phase = loading->phase == VB_LOADING_PREPARING ? "preparing to draw" : "reading";
+    vb_ui_progress(*progress.step ? progress.step : phase, *progress.step ? progress.share : -1);
+}
+
+void vb_cards_show(vb_viewer *viewer, const vb_stats *times) {
+    if (vb_viewer_is_ready(viewer) && (!viewer->panel_hidden || viewer->settings.time_passes))
         show_frame(viewer, times);
-    if (!viewer->selection.found && !*viewer->notice.message)
+    bool arriving = vb_viewer_draws_to_come(viewer) > 0;
+    if (!viewer->selection.found && !*viewer->notice.message && !vb_viewer_is_loading(viewer) && !arriving)
         return;
     vb_ui_begin_place(VB_UI_BOTTOM_CARD);
     for (int i = 0; viewer->selection.found && i < VB_SELECTION_FACTS; i++)
         vb_ui_fact(viewer->selection.facts[i].name, viewer->selection.facts[i].text);
     if (*viewer->notice.message)
         vb_ui_text(viewer->alarming ? VB_UI_ALARM : VB_UI_STRONG, viewer->notice.message);
+    if (vb_viewer_is_loading(viewer))
+        show_progress(&viewer->loading);
+    else if (arriving)
+        vb_ui_progress("preparing meshes and textures", -1);
     vb_ui_end_place();
 }

@@ -146,8 +146,12 @@ static bool create_device(vb_host *host, const vb_vulkan_needs *needs, vb_error 
     return true;
 }
 
+static void lock_queues(void *lock, bool locking) {
+    (locking ? pthread_mutex_lock : pthread_mutex_unlock)(lock);
+}
+
 bool vb_host_open(vb_host *host, GLFWwindow *window, const vb_device_desc *desc, vb_error *error) {
-    *host = (vb_host){0};
+    *host = (vb_host){.queue_lock = PTHREAD_MUTEX_INITIALIZER};
     vb_vulkan_needs needs = {0};
     if (!create_instance(host, desc->validate, error) ||
         !vb_host_check(glfwCreateWindowSurface(host->instance, window, NULL, &host->surface), "use the window",
@@ -159,6 +163,8 @@ bool vb_host_open(vb_host *host, GLFWwindow *window, const vb_device_desc *desc,
                                   .device = host->device,
                                   .queue = host->queues[0],
                                   .second_queue = host->queues[1],
+                                  .lock_queues = lock_queues,
+                                  .user = &host->queue_lock,
                                   .cache_folder = desc->cache_folder,
                                   .callbacks = desc->callbacks};
     host->adopted = vb_device_adopt(&ours, error);
@@ -175,4 +181,15 @@ void vb_host_close(vb_host *host) {
     if (host->messenger)
         ((PFN_vkDestroyDebugUtilsMessengerEXT)destroy)(host->instance, host->messenger, NULL);
     vkDestroyInstance(host->instance, NULL);
+}
+
+bool vb_host_allocate(const vb_host *host, const VkMemoryRequirements *needs, VkMemoryPropertyFlags properties,
+                      VkDeviceMemory *memory, vb_error *error) {
+    VkPhysicalDeviceMemoryProperties offered;
+    vkGetPhysicalDeviceMemoryProperties(host->physical, &offered);
+    uint32_t type = 0;
+    while (!(needs->memoryTypeBits >> type & 1) || (offered.memoryTypes[type].propertyFlags & properties) != properties)
+        type++;
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs->size, type};
+    return vb_host_check(vkAllocateMemory(host->device, &info, NULL, memory), "allocate memory", error);
 }

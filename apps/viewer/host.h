@@ -6,6 +6,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <pthread.h>
 
 typedef struct vb_host {
     VkInstance instance;
@@ -15,13 +16,18 @@ typedef struct vb_host {
     VkDevice device;
     vb_vulkan_queue queues[2]; // the first also presents; the second may have no handle
     vb_device *adopted;
+    pthread_mutex_t queue_lock; // hold it to use a queue while another thread may be loading
 } vb_host;
 
 // Call this before anything else uses Vulkan.
 void vb_host_offer_cpu_driver(void);
-// Close the host even after a failure.
+// The host must not move in memory. Close it even after a failure.
 bool vb_host_open(vb_host *host, GLFWwindow *window, const vb_device_desc *desc, vb_error *error);
 void vb_host_close(vb_host *host);
+
+// Vulkan promises every image a type that is device-local, and every buffer one that is host-visible and coherent.
+bool vb_host_allocate(const vb_host *host, const VkMemoryRequirements *needs, VkMemoryPropertyFlags properties,
+                      VkDeviceMemory *memory, vb_error *error);
 
 // Any result that is not an error is true.
 bool vb_host_check(VkResult result, const char *action, vb_error *error);

@@ -11,9 +11,14 @@ static const char *const help[][2] = {
     {"middle or Shift drag", "pan"},
     {"wheel", "zoom, or speed in flight"},
     {"W A S D Q E", "move; Shift is faster"},
-    {"click", "identify"},
+    {"click", "select"},
     {"Ctrl+click", "orbit that point"},
+    {"Z", "zoom to the selection"},
+    {"H", "hide or show it"},
+    {"Shift+H", "show everything"},
+    {"Delete", "remove an added file"},
     {"C", "orbit or fly"},
+    {"N", "the scene's next camera"},
     {"G", "follow the scene's flight"},
     {"R", "reset the camera"},
     {"Space", "play or pause"},
@@ -30,7 +35,7 @@ static const char *const help[][2] = {
 void vb_input_show_help(void) {
     for (size_t i = 0; i < VB_CLI_COUNT(help); i++)
         vb_ui_fact(help[i][0], help[i][1]);
-    vb_ui_text(VB_UI_FAINT, "Drop a scene or an environment map on the window to open it.");
+    vb_ui_text(VB_UI_FAINT, "Drop a model on the picture to put it there, or an image to make it the environment.");
 }
 
 static void apply_mouse(vb_viewer *viewer, const vb_ui_frame *frame) {
@@ -78,8 +83,23 @@ static void apply_keys(vb_viewer *viewer) {
     for (int digit = 0; digit <= 9; digit++)
         if (vb_ui_key_pressed((char)('0' + digit)))
             vb_viewer_show(viewer, (vb_debug_view)digit);
+    uint32_t cameras = vb_ui_key_pressed('N') ? vb_scene_get_info(viewer->stage.scene).cameras : 0;
+    if (cameras)
+        vb_viewer_follow(viewer, VB_GUIDE_CAMERA,
+                         (viewer->playback.camera + (viewer->playback.guide == VB_GUIDE_CAMERA)) % cameras);
+}
+
+static void apply_selection_keys(vb_viewer *viewer, bool shift) {
+    if (vb_ui_key_pressed('Z'))
+        vb_viewer_frame_selection(viewer);
+    if (vb_ui_key_pressed('H') && shift)
+        vb_viewer_show_all(viewer);
+    else if (vb_ui_key_pressed('H'))
+        vb_viewer_toggle(viewer, VB_TRAIT_VISIBLE);
+    if (vb_ui_key_pressed(VB_UI_DELETE))
+        vb_viewer_remove_selection(viewer);
     if (vb_ui_key_pressed(VB_UI_ESCAPE)) {
-        viewer->selection.found = false;
+        vb_viewer_select(viewer, VB_NONE);
         viewer->notice.message[0] = '\0';
     }
 }
@@ -88,4 +108,5 @@ void vb_input_apply(vb_viewer *viewer, const vb_ui_frame *frame, double seconds)
     apply_mouse(viewer, frame);
     apply_movement(viewer, frame->shift, seconds);
     apply_keys(viewer);
+    apply_selection_keys(viewer, frame->shift);
 }

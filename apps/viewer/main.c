@@ -3,13 +3,14 @@
 #include "window.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     LAYOUT_FRAMES = 3,    // ImGui sizes a card from the frame before
     SETTLING_FRAMES = 3,  // until occlusion culling has its history, and the times are those of a steady frame
     TEMPORAL_FRAMES = 32, // until a picture that gathers over frames stops changing
 };
-static const double SECONDS_BETWEEN_TIMES = 0.25;
+static const double SECONDS_BETWEEN_TIMES = 0.25, SECONDS_BETWEEN_PROGRESS = 0.05;
 
 typedef struct {
     vb_viewer viewer;
@@ -17,8 +18,22 @@ typedef struct {
     int frames_due, pictures_due; // with neither, the loop sleeps
     double clock, times_taken;    // seconds
     vb_stats times;
+    bool has_drawn;
     VkExtent2D room; // for the picture. A size that the renderer refuses is asked for only once
 } application;
+
+// An edit can make a scene that the renderer refuses. The user can then take it back, or save the work.
+static bool carry_on(application *app, const vb_error *error) {
+    vb_viewer *viewer = &app->viewer;
+    if (!app->has_drawn || error->status == VB_OK || error->status == VB_ERROR_DEVICE)
+        return false;
+    vb_viewer_complain(viewer, error);
+    vb_viewer_forget_requests(viewer);
+    viewer->continuous = viewer->playback.playing = false;
+    app->pictures_due = 0;
+    app->frames_due = LAYOUT_FRAMES;
+    return true;
+}
 
 static bool draw_picture(application *app, vb_error *error) {
     vb_viewer *viewer = &app->viewer;
@@ -33,11 +48,15 @@ static bool draw_picture(application *app, vb_error *error) {
         return true;
 
     const vb_stats *stats = vb_renderer_stats(viewer->stage.renderer);
-    do { // a list that filled has room the next time
+    error->status = VB_OK; // only the library sets it
+    do {                   // a list that filled has room the next time
         if (!vb_picture_draw(&app->window.picture, viewer->stage.renderer,
-                             (VkExtent2D){settings->width, settings->height}, &viewer->navigation.camera, asked, error))
-            return false;
+                             (VkExtent2D){settings->width, settings->height}, &viewer->navigation.camera,
+                             &viewer->selection.draws, asked, error))
+            return carry_on(app, error);
     } while (stats->incomplete);
+    app->has_drawn = true;
+    viewer->changed = vb_viewer_draws_to_come(viewer) > 0;
     if (asked)
         vb_viewer_answer(viewer);
     if (app->pictures_due == 1 || app->clock > app->times_taken + SECONDS_BETWEEN_TIMES) {
@@ -63,39 +82,33 @@ static bool run_frame(application *app, vb_error *error) {
     }
     if (!viewer->panel_hidden)
         vb_panel_show(viewer);
-    vb_input_apply(viewer, &frame, seconds);
-    if (!vb_viewer_update(viewer, seconds, error) || !draw_picture(app, error))
+    if (vb_viewer_is_ready(viewer))
+        vb_input_apply(viewer, &frame, seconds);
+    bool was_loading = vb_viewer_is_loading(viewer);
+    if (!vb_viewer_update(viewer, seconds, error) || (vb_viewer_is_ready(viewer) && !draw_picture(app, error)))
         return false;
-    vb_cards_show(viewer, &app->times);
-    vb_ui_end(window->picture.texture, window->picture.size);
-    app->frames_due -= app->frames_due > 0;
-    return vb_swapchain_present(&window->swapchain, frame.window, error);
-}
-
-// Loading holds up the loop, so the window says first what it is waiting for.
-static bool open_drops(application *app, vb_error *error) {
-    vb_window *window = &app->window;
-    for (size_t i = 0; i < window->drop_count; i++) {
-        vb_viewer_tell(&app->viewer, "Opening %s", window->drops[i]);
-        for (int frame = 0; frame < LAYOUT_FRAMES; frame++)
-            if (!run_frame(app, error))
-                return false;
-        bool opened = vb_viewer_drop(&app->viewer, window->drops[i]);
-        vb_window_set_title(window, app->viewer.stage.name);
-        app->clock = vb_cli_seconds();
+    if (was_loading && !vb_viewer_is_loading(viewer))
         app->frames_due = LAYOUT_FRAMES;
-        if (!opened)
-            break;
-    }
-    vb_window_forget_drops(window);
-    return true;
+    vb_window_set_title(window, *viewer->stage.name ? viewer->stage.name : NULL);
+    vb_cards_show(viewer, &app->times);
+    vb_ui_end(window->picture.drawn ? window->picture.texture : VK_NULL_HANDLE, window->picture.size);
+    app->frames_due -= app->frames_due > 0;
+    return vb_window_present(window, frame.window, error);
 }
 
-// The scene's clock stops while the loop sleeps.
+static void on_drop(void *viewer, const char *path, float x, float y) {
+    vb_viewer_drop(viewer, path, x, y);
+}
+
+// The scene's clock stops while the loop sleeps. While a file loads, it wakes to show the progress.
 static void wait_for_events(application *app) {
-    glfwWaitEvents();
+    bool polls = vb_viewer_is_loading(&app->viewer) && !vb_window_is_hidden(&app->window);
+    if (polls)
+        glfwWaitEventsTimeout(SECONDS_BETWEEN_PROGRESS);
+    else
+        glfwWaitEvents();
     app->clock = vb_cli_seconds();
-    app->frames_due = LAYOUT_FRAMES;
+    app->frames_due = polls ? 1 : LAYOUT_FRAMES;
 }
 
 static bool run(application *app, vb_error *error) {
@@ -107,7 +120,7 @@ static bool run(application *app, vb_error *error) {
             app->frames_due = LAYOUT_FRAMES;
         if (vb_window_is_hidden(window) || !app->frames_due)
             wait_for_events(app);
-        else if (!open_drops(app, error) || !run_frame(app, error))
+        else if (!run_frame(app, error))
             return false;
         glfwPollEvents();
     }
@@ -117,6 +130,11 @@ static bool run(application *app, vb_error *error) {
 // The first frames are left out: they wait for pipelines, and for the layout to settle.
 static bool time_frames(application *app, uint32_t count, vb_error *error) {
     app->viewer.continuous = true;
+    while (vb_viewer_is_loading(&app->viewer)) {
+        wait_for_events(app);
+        if (!run_frame(app, error))
+            return false;
+    }
     double start = app->clock = vb_cli_seconds();
     for (uint32_t frame = 0; frame < LAYOUT_FRAMES + count; frame++) {
         if (frame == LAYOUT_FRAMES)
@@ -129,18 +147,28 @@ static bool time_frames(application *app, uint32_t count, vb_error *error) {
     return true;
 }
 
+// A fault in the file is reported before one of the window, as it would be by any other command.
+static bool open_window(application *app, vb_error *error) {
+    if (!vb_window_open(&app->window, &app->viewer.options, error)) {
+        vb_task_await(&app->viewer.loading.task, error);
+        return false;
+    }
+    app->window.on_drop = on_drop;
+    app->window.user = &app->viewer;
+    app->viewer.stage.device = app->window.host.adopted;
+    return true;
+}
+
 bool vb_cli_view(const vb_options *options, vb_error *error) {
     application *app = vb_cli_alloc(1, sizeof *app, error);
     if (!app)
         return false;
-    bool ok = vb_viewer_open(&app->viewer, options, error) && vb_window_open(&app->window, options, error);
-    if (ok) {
-        app->viewer.stage.device = app->window.host.adopted;
-        vb_window_set_title(&app->window, app->viewer.stage.name);
-        ok = vb_viewer_update(&app->viewer, 0, error) &&
-             (options->frames ? time_frames(app, options->frames, error) : run(app, error));
-    }
-    vb_stage_close(&app->viewer.stage);
+    bool ok = vb_viewer_open(&app->viewer, options, error) && open_window(app, error) &&
+              (options->frames ? time_frames(app, options->frames, error) : run(app, error));
+    // Loading cannot be stopped, and the user is not to wait for it. The cache takes only whole files.
+    if (ok && (vb_viewer_is_loading(&app->viewer) || vb_viewer_draws_to_come(&app->viewer)))
+        _exit(vb_cli_close_console() ? EXIT_SUCCESS : EXIT_FAILURE);
+    vb_viewer_close(&app->viewer);
     vb_window_close(&app->window);
     free(app);
     return ok;

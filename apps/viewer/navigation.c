@@ -7,6 +7,7 @@ static const double DEFAULT_FOV = 45;
 static const double STEEPEST_PITCH = 89 * M_PI / 180;
 static const double NEAREST = 1e-5, FARTHEST = 1e3; // in extents of the scene
 static const double SECONDS_ACROSS = 8;             // to fly from one corner of the scene to the other
+static const double MARGIN = 1.05;                  // about what is framed
 
 typedef struct {
     double right[3], up[3], forward[3];
@@ -169,6 +170,31 @@ void vb_navigation_focus(vb_navigation *navigation, const double point[3]) {
     aim(navigation, forward);
 }
 
+void vb_navigation_frame(vb_navigation *navigation, const double lower[3], const double upper[3], double aspect) {
+    vb_camera *camera = &navigation->camera;
+    basis view = basis_of(camera);
+    double diagonal[3], radius = MARGIN * direction_between(lower, upper, diagonal) / 2, narrowing = fmin(aspect, 1);
+    if (radius > 0) {
+        double half_angle = atan(narrowing * tan(vb_navigation_fov(navigation) * M_PI / 360));
+        navigation->distance = bounded(navigation, radius / sin(half_angle));
+        camera->ortho_height = camera->ortho_height > 0 ? bounded(navigation, 2 * radius / narrowing) : 0;
+    }
+    for (int i = 0; i < 3; i++)
+        camera->eye[i] = (lower[i] + upper[i]) / 2 - view.forward[i] * navigation->distance;
+    aim(navigation, view.forward);
+}
+
+bool vb_navigation_project(const vb_navigation *navigation, const double point[3], double *right, double *down) {
+    basis view = basis_of(&navigation->camera);
+    double direction[3], distance = direction_between(navigation->camera.eye, point, direction);
+    double depth = distance * dot(direction, view.forward), height = picture_height_at(navigation, depth);
+    if (depth <= 0)
+        return false;
+    *right = distance * dot(direction, view.right) / height;
+    *down = -distance * dot(direction, view.up) / height;
+    return true;
+}
+
 void vb_navigation_unproject(const vb_navigation *navigation, double right, double down, double depth,
                              double point[3]) {
     basis view = basis_of(&navigation->camera);
@@ -177,4 +203,30 @@ void vb_navigation_unproject(const vb_navigation *navigation, double right, doub
     advance(point, view.forward, depth);
     advance(point, view.right, right * height);
     advance(point, view.up, -down * height);
+}
+
+// That of a level camera, which looks along -Z where Y is up.
+static basis compass_of(const vb_navigation *navigation) {
+    basis compass;
+    memcpy(compass.up, navigation->axis, sizeof compass.up);
+    cross(compass.up, fabs(compass.up[0]) < 0.9 ? (double[]){1, 0, 0} : (double[]){0, 1, 0}, compass.forward);
+    normalize(compass.forward);
+    cross(compass.forward, compass.up, compass.right);
+    return compass;
+}
+
+void vb_navigation_angles(const vb_navigation *navigation, const double direction[3], double *bearing, double *dip) {
+    basis compass = compass_of(navigation);
+    double left = -dot(direction, compass.right), ahead = dot(direction, compass.forward);
+    *bearing = atan2(left, ahead) * 180 / M_PI;
+    *dip = atan2(-dot(direction, compass.up), hypot(left, ahead)) * 180 / M_PI;
+}
+
+void vb_navigation_direction(const vb_navigation *navigation, double bearing, double dip, double direction[3]) {
+    basis compass = compass_of(navigation);
+    bearing *= M_PI / 180;
+    dip *= M_PI / 180;
+    for (int i = 0; i < 3; i++)
+        direction[i] =
+            cos(dip) * (cos(bearing) * compass.forward[i] - sin(bearing) * compass.right[i]) - sin(dip) * compass.up[i];
 }

@@ -28,10 +28,19 @@ void vb_navigation_hasten(vb_navigation *navigation, double factor);
 void vb_navigation_move(vb_navigation *navigation, const double direction[3], double seconds);
 // Turns to face the point, which becomes the pivot.
 void vb_navigation_focus(vb_navigation *navigation, const double point[3]);
+// Keeps the line of sight, and moves to where the box fills a picture `aspect` times wider than high. A box of no size
+// only becomes the pivot.
+void vb_navigation_frame(vb_navigation *navigation, const double lower[3], const double upper[3], double aspect);
 
 // Vertical, in degrees.
 double vb_navigation_fov(const vb_navigation *navigation);
 // The point at that depth along the view axis, seen right of and below the picture's centre, in picture heights.
 void vb_navigation_unproject(const vb_navigation *navigation, double right, double down, double depth, double point[3]);
+// The reverse. False if the point is not in front of the eye.
+bool vb_navigation_project(const vb_navigation *navigation, const double point[3], double *right, double *down);
+
+// A direction as degrees counter-clockwise about the axis and below the horizon, and the reverse.
+void vb_navigation_angles(const vb_navigation *navigation, const double direction[3], double *bearing, double *dip);
+void vb_navigation_direction(const vb_navigation *navigation, double bearing, double dip, double direction[3]);
 
 #endif

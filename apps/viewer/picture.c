@@ -9,7 +9,7 @@ bool vb_picture_create(vb_picture *picture, const vb_host *host, vb_error *error
     for (int i = 0; i < 2 && host->queues[i].handle; i++)
         if (!vb_command_pool_create(&picture->pools[i], host->device, host->queues[i], error))
             return false;
-    return true;
+    return vb_highlight_create(&picture->highlight, host, error);
 }
 
 static void destroy_image(vb_picture *picture) {
@@ -19,30 +19,24 @@ static void destroy_image(vb_picture *picture) {
     vkDestroyImageView(device, picture->view, NULL);
     vkDestroyImage(device, picture->image, NULL);
     vkFreeMemory(device, picture->memory, NULL);
-    *picture = (vb_picture){.host = picture->host, .pools = {picture->pools[0], picture->pools[1]}};
+    *picture = (vb_picture){
+        .host = picture->host, .pools = {picture->pools[0], picture->pools[1]}, .highlight = picture->highlight};
 }
 
 void vb_picture_destroy(vb_picture *picture) {
     if (!picture->host)
         return;
     destroy_image(picture);
+    vb_highlight_destroy(&picture->highlight);
     for (int i = 0; i < 2; i++)
         vb_command_pool_destroy(&picture->pools[i]);
 }
 
-// Vulkan promises every image a device-local type of memory.
 static bool bind_memory(vb_picture *picture, vb_error *error) {
     VkDevice device = picture->host->device;
     VkMemoryRequirements needs;
-    VkPhysicalDeviceMemoryProperties memory;
     vkGetImageMemoryRequirements(device, picture->image, &needs);
-    vkGetPhysicalDeviceMemoryProperties(picture->host->physical, &memory);
-    uint32_t type = 0;
-    while (!(needs.memoryTypeBits >> type & 1) ||
-           !(memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT))
-        type++;
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type};
-    return vb_host_check(vkAllocateMemory(device, &info, NULL, &picture->memory), "allocate the picture", error) &&
+    return vb_host_allocate(picture->host, &needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &picture->memory, error) &&
            vb_host_check(vkBindImageMemory(device, picture->image, picture->memory, 0), "bind the picture", error);
 }
 
@@ -73,8 +67,23 @@ static VkCommandBuffer more_commands(void *pools, bool second_queue) {
     return vb_command_pool_begin(&((vb_command_pool *)pools)[second_queue], &error);
 }
 
+static bool recycle(vb_picture *picture, vb_error *error) {
+    return vb_command_pool_recycle(&picture->pools[0], error) && vb_command_pool_recycle(&picture->pools[1], error);
+}
+
+static bool outline(vb_picture *picture, const vb_renderer *renderer, const vb_draw_set *selected,
+                    VkCommandBuffer commands, vb_error *error) {
+    if (!selected->word_count)
+        return true;
+    if (!vb_highlight_prepare(&picture->highlight, renderer, selected, picture->view, error))
+        return false;
+    vb_highlight_record(&picture->highlight, commands, picture->size);
+    vb_change_layout(commands, picture->image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    return true;
+}
+
 bool vb_picture_draw(vb_picture *picture, vb_renderer *renderer, VkExtent2D size, const vb_camera *camera,
-                     bool read_back, vb_error *error) {
+                     const vb_draw_set *selected, bool read_back, vb_error *error) {
     if (!fit(picture, size, error))
         return false;
     vb_vulkan_frame frame = {.commands = vb_command_pool_begin(&picture->pools[0], error),
@@ -86,11 +95,15 @@ bool vb_picture_draw(vb_picture *picture, vb_renderer *renderer, VkExtent2D size
         return false;
     vb_change_layout(frame.commands, picture->image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     vb_vulkan_batches batches;
-    if (!vb_renderer_record(renderer, camera, 1, &frame, &batches, error))
+    if (!vb_renderer_record(renderer, camera, 1, &frame, &batches, error)) {
+        recycle(picture, &(vb_error){0});
+        return false;
+    }
+    if (!outline(picture, renderer, selected, batches.items[batches.count - 1].commands, error))
         return false;
     for (uint32_t i = 0; i < batches.count; i++)
         if (!vb_command_pool_submit(&picture->pools[batches.items[i].second_queue], &batches.items[i], error))
             return false;
-    return vb_command_pool_recycle(&picture->pools[0], error) && vb_command_pool_recycle(&picture->pools[1], error) &&
-           vb_renderer_finished(renderer, error);
+    picture->drawn = true;
+    return recycle(picture, error) && vb_renderer_finished(renderer, error);
 }

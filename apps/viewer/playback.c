@@ -3,6 +3,8 @@
 #include "cli/camera.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { FLIGHT_FRAMES_A_SECOND = 60 };
 
@@ -10,6 +12,15 @@ static void name_animation(vb_playback *playback, const vb_scene *scene, uint32_
     vb_animation_info info;
     bool named = vb_scene_animation_info(scene, animation, &info) && *info.name;
     snprintf(playback->animation, sizeof playback->animation, "%s", named ? info.name : otherwise);
+}
+
+// The viewer removes no camera, so their numbers have no gaps.
+static uint32_t camera_number(const vb_scene *scene, const char *name) {
+    const char *own;
+    for (uint32_t camera = 0; vb_scene_get_camera(scene, camera, &own, NULL, NULL); camera++)
+        if (strcmp(own, name) == 0)
+            return camera;
+    return (uint32_t)strtoul(name, NULL, 10);
 }
 
 vb_playback vb_playback_start(const vb_scene *scene, const vb_options *options) {
@@ -21,7 +32,7 @@ vb_playback vb_playback_start(const vb_scene *scene, const vb_options *options) 
     name_animation(&playback, scene, options->animation ? VB_NONE : 0, options->animation ? options->animation : "0");
     if (options->camera.name || (info.cameras && !vb_cli_camera_is_placed(&options->camera))) {
         playback.guide = VB_GUIDE_CAMERA;
-        snprintf(playback.camera, sizeof playback.camera, "%s", options->camera.name ? options->camera.name : "0");
+        playback.camera = options->camera.name ? camera_number(scene, options->camera.name) : 0;
     }
     return playback;
 }
@@ -64,5 +75,5 @@ bool vb_playback_camera(const vb_playback *playback, const vb_scene *scene, vb_c
         *camera = flight_camera(flight, count, playback->time);
         return true;
     }
-    return playback->guide == VB_GUIDE_CAMERA && vb_scene_find_camera(scene, playback->camera, camera, NULL);
+    return playback->guide == VB_GUIDE_CAMERA && vb_scene_get_camera(scene, playback->camera, NULL, camera, NULL);
 }

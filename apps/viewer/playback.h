@@ -12,7 +12,7 @@ typedef struct vb_playback {
     double rate;
     char animation[256]; // the chosen one's name
     vb_guide guide;      // what the camera follows
-    char camera[256];    // for VB_GUIDE_CAMERA: a name or an index
+    uint32_t camera;     // for VB_GUIDE_CAMERA
 } vb_playback;
 
 // A scene with an animation starts playing, unless the options give a time.

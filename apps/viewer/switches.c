@@ -5,14 +5,10 @@
 #include <string.h>
 
 static bool show_choice(vb_ui_label label, const vb_setting *setting, double *value) {
-    if (!vb_ui_begin_list(label, setting->choices[(size_t)*value]))
-        return false;
-    double before = *value;
-    for (uint32_t i = 0; i < setting->choice_count; i++)
-        if (setting->choices[i] && vb_ui_item(setting->choices[i], i == before))
-            *value = i;
-    vb_ui_end_list();
-    return *value != before;
+    uint32_t chosen = (uint32_t)*value;
+    bool changed = vb_ui_choice(label, setting->choices, setting->choice_count, &chosen);
+    *value = chosen;
+    return changed;
 }
 
 static bool show_flag(vb_ui_label label, double *value) {
@@ -80,14 +76,14 @@ static void show_setting(vb_viewer *viewer, const vb_setting *setting) {
         vb_viewer_complain(viewer, &error);
 }
 
-static void show_group(vb_viewer *viewer, vb_setting_group group) {
+void vb_switches_show(vb_viewer *viewer, vb_setting_group group) {
     const vb_setting *setting;
     for (uint32_t i = 0; (setting = vb_setting_at(i)); i++)
         if (setting->group == group)
             show_setting(viewer, setting);
 }
 
-static void show_environment(vb_viewer *viewer) {
+void vb_switches_show_environment(vb_viewer *viewer) {
     vb_stage *stage = &viewer->stage;
     double intensity = stage->intensity, rotation = stage->rotation;
     bool changed = vb_ui_number((vb_ui_label){"env intensity", "multiplies the environment's light"}, &intensity, 0,
@@ -98,35 +94,16 @@ static void show_environment(vb_viewer *viewer) {
         return;
     stage->intensity = (float)intensity;
     stage->rotation = (float)rotation;
-    viewer->changed = true;
     vb_error error;
-    if (!vb_stage_adjust_environment(stage, &error))
-        vb_viewer_complain(viewer, &error);
+    vb_viewer_edited(viewer, vb_stage_adjust_environment(stage, &error), &error);
 }
 
-static void show_inspection(vb_viewer *viewer) {
+void vb_switches_show_inspection(vb_viewer *viewer) {
     bool difference = viewer->settings.debug == VB_DEBUG_VALIDATE;
     if (vb_ui_check((vb_ui_label){"difference", "(V) mark where the picture is not that of a forward frame"},
                     &difference))
         vb_viewer_show(viewer, difference ? VB_DEBUG_VALIDATE : VB_DEBUG_NONE);
-    show_group(viewer, VB_GROUP_INSPECTION);
+    vb_switches_show(viewer, VB_GROUP_INSPECTION);
     vb_ui_check((vb_ui_label){"keep drawing", "draw even when nothing changes, for steady timings"},
                 &viewer->continuous);
-}
-
-void vb_switches_show(vb_viewer *viewer) {
-    if (vb_ui_section("Inspect", true))
-        show_inspection(viewer);
-    if (vb_ui_section("Picture", true)) {
-        show_group(viewer, VB_GROUP_PICTURE);
-        show_group(viewer, VB_GROUP_BACKGROUND);
-    }
-    if (vb_ui_section("Light", true)) {
-        show_environment(viewer);
-        show_group(viewer, VB_GROUP_LIGHT);
-    }
-    if (vb_ui_section("Technique", true))
-        show_group(viewer, VB_GROUP_TECHNIQUE);
-    if (vb_ui_section("Shading rate", true))
-        show_group(viewer, VB_GROUP_RATE);
 }

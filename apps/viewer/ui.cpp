@@ -29,7 +29,7 @@ void set_style(float scale) {
     style.FramePadding = {6, 2};
     style.ItemSpacing = {6, 4};
     style.WindowBorderSize = 0;
-    style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
+    style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = style.ChildRounding = 3;
     style.ScrollbarSize = 10;
     style.ScaleAllSizes(scale);
     style.FontSizeBase = FONT_SIZE;
@@ -41,11 +41,13 @@ void set_style(float scale) {
     };
     paint(IM_COL32(226, 229, 234, 255), {ImGuiCol_Text});
     paint(IM_COL32(150, 157, 168, 255), {ImGuiCol_TextDisabled});
-    paint(IM_COL32(24, 26, 30, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
+    paint(IM_COL32(24, 26, 30, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
     paint(IM_COL32(35, 38, 44, 255), {ImGuiCol_Header, ImGuiCol_PopupBg});
     paint(IM_COL32(47, 51, 59, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
-    paint(IM_COL32(62, 68, 80, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
-    paint(IM_COL32(52, 84, 128, 255), {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(IM_COL32(62, 68, 80, 255),
+          {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
+    paint(IM_COL32(52, 84, 128, 255), {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
+                                       ImGuiCol_TabSelected, ImGuiCol_PlotHistogram});
     paint(IM_COL32(110, 170, 255, 255), {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_TextLink});
     paint(IM_COL32(70, 112, 170, 255), {ImGuiCol_SliderGrab});
 }
@@ -55,6 +57,8 @@ ImGuiKey key_of(char key) {
         return ImGuiKey(ImGuiKey_A + key - 'A');
     if (key >= '0' && key <= '9')
         return ImGuiKey(ImGuiKey_0 + key - '0');
+    if (key == VB_UI_DELETE)
+        return ImGuiKey_Delete;
     return key == ' ' ? ImGuiKey_Space : key == '\t' ? ImGuiKey_Tab : ImGuiKey_Escape;
 }
 
@@ -203,6 +207,13 @@ void vb_ui_begin_place(vb_ui_place place) {
                  FIXED | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar |
                      ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleVar();
+}
+
+void vb_ui_marker(float x, float y) {
+    ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale, center = {x / scale.x, y / scale.y};
+    ImDrawList *over_picture = ImGui::FindWindowByName("picture")->DrawList;
+    over_picture->AddCircle(center, scaled(8), IM_COL32(25, 13, 0, 160), 0, scaled(4));
+    over_picture->AddCircle(center, scaled(8), IM_COL32(255, 166, 25, 255), 0, scaled(2));
 }
 
 void vb_ui_end_place() {

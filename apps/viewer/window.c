@@ -9,14 +9,14 @@ enum { LEAST_PICTURE_SIDE = 64 };
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
     vb_window *window = glfwGetWindowUserPointer(handle);
-    for (int i = 0; i < count; i++) {
-        char *path = window->drop_count < VB_WINDOW_MAX_DROPS ? strdup(paths[i]) : NULL;
-        if (!path) {
-            vb_cli_log(VB_LOG_WARNING, "too many files were dropped at once; the rest are left out");
-            return;
-        }
-        window->drops[window->drop_count++] = path;
-    }
+    double x, y;
+    int units, pixels;
+    glfwGetCursorPos(handle, &x, &y);
+    glfwGetWindowSize(handle, &units, NULL);
+    glfwGetFramebufferSize(handle, &pixels, NULL);
+    double scale = units ? (double)pixels / units : 1;
+    for (int i = 0; i < count && window->on_drop; i++)
+        window->on_drop(window->user, paths[i], (float)(x * scale), (float)(y * scale));
 }
 
 // ImGui would miss a chord that is over within one frame.
@@ -24,11 +24,6 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     const char *name = action == GLFW_PRESS && (modifiers & GLFW_MOD_CONTROL) ? glfwGetKeyName(key, scancode) : NULL;
     if (name && strcmp(name, "q") == 0)
         glfwSetWindowShouldClose(handle, true);
-}
-
-void vb_window_forget_drops(vb_window *window) {
-    while (window->drop_count)
-        free(window->drops[--window->drop_count]);
 }
 
 static bool create_window(vb_window *window, const vb_settings *settings, vb_error *error) {
@@ -73,7 +68,6 @@ void vb_window_close(vb_window *window) {
     vb_ui_close();
     vb_swapchain_destroy(&window->swapchain);
     vb_host_close(&window->host);
-    vb_window_forget_drops(window);
     glfwTerminate();
 }
 
@@ -86,6 +80,14 @@ bool vb_window_is_hidden(const vb_window *window) {
 
 void vb_window_set_title(const vb_window *window, const char *scene) {
     char title[512];
-    snprintf(title, sizeof title, "%s - visbuf", scene);
-    glfwSetWindowTitle(window->handle, title);
+    snprintf(title, sizeof title, "%s%svisbuf", scene ? scene : "", scene ? " - " : "");
+    if (strcmp(title, glfwGetWindowTitle(window->handle)) != 0)
+        glfwSetWindowTitle(window->handle, title);
+}
+
+bool vb_window_present(vb_window *window, VkExtent2D size, vb_error *error) {
+    pthread_mutex_lock(&window->host.queue_lock);
+    bool ok = vb_swapchain_present(&window->swapchain, size, error);
+    pthread_mutex_unlock(&window->host.queue_lock);
+    return ok;
 }

@@ -6,15 +6,16 @@
 #include "picture.h"
 #include "swapchain.h"
 
-enum { VB_WINDOW_MAX_DROPS = 16 };
+// `x` and `y` are in pixels.
+typedef void vb_drop_handler(void *user, const char *path, float x, float y);
 
 typedef struct vb_window {
     GLFWwindow *handle;
     vb_host host;
     vb_swapchain swapchain;
     vb_picture picture;
-    char *drops[VB_WINDOW_MAX_DROPS]; // oldest first
-    size_t drop_count;
+    vb_drop_handler *on_drop; // set these once it is open
+    void *user;
 } vb_window;
 
 // The picture has the size in the options, and the panel is beside it. The window must not move in memory. Close it
@@ -24,7 +25,9 @@ void vb_window_close(vb_window *window);
 
 // Minimised, or otherwise with nothing to draw on.
 bool vb_window_is_hidden(const vb_window *window);
+// NULL while there is no scene.
 void vb_window_set_title(const vb_window *window, const char *scene);
-void vb_window_forget_drops(vb_window *window);
+// Shows the interface's last finished frame, even while another thread uses the device.
+bool vb_window_present(vb_window *window, VkExtent2D size, vb_error *error);
 
 #endif

@@ -1,56 +1,8 @@
-// The viewer with an ordinary device in place of its window.
-#include "cli/runner.h"
-
-#include "viewer/viewer.h"
+// Steering, opening files and saving pictures.
+#include "viewer/session.h"
 
 #include <math.h>
 #include <sys/stat.h>
-
-enum { SIDE = 64 };
-
-static vb_viewer viewer;
-static vb_error error;
-
-static void step(double seconds) {
-    assert_succeeds(vb_viewer_update(&viewer, seconds, &error), error);
-    assert_succeeds(vb_render(viewer.stage.renderer, &viewer.navigation.camera, 1, &error), error);
-    vb_viewer_answer(&viewer);
-}
-
-static int open_viewer(void **state) {
-    (void)state;
-    vb_options options = {
-        .arguments = (char *[]){"scene.glb", NULL},
-        .camera.frame = VB_NONE,
-        .settings = {.width = SIDE, .height = SIDE, .samples = 1, .shadows = VB_OFF, .ambient_occlusion = VB_OFF},
-    };
-    assert_succeeds(vb_viewer_open(&viewer, &options, &error), error);
-    viewer.settings.keep_on_device = false;
-    viewer.stage.device = vb_device_create(NULL, &error);
-    assert_succeeds(viewer.stage.device, error);
-    step(0);
-    return 0;
-}
-
-static int close_viewer(void **state) {
-    (void)state;
-    vb_stage_close(&viewer.stage);
-    vb_device_destroy(viewer.stage.device);
-    return 0;
-}
-
-static bool click(float x, float y, bool focus) {
-    viewer.pick = (vb_click){true, focus, x, y};
-    step(0);
-    return viewer.selection.found;
-}
-
-static const uint8_t *corner_color(void) {
-    vb_image picture;
-    step(0);
-    assert_succeeds(vb_renderer_output(viewer.stage.renderer, VB_OUTPUT_COLOR, 0, &picture, &error), error);
-    return picture.pixels;
-}
 
 static void a_click_finds_the_draw_and_the_point(void **state) {
     (void)state;
@@ -61,7 +13,7 @@ static void a_click_finds_the_draw_and_the_point(void **state) {
     assert_true(fabs(viewer.selection.point[2] + 2) < 1e-4);
     assert_false(click(-5, 1000, false));
 
-    assert_true(click(51, 12, true));
+    assert_false(click(51, 12, true)); // it selects nothing
     assert_true(fabs(viewer.navigation.camera.target[0] - on_blue) < 1e-4);
     step(0);
     assert_int_equal(viewer.stage.settings.outputs, VB_OUTPUT_BIT(VB_OUTPUT_COLOR));
@@ -86,9 +38,10 @@ static void a_bad_file_keeps_the_scene_and_says_why(void **state) {
     const char *names[] = {"bad %s%n.glb", "bad.HDR", "missing.gltf", "."};
     write_text(names[0], "not a scene");
     write_text(names[1], "not a map");
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_false(vb_viewer_drop(&viewer, names[i]));
-        assert_true(viewer.alarming && strstr(viewer.notice.message, names[i]));
+    for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
+        viewer.drops_replace = i % 2;
+        assert_false(drop(names[i / 2]));
+        assert_non_null(strstr(viewer.notice.message, names[i / 2]));
         assert_string_equal(viewer.stage.name, "scene.glb");
         assert_true(click(32, 32, false));
     }
@@ -98,15 +51,16 @@ static void a_dropped_map_stays_for_the_next_scene(void **state) {
     (void)state;
     float green[2][4] = {{0, 0.5f, 0, 1}, {0, 0.5f, 0, 1}};
     assert_succeeds(vb_image_save("green.exr", &(vb_image){2, 1, 4, VB_FLOAT32, green}, &error), error);
-    assert_true(vb_viewer_drop(&viewer, "green.exr"));
-    assert_true(corner_color()[0] < 20 && corner_color()[1] > 150);
+    assert_true(drop("green.exr"));
+    assert_true(color_at(0, 0)[0] < 20 && color_at(0, 0)[1] > 150);
 
     assert_int_equal(remove("green.exr") | link("scene.glb", "other.glb"), 0);
     vb_navigation_orbit(vb_viewer_steer(&viewer), 2, 0);
-    assert_true(vb_viewer_drop(&viewer, "./other.glb"));
+    viewer.drops_replace = true;
+    assert_true(drop("./other.glb"));
     assert_string_equal(viewer.stage.name, "other.glb");
     assert_true(viewer.navigation.camera.eye[2] == 5);
-    assert_true(corner_color()[0] < 20 && corner_color()[1] > 150);
+    assert_true(color_at(0, 0)[0] < 20 && color_at(0, 0)[1] > 150);
 }
 
 static void a_refused_setting_is_undone(void **state) {
@@ -129,13 +83,14 @@ static void a_screenshot_replaces_nothing(void **state) {
     assert_true(stat("visbuf-0001.png", &first) == 0 && first.st_size == 0 && !exists("elsewhere"));
     vb_image picture;
     assert_succeeds(vb_image_load("visbuf-0003.png", &picture, &error), error);
-    assert_memory_equal(picture.pixels, corner_color(), (size_t)4 * SIDE * SIDE);
+    assert_memory_equal(picture.pixels, color_at(0, 0), (size_t)4 * SIDE * SIDE);
     vb_image_free(&picture);
 }
 
 static void the_flight_plays_and_repeats_until_the_user_steers(void **state) {
     (void)state;
-    assert_true(vb_viewer_drop(&viewer, "demo:town:1"));
+    viewer.drops_replace = true;
+    assert_true(drop("demo:town:1"));
     uint32_t count;
     const vb_camera *flight = vb_scene_flight(viewer.stage.scene, &count);
     const vb_camera *camera = &viewer.navigation.camera;
@@ -149,7 +104,25 @@ static void the_flight_plays_and_repeats_until_the_user_steers(void **state) {
     assert_memory_equal(camera->eye, before.eye, sizeof before.eye);
 }
 
-#define VIEWER_TEST(name) cmocka_unit_test_setup_teardown(name, open_viewer, close_viewer)
+static void a_drop_does_not_wait_for_its_file(void **state) {
+    (void)state;
+    viewer.drops_replace = true;
+    vb_viewer_drop(&viewer, "demo:town:1", 0, 0);
+    assert_true(vb_viewer_is_loading(&viewer) && vb_viewer_is_ready(&viewer));
+    assert_string_equal(viewer.stage.name, "scene.glb");
+    assert_succeeds(vb_viewer_update(&viewer, 0, &error), error);
+    assert_string_equal(viewer.stage.name, "scene.glb"); // and closing waits for the other thread
+}
+
+static void a_camera_is_followed_by_its_name(void **state) {
+    (void)state;
+    viewer.options.camera.name = "side";
+    vb_viewer_reset_camera(&viewer);
+    assert_true(viewer.playback.guide == VB_GUIDE_CAMERA && viewer.playback.camera == 1);
+    assert_true(fabs(viewer.navigation.camera.eye[0] - 4) < 1e-6);
+    vb_viewer_follow(&viewer, VB_GUIDE_CAMERA, 0);
+    assert_true(fabs(viewer.navigation.camera.eye[2] - 5) < 1e-6);
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -160,6 +133,8 @@ int main(void) {
         VIEWER_TEST(a_refused_setting_is_undone),
         VIEWER_TEST(a_screenshot_replaces_nothing),
         VIEWER_TEST(the_flight_plays_and_repeats_until_the_user_steers),
+        VIEWER_TEST(a_drop_does_not_wait_for_its_file),
+        VIEWER_TEST(a_camera_is_followed_by_its_name),
     };
     return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
 }

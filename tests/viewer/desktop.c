@@ -2,6 +2,7 @@
 
 #include "support/test.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -75,7 +76,7 @@ void drive(const char *commands) {
 }
 
 void open_desktop(const char *arguments) {
-    server = start("Xvfb", "-displayfd 1 -nolisten tcp -noreset", "-screen 0 800x600x24");
+    server = start("Xvfb", "-displayfd 1 -nolisten tcp -noreset -fbdir .", "-screen 0 800x600x24");
     const char *number = read_line(&server);
     if (!number) {
         assert_int_equal(finish(&server), NOT_FOUND);
@@ -127,4 +128,17 @@ void await_rest(void) {
 
 int await_exit(void) {
     return finish(&viewer);
+}
+
+// Xvfb keeps the screen in a file of xwd's format: a header of big-endian words, a palette, and then rows of BGRX.
+uint32_t screen_color(int x, int y) {
+    enum { HEADER_BYTES = 0, ROW_BYTES = 12, PALETTE_SIZE = 19, WORDS = 25, PALETTE_ENTRY_BYTES = 12 };
+    uint32_t header[WORDS];
+    uint8_t pixel[4];
+    int file = open("Xvfb_screen0", O_RDONLY);
+    assert_int_equal(pread(file, header, sizeof header, 0), sizeof header);
+    off_t rows = ntohl(header[HEADER_BYTES]) + (off_t)ntohl(header[PALETTE_SIZE]) * PALETTE_ENTRY_BYTES;
+    assert_int_equal(pread(file, pixel, 4, rows + (off_t)y * ntohl(header[ROW_BYTES]) + (off_t)x * 4), 4);
+    close(file);
+    return (uint32_t)(pixel[2] << 16 | pixel[1] << 8 | pixel[0]);
 }

@@ -3,6 +3,7 @@
 #define VB_TESTS_DESKTOP_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // Starts Xvfb and then `visbuf view` with those arguments, parted by spaces, and waits for its window. Skips the test
 // if Xvfb or xdotool is missing.
@@ -17,5 +18,7 @@ const char *next_line(void);
 // Waits until the viewer sleeps for long enough that it cannot be drawing.
 void await_rest(void);
 int await_exit(void);
+// 0xRRGGBB.
+uint32_t screen_color(int x, int y);
 
 #endif

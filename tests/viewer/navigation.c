@@ -121,6 +121,36 @@ static void no_steering_makes_a_camera_that_the_library_refuses(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void framing_fits_a_box_to_the_narrower_side(void **state) {
+    (void)state;
+    vb_navigation navigation = start((vb_camera){.eye = {0, 0, 5}, .fov = 90});
+    vb_navigation_frame(&navigation, (double[]){1, 2, 0}, (double[]){1, 4, 0}, 2);
+    assert_at(navigation.camera.eye, 1, 3, 1.05 * sqrt(2));
+    vb_navigation_frame(&navigation, (double[]){0, 0, 0}, (double[]){0, 0, 0}, 2);
+    assert_at(navigation.camera.eye, 0, 0, 1.05 * sqrt(2));
+    navigation.camera.ortho_height = 9;
+    vb_navigation_frame(&navigation, (double[]){-1, 0, 0}, (double[]){1, 0, 0}, 0.5);
+    assert_true(fabs(navigation.camera.ortho_height - 4.2) < 1e-9);
+}
+
+static void points_and_directions_come_back_as_they_went(void **state) {
+    (void)state;
+    const double ups[][3] = {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
+    for (int i = 0; i < 3; i++) {
+        vb_navigation navigation = vb_navigation_start(&(vb_camera){.eye = {1, 2, 3}}, &CUBE, ups[i], true);
+        double point[3], back[3] = {0};
+        vb_navigation_unproject(&navigation, 0.3, -0.2, 4, point);
+        assert_true(vb_navigation_project(&navigation, point, &back[0], &back[1]));
+        assert_at(back, 0.3, -0.2, 0);
+        assert_false(vb_navigation_project(&navigation, (double[]){2, 4, 6}, &back[0], &back[1]));
+        vb_navigation_direction(&navigation, -120, 30, point);
+        vb_navigation_angles(&navigation, point, &back[0], &back[1]);
+        assert_at(back, -120, 30, 0);
+        vb_navigation_direction(&navigation, 0, -90, point);
+        assert_at(point, ups[i][0], ups[i][1], ups[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_orbit_keeps_its_pivot_and_distance),
@@ -132,6 +162,8 @@ int main(void) {
         cmocka_unit_test(zoom_moves_the_eye_or_narrows_an_orthographic_view),
         cmocka_unit_test(focus_makes_a_point_the_pivot),
         cmocka_unit_test(no_steering_makes_a_camera_that_the_library_refuses),
+        cmocka_unit_test(framing_fits_a_box_to_the_narrower_side),
+        cmocka_unit_test(points_and_directions_come_back_as_they_went),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

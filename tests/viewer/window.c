@@ -15,7 +15,8 @@ static const char *screenshot(void) {
 
 static void assert_rendered(const char *picture, const char *options) {
     run_visbuf(0, "render scene.glb -o expected.png --lod-error 1 " LOOK " %s", options);
-    assert_true(same_files(picture, "expected.png"));
+    if (!same_files(picture, "expected.png"))
+        fail_msg("%s is not what %s draws", picture, options);
 }
 
 static void it_orbits_identifies_resizes_and_quits(void **state) {
@@ -53,6 +54,49 @@ static void it_orbits_identifies_resizes_and_quits(void **state) {
     assert_int_equal(await_exit(), 0);
 }
 
+// Whether the picture has the highlight's orange between the two cards.
+static bool is_outlined(void) {
+    await_rest();
+    for (int x = 0; x < 320; x++)
+        if (screen_color(x, 200) >> 8 == 0xFFA6)
+            return true;
+    return false;
+}
+
+static void type_path(const char *path) {
+    drive("mousemove 480 75 click 1");
+    await_rest();
+    char command[64];
+    snprintf(command, sizeof command, "type --window 0 %s", path);
+    drive(command);
+    drive("key --window 0 Return");
+}
+
+static void it_outlines_hides_and_adds_on_screen_alone(void **state) {
+    (void)state;
+    open_desktop("scene.glb --size 320x480 --validate " LOOK);
+    const char *first = screenshot();
+    assert_false(is_outlined());
+    drive("mousemove 150 250 click 1");
+    assert_non_null(strstr(next_line(), "; draw: 0;"));
+    assert_true(is_outlined());
+    assert_true(same_files(screenshot(), first));
+    drive("key --window 0 h");
+    assert_false(is_outlined() || same_files(screenshot(), first));
+    drive("key --window 0 h Escape");
+    assert_false(is_outlined());
+
+    type_path("scene.glb");
+    assert_true(is_outlined());
+    assert_false(same_files(screenshot(), first));
+    drive("key --window 0 Delete");
+    assert_true(same_files(screenshot(), first));
+
+    type_path("demo:town");
+    drive("key --window 0 ctrl+q");
+    assert_int_equal(await_exit(), 0);
+}
+
 static void it_says_what_stops_it(void **state) {
     (void)state;
     unsetenv("DISPLAY");
@@ -66,6 +110,7 @@ static void it_says_what_stops_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_orbits_identifies_resizes_and_quits, close_desktop),
+        cmocka_unit_test_teardown(it_outlines_hides_and_adds_on_screen_alone, close_desktop),
         cmocka_unit_test(it_says_what_stops_it),
     };
     return cmocka_run_group_tests(tests, enter_scratch_with_scene, leave_scratch);
