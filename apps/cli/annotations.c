@@ -84,6 +84,8 @@ json_t *vb_cli_describe_camera(const vb_camera *camera, const double *time, cons
     vb_cli_json_set(&object, "near", json_real(matrices.near_plane));
     if (isfinite(matrices.far_plane))
         vb_cli_json_set(&object, "far", json_real(matrices.far_plane));
+    if (camera->world)
+        vb_cli_json_set(&object, "world", json_integer(camera->world));
     if (time)
         vb_cli_json_set(&object, "time", json_real(*time));
     vb_cli_json_set(&object, "opengl",

@@ -33,7 +33,7 @@ static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_
 
 static bool record_frame(benchmark *bench, uint32_t frame, vb_error *error) {
     vb_image image;
-    for (uint32_t view = 0; view < bench->workload.options->views; view++)
+    for (uint32_t view = 0; !bench->settings.keep_on_device && view < bench->workload.view_count; view++)
         if (!vb_renderer_output(bench->session.renderer, VB_OUTPUT_COLOR, view, &image, error))
             return false;
     bool passes = bench->settings.time_passes;
@@ -73,6 +73,11 @@ static bool time_run(benchmark *bench, double *seconds, vb_error *error) {
 
 static bool measure(benchmark *bench, vb_error *error) {
     vb_session *session = &bench->session;
+    bench->settings.views = bench->workload.view_count;
+    bench->settings.keep_on_device = !bench->workload.options->views || bench->workload.world_count;
+    if (bench->workload.world_count)
+        bench->settings.outputs =
+            VB_OUTPUT_BIT(VB_OUTPUT_COLOR) | VB_OUTPUT_BIT(VB_OUTPUT_DEPTH) | VB_OUTPUT_BIT(VB_OUTPUT_IDS);
     bench->spans.frame_count = bench->counts.frame_count = bench->passes.frame_count = bench->workload.frame_count;
     session->renderer = vb_renderer_create(session->device, session->scene, &bench->settings, error);
     if (!session->renderer || !time_run(bench, &bench->seconds, error))
@@ -95,8 +100,12 @@ static json_t *describe_run(const benchmark *bench) {
     vb_cli_json_set(&report, "samples", json_integer(bench->settings.samples));
     vb_cli_json_set(&report, "frames", json_integer(workload->frame_count));
     vb_cli_json_set(&report, "frames_per_second", vb_cli_json_number(workload->frame_count / bench->seconds));
-    if (workload->options->views) {
-        double views = (double)workload->frame_count * workload->view_count;
+    if (workload->world_count)
+        vb_cli_json_set(&report, "worlds", json_integer(workload->world_count));
+    if (workload->options->views || workload->world_count) {
+        double views =
+            workload->frame_count *
+            (workload->world_count ? (double)workload->world_count / workload->step_frames : workload->view_count);
         vb_cli_json_set(&report, "views", json_integer(workload->view_count));
         vb_cli_json_set(&report, "views_per_second", vb_cli_json_number(views / bench->seconds));
     }
@@ -130,10 +139,8 @@ static bool print_tables(const benchmark *bench, vb_error *error) {
 
 static bool run(const vb_options *options, vb_error *error) {
     benchmark bench = {.settings = options->settings};
-    bench.settings.views = options->views;
-    bench.settings.keep_on_device = !options->views;
     bool ok = vb_cli_open_session(options, &bench.session, error) &&
-              vb_cli_plan_workload(options, bench.session.scene, &bench.workload, error) && measure(&bench, error) &&
+              vb_cli_plan_worlds(options, bench.session.scene, &bench.workload, error) && measure(&bench, error) &&
               (options->json ? print_json : print_tables)(&bench, error);
     vb_cli_series_free(&bench.passes);
     vb_cli_series_free(&bench.counts);
@@ -149,7 +156,8 @@ const vb_command vb_bench_command = {
     .summary = "Time frames along the scene's flight, or swaying about a camera",
     .examples = "  visbuf bench demo:town --size 2560x1440 --frames 300\n"
                 "  visbuf bench model.glb --eye -10,2,0 --target 0,3,0 --path forward --json\n"
-                "  visbuf bench model.glb --eye 0,2,0 --target 1,2,0 --size 256x256 --samples 1 --views 64\n",
+                "  visbuf bench model.glb --eye 0,2,0 --target 1,2,0 --size 256x256 --samples 1 --views 64\n"
+                "  visbuf bench demo:worlds:4096 --size 64x64 --samples 1 --shadows off --ambient-occlusion off\n",
     .bit = VB_CLI_BENCH,
     .least_arguments = 1,
     .most_arguments = 1,

@@ -106,10 +106,19 @@ static bool read_time(const json_t *object, double *time, vb_error *error) {
     return !value || (json_is_number(value) && *time >= 0) || vb_cli_fail(error, "\"time\" must be seconds, from 0");
 }
 
+static bool read_world(const json_t *object, uint32_t *world, vb_error *error) {
+    const json_t *value = json_object_get(object, "world");
+    double number = json_number_value(value);
+    if (value && !(json_is_number(value) && number >= 0 && number < VB_MAX_WORLDS && number == floor(number)))
+        return vb_cli_fail(error, "\"world\" must be a whole number from 0 to %d", VB_MAX_WORLDS - 1);
+    *world = (uint32_t)number;
+    return true;
+}
+
 // A key that looks like one of ours is a mistake. Any other is the user's own, and gets one warning a file.
 static bool check_key(const char *key, bool *warned, vb_error *error) {
     static const char *const keys[] = {"fov",    "ortho",      "near",       "far",  "eye",  "target", "up",
-                                       "matrix", "extrinsics", "intrinsics", "size", "time", "opengl"};
+                                       "matrix", "extrinsics", "intrinsics", "size", "time", "opengl", "world"};
     enum { LENS_KEYS = 4 }; // "fov_degrees" is meant for us, and "timestamp" is not
     vb_suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < VB_CLI_COUNT(keys); i++) {
@@ -137,7 +146,7 @@ static bool read_camera(json_t *entry, const vb_options *options, vb_camera *cam
         if (!check_key(json_object_iter_key(item), warned, error))
             return false;
     return read_pose(entry, camera, error) && read_lens(entry, camera, error) &&
-           read_intrinsics(entry, options, camera, error);
+           read_intrinsics(entry, options, camera, error) && read_world(entry, &camera->world, error);
 }
 
 // What the library would refuse when it came to draw the camera, by then with no word of the file.

@@ -35,6 +35,31 @@ static bool choose_movers(vb_workload *workload, vb_error *error) {
     return true;
 }
 
+// Its cameras are those of worlds 0 and up.
+static uint32_t count_worlds(const vb_scene *scene) {
+    uint32_t count = 0;
+    for (vb_camera camera; vb_scene_get_camera(scene, count, NULL, &camera, NULL) && camera.world == count;)
+        count++;
+    return count;
+}
+
+bool vb_cli_plan_worlds(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error) {
+    uint32_t worlds = count_worlds(scene);
+    if (worlds < 2 || vb_cli_camera_is_placed(&options->camera))
+        return vb_cli_plan_workload(options, scene, workload, error);
+    *workload = (vb_workload){.options = options, .scene = scene, .world_count = worlds, .timed = true};
+    workload->view_count =
+        options->views ? (uint32_t)fmin(options->views, worlds) : vb_batch_views(&options->settings, worlds);
+    workload->step_frames = (worlds + workload->view_count - 1) / workload->view_count;
+    workload->frame_count = workload->step_frames * (options->frames ? options->frames : DEFAULT_FRAMES);
+    workload->views = vb_cli_alloc(worlds, sizeof *workload->views, error);
+    for (uint32_t i = 0; workload->views && i < worlds; i++) {
+        vb_scene_get_camera(workload->scene, i, NULL, &workload->views[i], NULL);
+        workload->views[i] = vb_cli_adjust_camera(workload->views[i], &options->camera);
+    }
+    return workload->views && choose_movers(workload, error);
+}
+
 bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error) {
     *workload = (vb_workload){.options = options, .scene = scene, .view_count = options->views ? options->views : 1};
     workload->timed = vb_cli_has_time(options) || vb_scene_flight(scene, NULL);
@@ -55,10 +80,17 @@ void vb_cli_free_workload(vb_workload *workload) {
 
 // A short run still covers the whole flight.
 static uint32_t moment_of(const vb_workload *workload, uint32_t frame) {
+    if (workload->world_count)
+        return frame / workload->step_frames;
     return workload->flight ? (uint32_t)((uint64_t)frame * workload->flight_length / workload->frame_count) : frame;
 }
 
 vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
+    if (workload->world_count) {
+        uint32_t first = frame % workload->step_frames * workload->view_count;
+        return (vb_frame_views){workload->views + first,
+                                (uint32_t)fmin(workload->view_count, workload->world_count - first)};
+    }
     const vb_options *options = workload->options;
     double phase = 2 * M_PI * frame / workload->frame_count;
     vb_camera camera = workload->camera;
@@ -73,6 +105,8 @@ vb_frame_views vb_cli_workload_views(vb_workload *workload, uint32_t frame) {
 }
 
 bool vb_cli_workload_move(const vb_workload *workload, uint32_t frame, vb_error *error) {
+    if (workload->world_count && frame % workload->step_frames)
+        return true;
     double time = workload->options->time.value + (double)moment_of(workload, frame) / FRAMES_A_SECOND;
     if (workload->timed && !vb_scene_set_time(workload->scene, time, error))
         return false;

@@ -11,6 +11,7 @@ typedef struct vb_workload {
     const vb_camera *flight; // or NULL, to sway about `camera`
     uint32_t flight_length;
     vb_camera camera, *views;
+    uint32_t world_count, step_frames; // with a camera for each world, a step draws them all, in that many frames
     struct vb_mover *movers;
     uint32_t mover_count;
     double up[3], hop; // how far they rise and fall
@@ -19,6 +20,8 @@ typedef struct vb_workload {
 
 // Release the workload even after a failure.
 bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error);
+// The same, but a scene that has a camera for each of its worlds is drawn through all of them.
+bool vb_cli_plan_worlds(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error);
 void vb_cli_free_workload(vb_workload *workload);
 
 // The cameras last until the next call.

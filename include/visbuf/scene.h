@@ -30,7 +30,7 @@ VB_API vb_scene *vb_scene_load(const char *source, const vb_load_options *option
 typedef void vb_file_visitor(void *user, const char *path);
 VB_API bool vb_scene_list_files(const char *source, const vb_load_options *options, vb_file_visitor *visit, void *user,
                                 vb_error *error);
-// Writes a binary glTF file.
+// Writes world 0 as a binary glTF file.
 VB_API bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error);
 VB_API void vb_scene_destroy(vb_scene *scene);
 

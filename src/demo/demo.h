@@ -12,5 +12,7 @@ bool vb_demo_spheres(vb_scene *scene, uint32_t size, vb_error *error);
 bool vb_demo_town(vb_scene *scene, uint32_t size, vb_error *error);
 // `size` counts plots of 20 metres on a side.
 bool vb_demo_jungle(vb_scene *scene, uint32_t size, vb_error *error);
+// `size` counts worlds.
+bool vb_demo_worlds(vb_scene *scene, uint32_t size, vb_error *error);
 
 #endif

@@ -184,9 +184,14 @@ static bool add_still_instance(const forest *all, const vb_scene_instance *insta
     return true;
 }
 
+// A file has no worlds, so it gets what a camera sees by default.
+static bool is_exported(uint32_t world) {
+    return world == 0 || world == VB_EVERY_WORLD;
+}
+
 static void add_instance(const forest *all, tie to, const vb_scene_instance *instance) {
     const bool blinks = to.tree && to.tree->graph->nodes.items[to.carried->node].blinks;
-    if (instance->mesh == VB_NONE || !(instance->style.visible || blinks))
+    if (instance->mesh == VB_NONE || !is_exported(instance->world) || !(vb_instance_is_shown(instance) || blinks))
         return;
     if (to.tree)
         add_carried_instance(all->glb, to, instance);
@@ -209,6 +214,8 @@ static void add_things(const forest *all) {
         add_instance(all, all->ties[VB_CARRIES_INSTANCE][i], &scene->instances.items[i]);
     for (size_t i = 0; i < scene->lights.count && !glb->failed; i++) {
         const tie to = all->ties[VB_CARRIES_LIGHT][i];
+        if (!is_exported(scene->light_worlds.items[i]))
+            continue;
         if (to.tree)
             vb_hold_light(glb, free_holder(glb, to, "extensions"), &scene->lights.items[i]);
         else if (vb_is_live(scene, VB_KIND_LIGHT, i))
@@ -216,6 +223,8 @@ static void add_things(const forest *all) {
     }
     for (size_t i = 0; i < scene->cameras.count && !glb->failed; i++) {
         const tie to = all->ties[VB_CARRIES_CAMERA][i];
+        if (!is_exported(scene->cameras.items[i].camera.world))
+            continue;
         if (to.tree)
             vb_hold_camera(glb, free_holder(glb, to, "camera"), &scene->cameras.items[i]);
         else if (vb_is_live(scene, VB_KIND_CAMERA, i))

@@ -12,6 +12,8 @@ bool vb_scene_set_time(vb_scene *scene, double seconds, vb_error *error) {
     scene->has_time = true;
     scene->time = seconds;
     vb_journal_record(&scene->journal, VB_CHANGE_MOMENT, 0);
+    if (scene->script.play)
+        scene->script.play(scene, seconds);
     for (size_t i = 0; i < scene->placements.count; i++) {
         vb_scene_placement *placement = &scene->placements.items[i];
         if (!placement->has_own_time && placement->graph.animations.count &&

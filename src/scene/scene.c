@@ -66,6 +66,7 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->lights.items);
     free(scene->cameras.items);
     free(scene->flight.items);
+    free(scene->script.data);
     free(scene->free_primitives.items);
     free(scene->draft_values.items);
     vb_journal_free(&scene->journal);
@@ -87,7 +88,7 @@ vb_scene_info vb_scene_get_info(const vb_scene *scene) {
                           .lights = registries[VB_KIND_LIGHT].live,
                           .cameras = registries[VB_KIND_CAMERA].live,
                           .animations = (uint32_t)scene->graph.animations.count,
-                          .duration = vb_graph_duration(&scene->graph),
+                          .duration = fmax(vb_graph_duration(&scene->graph), scene->script.duration),
                           .models = registries[VB_KIND_MODEL].live,
                           .placements = registries[VB_KIND_PLACEMENT].live,
                           .nodes = (uint32_t)scene->graph.nodes.count};

@@ -115,6 +115,13 @@ typedef struct vb_range {
     uint32_t first, count;
 } vb_range;
 
+// What moves a generated scene as time passes.
+typedef struct vb_script {
+    void (*play)(vb_scene *scene, double seconds); // may be NULL
+    void *data;                                    // from vb_alloc
+    double duration;
+} vb_script;
+
 typedef struct vb_scene_model vb_scene_model;
 typedef struct vb_scene_placement vb_scene_placement;
 
@@ -143,6 +150,7 @@ struct vb_scene {
     uint32_t maps_added;
     vb_environment environment; // of the worlds that have none of their own
     vb_graph graph;
+    vb_script script;
     vb_vec3 up;   // of unit length
     vb_wind wind; // its direction is of unit length
     double time;
