@@ -45,7 +45,7 @@ void vb_cli_print_help(const vb_command *command) {
     for (const vb_command *const *each = vb_commands; *each; each++)
         printf("  %-9s %s\n", (*each)->name, (*each)->summary);
     puts("\nA SCENE is a .gltf, .glb, .obj, .ply, .stl, .off, .3mf, .fbx, .dae or .3ds file,\n"
-         "or demo:town, demo:jungle or demo:spheres.\n"
+         "or demo:town, demo:jungle, demo:spheres or demo:worlds.\n"
          "`visbuf COMMAND --help` lists a command's options, and `visbuf --version` prints the version.\n"
          "\nExample:\n"
          "  visbuf render demo:town -o town.png");
