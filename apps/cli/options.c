@@ -41,7 +41,7 @@ static const vb_option table[] = {
     {"--frames", "N", "draw N pictures without a pause, print the time of one, and quit", VB_CLI_VIEW,
      SETS_WITHIN(frames, count, 1, 1e6)},
     {"--views", "N", "draw N views a frame, looking around, and read them back", BENCH,
-     SETS_WITHIN(views, count, 1, 2048)},
+     SETS_WITHIN(views, count, 1, 16384)},
     {"--moving", "FRACTION", "move this share of the instances each frame", BENCH, SETS_WITHIN(moving, double, 0, 1)},
 
     HEADING("Camera"),

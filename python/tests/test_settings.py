@@ -53,7 +53,7 @@ def test_each_way_to_say_a_value_packs_the_same():
         (ValueError, "views takes integers", {"views": -1}),
         (ValueError, "from -64 to 64 stops", {"exposure": float("nan")}),
         (ValueError, "LOD error", {"lod_error": -1}),
-        (visbuf.Error, "past the limit of 2048", {"views": 2049}),
+        (visbuf.Error, "past the limit of 16384", {"views": 16385}),
         (visbuf.Error, "past the limit of 64000", {"size": (64001, 1)}),
     ],
 )

@@ -3,12 +3,14 @@
 
 #include "render/stats.h"
 
-// A camera that moves by more than this share of the scene between frames has cut.
+// A camera that moves by more than this share of the scene between frames has cut. A world's size is not
+// kept, so there only a turn is a cut.
 static const double cut_share = 0.05;
 
 static bool prepare_picture(vb_frame *frame, vb_picture *picture, vb_gpu *gpu, vb_settings settings, vb_window window,
                             vb_error *error) {
     vb_plan plan = vb_plan_frame(&settings, &gpu->device->info, &frame->resident);
+    plan.target.options |= frame->light.lightings.by_view && plan.light ? OPTION_WORLD_LIGHTS : 0;
     picture->visibility.host = &frame->host;
     return vb_picture_prepare(picture, gpu, &plan, &frame->resident, window, error);
 }
@@ -25,9 +27,10 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
     return vb_resident_sync(resident, gpu, scene, needs, error) &&
            vb_resident_publish(resident, gpu, vb_plan_indices(settings, &gpu->device->info, &resident->geometry),
                                error) &&
+           vb_lightings_survey(&frame->light.lightings, scene, settings, error) &&
            prepare_picture(frame, &frame->picture, gpu, frame->settings, window, error) &&
            prepare_picture(frame, &frame->centers, gpu, vb_settings_of_centers(settings, gpu->device), window, error) &&
-           vb_environment_prepare(&frame->environment, gpu, scene, settings, plan->light, error) &&
+           vb_environment_prepare(&frame->environment, gpu, scene, plan->light, error) &&
            vb_light_prepare(&frame->light, gpu, &lights, error) &&
            vb_rate_prepare(&frame->rate, gpu, target, &frame->settings, plan->coarse_work, error) &&
            vb_antialias_prepare(&frame->antialias, gpu, target, error) &&
@@ -39,15 +42,15 @@ void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame 
     vb_target *target = &frame->picture.visibility.target;
     if (count) {
         frame->resident.data.frame_number = frame->resident.data.frame_number % UINT32_MAX + 1; // never 0
-        vb_rate_aim(&frame->rate,
-                    vb_light_version(&frame->light) + frame->environment.version + frame->resident.materials.version,
-                    &frame->environment.data);
         vb_antialias_aim(&frame->antialias, target);
-        vb_target_aim(target, cameras, count, cut_share * vb_length(vb_box_size(scene->bounds)));
+        vb_target_aim(target, cameras, count,
+                      scene->world_instances ? INFINITY : cut_share * vb_length(vb_box_size(scene->bounds)));
         vb_picture_follow(&frame->centers, target);
         vb_picture_follow(&frame->debug.reference.picture, target);
     }
-    vb_light_aim(&frame->light, target);
+    vb_light_aim(&frame->light);
+    if (count)
+        vb_rate_aim(&frame->rate, vb_light_version(&frame->light) + frame->resident.materials.version);
 }
 
 void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu) {
@@ -57,7 +60,7 @@ void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu) {
 
 static void upload(vb_commands *commands, const vb_frame *frame) {
     Frame uniforms = {.scene = frame->resident.data,
-                      .environment = frame->environment.data,
+                      .environment = vb_lightings_skies(&frame->light.lightings),
                       .light = frame->light.data,
                       .rate = frame->rate.data,
                       .antialias = frame->antialias.data,
@@ -158,6 +161,7 @@ void vb_frame_record_survey(vb_commands *commands, const void *context) {
 bool vb_frame_review(vb_frame *frame, const vb_frame_report *report, vb_stats *stats, vb_error *error) {
     vb_stats_count(&stats->counts, report, frame);
     vb_rate_review(&frame->rate, &report->roles, stats);
+    vb_sun_review(&frame->light.sun, &report->counters, &stats->incomplete);
     vb_plan_explain(&frame->settings, &stats->counts);
     return vb_picture_review(&frame->picture, &report->counters, &stats->incomplete, error) &&
            vb_picture_review(&frame->centers, &report->centers, &stats->incomplete, error) &&
@@ -169,6 +173,7 @@ void vb_frame_free(vb_frame *frame, vb_gpu *gpu) {
     vb_resident_free(&frame->resident, gpu);
     vb_picture_free(&frame->picture);
     vb_picture_free(&frame->centers);
+    free(frame->environment.maps.items);
     vb_light_free(&frame->light);
     vb_rate_free(&frame->rate);
     vb_picture_free(&frame->debug.reference.picture);

@@ -114,7 +114,7 @@ static void assert_diffuse_light_is_the_integral(const vb_image *map, bool has_s
         if (!is_near(got, expected, 0.03, 0.003 * integrate(map, direction_at(SUN_X, SUN_Y))))
             fail_msg("normal %u: %g, not %g", i, got, expected);
     }
-    assert_int_equal(renderer->frame.environment.has_sun, has_sun);
+    assert_int_equal(renderer->frame.light.lightings.skies.items[0].has_sun, has_sun);
 }
 
 static void a_window_lights_as_its_integral(void **state) {
@@ -269,13 +269,13 @@ static void a_scenes_sun_replaces_the_built_in_one(void **state) {
     vb_renderer *renderer = linear_renderer(scene);
     vb_vec3 own = {-0.6, 0.8, 0};
     double sky = seen(renderer, looking(own)).x;
-    assert_true(renderer->frame.environment.has_sun);
-    vb_vec3 built_in = vb_scale(VB_VEC3(renderer->frame.environment.sun.direction), -1);
+    assert_true(renderer->frame.light.lightings.skies.items[0].has_sun);
+    vb_vec3 built_in = VB_VEC3(renderer->frame.light.lightings.skies.items[0].to_sun);
     assert_true(sky < 1 && seen(renderer, looking(built_in)).x > 1000);
 
     add_light(scene, &(vb_light){.direction = {0.6f, -0.8f, 0}, .color = {1, 1, 1}, .intensity = 3});
     assert_true(seen(renderer, looking(own)).x > 1000 && seen(renderer, looking(built_in)).x < 1);
-    assert_false(renderer->frame.environment.has_sun);
+    assert_false(renderer->frame.light.lightings.skies.items[0].has_sun);
 }
 
 // ---- Tone curves, as Khronos and Stephen Hill published them

@@ -37,7 +37,7 @@ static void bad_settings_are_refused(void **state) {
     } cases[] = {
         {{.width = 64001}, VB_ERROR_LIMIT, "64000 pixels"},
         {{.height = UINT32_MAX}, VB_ERROR_LIMIT, "64000 pixels"},
-        {{.width = 1, .height = 1, .views = 2049}, VB_ERROR_LIMIT, "2048"},
+        {{.width = 1, .height = 1, .views = 16385}, VB_ERROR_LIMIT, "16384"},
         {{.width = 40000, .height = 40000}, VB_ERROR_LIMIT, "pixels in a frame"},
         {{.width = 16001, .taa = true}, VB_ERROR_LIMIT, "tiles, which rules out temporal antialiasing"},
         {{.width = 9000, .height = 9000, .keep_on_device = true}, VB_ERROR_LIMIT, "stay on the device"},

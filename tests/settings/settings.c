@@ -137,7 +137,7 @@ static void a_struct_is_checked_whole(void **state) {
         const char *words;
     } cases[] = {
         {{.height = UINT32_MAX}, VB_ERROR_LIMIT, "past the limit of 64000 pixels a side"},
-        {{.views = 2049}, VB_ERROR_LIMIT, "past the limit of 2048 in a frame"},
+        {{.views = 16385}, VB_ERROR_LIMIT, "past the limit of 16384 in a frame"},
         {{.views = 2048}, VB_ERROR_LIMIT, "1280x720 in 2048 views is past the limit"},
         {{.samples = 3}, VB_ERROR_ARGUMENT, "samples must be 1 or 4, not 3"},
         {{.lod_error = INFINITY}, VB_ERROR_ARGUMENT, "the LOD error must be 0 or more pixels"},

@@ -16,9 +16,15 @@ static uint32_t first_capacity(const vb_target *target, uint64_t whole_scene, ui
     return target->desc.list_capacity ? target->desc.list_capacity : (uint32_t)VB_MIN(whole_scene, most);
 }
 
+// A workgroup takes one view, and a world tends to have few draws.
+static uint32_t draws_per_group(const vb_target *target) {
+    return vb_has(target, OPTION_WORLDS) ? 64 : DRAWS_PER_GROUP;
+}
+
 bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const vb_resident *resident,
                      vb_error *error) {
-    uint64_t views = target->desc.max_views, draws = resident->data.draw_count;
+    uint64_t views = target->desc.max_views,
+             draws = vb_has(target, OPTION_WORLDS) ? resident->worlds.most_draws : resident->data.draw_count;
     // Casters are culled by their receivers, and a lamp sees little. A CPU pays only for the memory that it touches.
     bool cpu = vb_has(target, OPTION_CPU);
     uint64_t quarters =
@@ -30,10 +36,10 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
         cull->data.slot_capacity,
         first_capacity(target, views * resident->geometry.clusters + 1, FIRST_SLOTS / 4 * (cpu ? 32 : quarters)),
         MAX_SLOTS);
-    cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, DRAWS_PER_GROUP);
+    cull->draw_groups = (uint32_t)VB_DIVIDE_UP(draws, draws_per_group(target));
     if (cull->draw_groups > gpu->device->properties.limits.maxComputeWorkGroupCount[0])
         return vb_fail(error, VB_ERROR_LIMIT, "this device is limited to %u draws",
-                       gpu->device->properties.limits.maxComputeWorkGroupCount[0] * DRAWS_PER_GROUP);
+                       gpu->device->properties.limits.maxComputeWorkGroupCount[0] * draws_per_group(target));
 
     size_t phases = vb_has(target, OPTION_OCCLUSION) ? 2 : 1,
            computed = vb_has(target, OPTION_COMPUTE_RASTER) ? slots : 0;
@@ -81,7 +87,7 @@ bool vb_cull_review(vb_cull *cull, const Counters *counters, bool *filled, vb_er
 void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *target) {
     vb_fill(commands, &cull->marks, 0, VK_WHOLE_SIZE, 0);
     vb_pipeline_desc pipeline =
-        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_cull_draws_comp, .group_size = DRAWS_PER_GROUP});
+        vb_kernel_pipeline(target, (vb_kernel){&vb_shader_cull_draws_comp, .group_size = draws_per_group(target)});
     vb_dispatch(commands, &pipeline, cull->draw_groups, target->view_count, 1);
     vb_end_pass(commands, "cull_draws");
 }

@@ -48,6 +48,18 @@ uint routed(uint flags, bool asks_for_forward) {
     return flags & ~(FLAG_TRANSPARENT | FLAG_FORWARD) | (forward ? FLAG_FORWARD : 0);
 }
 
+// A view's draws are those of every world, and then its own world's. Past them, gives a number that is no draw's.
+uint draw_of(uint number, uint view) {
+    if (!WORLDS)
+        return number;
+    POINTER(uint) lists = frame.scene.world_lists;
+    uint world = min(VIEW(view).world, frame.scene.world_count), at = lists.at[0] + number;
+    if (at < lists.at[1])
+        return lists.at[at];
+    at += lists.at[1 + world] - lists.at[1];
+    return at < lists.at[1 + min(world + 1, frame.scene.world_count)] ? lists.at[at] : ~0u;
+}
+
 // False if nothing of the draw can be seen.
 bool place(uint index, uint view, out Placement placement, out bool deferred) {
     if (index >= frame.scene.draw_count || is_idle(view))
@@ -186,7 +198,7 @@ void list_placements(bool placed, Placement placement, bool deferred) {
 void main() {
     Placement placement;
     bool deferred;
-    bool placed = place(thread_in_dispatch(), gl_WorkGroupID.y, placement, deferred);
+    bool placed = place(draw_of(thread_in_dispatch(), gl_WorkGroupID.y), gl_WorkGroupID.y, placement, deferred);
     uint group_slot_count;
     placement.slot_group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     placement.slot_offset =

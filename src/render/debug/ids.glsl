@@ -8,9 +8,14 @@
 #define PLACEMENT_OF_ID(id) PLACEMENT(placement_of(slot_of(id)))
 #define TALLIES WRITABLE(Tallies, frame.debug.tallies).at[0]
 
+// Of a cluster, within its primitive. Handles would depend on what the heap held before.
+uint first_triangle_of(uint id) {
+    return slot_of(id).first_triangle - load_cluster(PLACEMENT_OF_ID(id).clusters).first_triangle;
+}
+
 // Unlike the ID, this is the same in any frame and on either path.
 uvec2 triangle_key(uint id) {
-    return id == 0 ? uvec2(~0u) : uvec2(PLACEMENT_OF_ID(id).draw, slot_of(id).first_triangle + (id & TRIANGLE_MASK));
+    return id == 0 ? uvec2(~0u) : uvec2(PLACEMENT_OF_ID(id).draw, first_triangle_of(id) + (id & TRIANGLE_MASK));
 }
 
 bool is_in_visibility_route(uint id) {

@@ -44,7 +44,7 @@ vec3 flat_color(uint id, uvec2 pixel) {
     case DEBUG_TRIANGLE:
         return color_of(hash(key.x) + key.y);
     case DEBUG_CLUSTER:
-        return color_of(hash(key.x) + hash(slot.first_triangle));
+        return color_of(hash(key.x) + hash(first_triangle_of(id)));
     case DEBUG_DRAW:
         return color_of(key.x);
     case DEBUG_INSTANCE:

@@ -5,23 +5,27 @@
 #include "render/environment/prefilter.h"
 #include "render/resident/resident.h"
 
-typedef struct vb_environment_stage {
-    // A sun that has been taken out of the environment, to light and shadow as a directional light does.
-    bool has_sun;
-    vb_light sun;
-    vb_transform world_from_map;
-    EnvironmentData data; // its sun_radius is that sun's
-
-    float scene_stops; // from vb_scene_exposure, at that version of the scene
-    uint64_t metered_version;
-
-    uint64_t version; // of the scene's map, which these two hold; 0 for none
+typedef struct vb_filtered_map {
+    uint32_t version; // of the scene's map that it holds; 0 for none
     vb_panorama panorama;
-    vb_prefiltered_map map;
+    vb_prefiltered_map textures;
+} vb_filtered_map;
+
+typedef struct vb_environment_stage {
+    VB_ARRAY(vb_filtered_map) maps; // as the scene has them
 } vb_environment_stage;
 
-// Filters the scene's map if it is new, and waits for that. `wanted` is false if nothing is lit.
-bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene *scene,
-                            const vb_settings *settings, bool wanted, vb_error *error);
+// Filters each map when it is first used, and waits for that. `wanted` is false if nothing is lit.
+bool vb_environment_prepare(vb_environment_stage *environment, vb_gpu *gpu, const vb_scene *scene, bool wanted,
+                            vb_error *error);
+
+typedef struct vb_sky {
+    Sky data;     // but for its exposure
+    vb_light sun; // taken out of it, to light and shadow as a directional light does; it may be off
+} vb_sky;
+
+// `own_sun` is the brightest directional light that the world has, or NULL.
+vb_sky vb_sky_of(const vb_environment_stage *environment, const vb_scene *scene, uint32_t world,
+                 const vb_light *own_sun);
 
 #endif

@@ -8,7 +8,7 @@
 #define ROUGH_LEVELS 5
 #define ROUGHNESS_CURVE 0.6f
 
-SHARED_STRUCT(EnvironmentData) {
+SHARED_STRUCT(Sky) {
     float exposure;      // a factor, applied before radiance is stored
     float intensity;     // from what a texture holds, or from the built-in sky, to radiance
     mat3 world_from_map; // its rotation, and then the scene's up
@@ -22,6 +22,13 @@ SHARED_STRUCT(EnvironmentData) {
     float sun_radius;  // radians
     vec3 sun_radiance; // over its disc, or for each unit of the panorama's alpha
     uint has_sun;      // as a light of its own; the built-in sky also glows around a scene's
+};
+
+DECLARE_POINTER(Sky, 16);
+
+SHARED_STRUCT(EnvironmentData) {
+    POINTER(Sky) by_view; // with OPTION_WORLD_LIGHTS
+    Sky sky;              // without
 };
 
 #define FILTER_PANORAMA 0u // from the equirectangular image

@@ -42,8 +42,8 @@ struct LightCursor {
 LightCursor lights_at(ShadingPoint point) {
     LightCursor cursor = LightCursor(0, NO_FROXEL);
 #ifdef POINTS_ARE_TRANSPARENT
-    cursor.sun = frame.light.sun.exists;
-    if (frame.light.sun.maps.capacity != 0)
+    cursor.sun = LIGHTING(point.view, has_sun);
+    if (frame.light.sun.maps.capacity != 0 && cursor.sun > 0)
         cursor.sun = 1 - shadow_at(point.view, point.pixel, point.sample_index, 0, point.position, point.normal, false);
     vec4 clip = VIEW(point.view).clip_from_world * vec4(point.position, 1);
     if (frame.light.local.count != 0)
@@ -61,7 +61,7 @@ LightCursor lights_at(ShadingPoint point) {
 
 // KHR_lights_punctual's falloff and cone. False if none of the light arrives.
 bool receive(uint index, ShadingPoint point, out Incident incident) {
-    Light light = frame.light.local.lights.at[index];
+    Light light = load_light(point.view, index);
     vec3 to_light = light_position(light, point.view) - point.position;
     // The floor keeps a point that touches the light finite.
     float distance_squared = max(dot(to_light, to_light), 1e-20), inverse_distance = inversesqrt(distance_squared);
@@ -83,8 +83,8 @@ bool receive(uint index, ShadingPoint point, out Incident incident) {
 // The sun comes first, and then the others in the scene's order.
 bool next_light(inout LightCursor cursor, ShadingPoint point, out Incident incident) {
     bool found = cursor.sun > 0;
-    incident =
-        Incident(frame.light.sun.to_sun, frame.light.sun.illuminance * cursor.sun, frame.light.sun.angular_radius);
+    incident = Incident(LIGHTING(point.view, to_sun), LIGHTING(point.view, illuminance) * cursor.sun,
+                        LIGHTING(point.view, angular_radius));
     cursor.sun = 0;
     if (LOCAL_LIGHTS_MAY_REACH)
         for (uint index; !found && next_in_froxel(cursor.local, index);)

@@ -20,8 +20,24 @@ SHARED_STRUCT(LightView) {
 
 DECLARE_POINTER(LightView, 16);
 
+// A world's sun, and where its other lights are listed.
+SHARED_STRUCT(Lighting) {
+    vec3 to_sun;
+    float angular_radius; // as materials see it
+    vec3 illuminance;
+    uint has_sun;
+    vec3 right, down; // across the sun's rays
+    float spread;     // half a penumbra's width, at a unit of distance from its blocker
+    uint first_light, light_count;
+    uint padding[3];
+};
+
+DECLARE_POINTER(Lighting, 16);
+
 SHARED_STRUCT(LightData) {
     POINTER(LightView) views;
+    POINTER(Lighting) by_view; // with OPTION_WORLD_LIGHTS
+    Lighting lighting;         // without
     LocalData local;
     LampShadowData lamps;
     SunData sun;

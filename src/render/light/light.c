@@ -10,38 +10,8 @@ static uint32_t map_side_for(const uint32_t picture[2]) {
     return VB_MIN(VB_MAX(VB_ROUND_UP(side, MAP_SIDE_STEP), MIN_MAP_SIDE), MAX_MAP_SIDE);
 }
 
-static bool is_same_sun(const vb_light *a, const vb_light *b) {
-    bool same = a->intensity == b->intensity;
-    for (int i = 0; i < 3; i++)
-        same = same && a->direction[i] == b->direction[i] && a->color[i] == b->color[i];
-    return same;
-}
-
-// The brightest directional light is the sun, and all the others are listed.
-static bool read_lights(vb_light_stage *light, const vb_light_inputs *inputs, vb_error *error) {
-    bool wanted = vb_has(inputs->camera, OPTION_LIGHT);
-    const vb_light dark = {0}, *lights = inputs->scene->lights.items;
-    const vb_light *extracted = wanted && inputs->environment->has_sun ? &inputs->environment->sun : &dark;
-    size_t count = wanted ? inputs->scene->lights.count : 0;
-    if (count == light->light_count && inputs->scene->journal.latest[VB_CHANGE_LIGHT] == light->light_changes &&
-        is_same_sun(extracted, &light->environment_sun))
-        return true;
-
-    const vb_light *sun = extracted;
-    for (size_t i = 0; i < count; i++)
-        if (lights[i].type == VB_LIGHT_DIRECTIONAL && vb_light_power(&lights[i]) > vb_light_power(sun))
-            sun = &lights[i];
-    if (!vb_local_list(&light->local, sun == extracted ? &dark : extracted, lights, count, sun, error))
-        return false;
-    vb_sun_set(&light->sun, sun, sun == extracted ? inputs->environment->data.sun_radius : 0);
-    light->light_count = count;
-    light->light_changes = inputs->scene->journal.latest[VB_CHANGE_LIGHT];
-    light->environment_sun = *extracted;
-    return true;
-}
-
-static uint32_t possible_classes(const LightData *data) {
-    bool has_sun = data->sun.exists, shadowed = data->sun.maps.capacity > 0;
+static uint32_t possible_classes(const LightData *data, bool has_sun) {
+    bool shadowed = data->sun.maps.capacity > 0 || data->by_view; // or some world has no sun
     uint32_t by_sun = (has_sun ? 1u : 0) | (!has_sun || shadowed ? 1u << CLASS_NO_SUN : 0);
     return by_sun << CLASS_NO_LOCAL_LIGHTS | (data->local.count > 0 ? by_sun : 0);
 }
@@ -52,6 +22,7 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
     vb_light_context context = {.gpu = gpu,
                                 .scene = inputs->scene,
                                 .resident = inputs->resident,
+                                .environment = inputs->environment,
                                 .camera = inputs->camera,
                                 .map_side = map_side_for(inputs->camera->window.picture),
                                 .shadows = has_casters && settings->shadows != VB_OFF,
@@ -59,31 +30,40 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .hides_casters = settings->occlusion == VB_AUTO
                                                      ? inputs->resident->geometry.clusters >= CASTER_CULLING_CLUSTERS
                                                      : settings->occlusion == VB_ON};
-    if (!read_lights(light, inputs, error))
+    vb_lightings *lightings = &light->lightings;
+    light->context = context;
+    if (!vb_lightings_prepare(lightings, &light->local, &context, error))
         return false;
-    size_t views = light->local.lights.count > 0 || context.shadows ? inputs->camera->desc.max_views : 0;
+    bool has_sun = lightings->by_view || vb_lighting_of(lightings, 0)->has_sun;
+    size_t views = light->local.room.lights > 0 || context.shadows ? inputs->camera->desc.max_views : 0;
     light->views.count = 0;
     if (!vb_local_prepare(&light->local, &context, error) ||
         !vb_lamp_shadows_prepare(&light->lamps, &light->local, &context, error) ||
-        !vb_sun_prepare(&light->sun, &context, error) || !vb_ambient_prepare(&light->ambient, &context, error) ||
-        !vb_reserve(&light->views, views, error) ||
+        !vb_sun_prepare(&light->sun, has_sun, &context, error) ||
+        !vb_ambient_prepare(&light->ambient, &context, error) || !vb_reserve(&light->views, views, error) ||
         !vb_buffer_fit(gpu, &light->view_buffer, "uniforms", views * sizeof(LightView), error))
         return false;
     light->views.count = VB_MIN(views, inputs->camera->view_count);
-    light->data = (LightData){light->view_buffer.address, light->local.data, light->lamps.data, light->sun.data,
+    light->data = (LightData){light->view_buffer.address, lightings->buffer.address, *vb_lighting_of(lightings, 0),
+                              light->local.data,          light->lamps.data,         light->sun.data,
                               light->ambient.data};
-    light->classes = possible_classes(&light->data);
+    light->classes = possible_classes(&light->data, has_sun);
     return true;
 }
 
-void vb_light_aim(vb_light_stage *light, const vb_target *camera) {
+void vb_light_aim(vb_light_stage *light) {
+    const vb_target *camera = light->context.camera;
+    vb_lightings_aim(&light->lightings, &light->local, &light->context);
     light->views.count = light->view_buffer.size ? camera->view_count : 0;
     for (uint32_t i = 0; i < light->views.count; i++)
-        light->views.items[i] =
-            (LightView){vb_local_slicing(&light->local, &camera->cameras[i]), vb_sun_view(&light->sun, camera, i)};
+        light->views.items[i] = !light->lightings.by_view && vb_repeats_view(camera, i)
+                                    ? light->views.items[i - 1]
+                                    : (LightView){vb_local_slicing(&light->local, &camera->cameras[i]),
+                                                  vb_sun_view(vb_lighting_of(&light->lightings, i), camera, i)};
     vb_sun_aim(&light->sun, camera);
-    vb_lamp_shadows_aim(&light->lamps, &light->local, camera);
+    vb_lamp_shadows_aim(&light->lamps, &light->local, &light->lightings, &light->context);
     light->data.sun = light->sun.data;
+    light->data.local.count = light->local.data.count = light->local.lights.count ? light->local.room.lights : 0;
 }
 
 void vb_light_submitted(vb_light_stage *light) {
@@ -91,7 +71,7 @@ void vb_light_submitted(vb_light_stage *light) {
 }
 
 uint64_t vb_light_version(const vb_light_stage *light) {
-    return light->local.version + light->lamps.casters_version;
+    return light->lightings.version + light->local.version + light->lamps.casters_version;
 }
 
 static const vb_maps *maps_of(const vb_light_stage *light, size_t kind) {
@@ -100,6 +80,7 @@ static const vb_maps *maps_of(const vb_light_stage *light, size_t kind) {
 
 void vb_light_begin(vb_commands *commands, const vb_light_stage *light, const Frame *others) {
     vb_write(commands, &light->view_buffer, 0, light->views.items, light->views.count * sizeof(LightView));
+    vb_lightings_begin(commands, &light->lightings);
     vb_local_begin(commands, &light->local);
     vb_lamp_shadows_begin(commands, &light->lamps);
     vb_sun_begin(commands, &light->sun);
@@ -178,6 +159,7 @@ bool vb_light_review(vb_light_stage *light, const vb_light_report *report, vb_st
 }
 
 void vb_light_free(vb_light_stage *light) {
+    vb_lightings_free(&light->lightings);
     vb_local_free(&light->local);
     vb_lamp_shadows_free(&light->lamps);
     vb_maps_free(&light->sun.maps);

@@ -13,11 +13,8 @@ typedef struct vb_light_stage {
     uint32_t classes; // a bit for each light class that a pixel can have
     LightData data;
 
-    // What was last read from the scene and the environment.
-    uint64_t light_changes;
-    size_t light_count;
-    vb_light environment_sun;
-
+    vb_light_context context; // as last prepared
+    vb_lightings lightings;
     vb_local_lights local;
     vb_lamp_shadows lamps;
     vb_sun sun;
@@ -42,9 +39,9 @@ typedef struct vb_light_report {
 
 bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs *inputs, vb_error *error);
 // Before each submission, once the camera's target is aimed.
-void vb_light_aim(vb_light_stage *light, const vb_target *camera);
+void vb_light_aim(vb_light_stage *light);
 void vb_light_submitted(vb_light_stage *light);
-// Grows whenever the lights or the lamps' shadows change.
+// Grows whenever the lights, the sky or the lamps' shadows change.
 uint64_t vb_light_version(const vb_light_stage *light);
 
 // Writes this frame's data, and the maps' uniforms. A barrier comes next.

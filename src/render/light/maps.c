@@ -12,6 +12,9 @@ bool vb_maps_prepare(vb_maps *maps, const vb_light_context *context, vb_maps_des
                              .lod_error = options & OPTION_LOD ? 1 : 0,
                              .list_capacity = context->camera->desc.list_capacity,
                              .sees_little = desc.sees_little};
+    if (desc.capacity > context->gpu->device->properties.limits.maxComputeWorkGroupCount[2])
+        return vb_fail(error, VB_ERROR_LIMIT, "%u shadow maps are past this device's limit; use fewer views",
+                       desc.capacity);
     maps->desc = desc;
     if (!vb_visibility_prepare(&maps->visibility, context->gpu, desc.capacity ? &target : &(vb_target_desc){0},
                                context->resident, error))

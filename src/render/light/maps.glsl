@@ -5,6 +5,7 @@
 #include "render/shared/pixels.glsl"
 
 #define LIGHT_VIEW(index) frame.light.views.at[index]
+#define LIGHTING(view, member) (WORLD_LIGHTS ? frame.light.by_view.at[view].member : frame.light.lighting.member)
 
 // 0 where nothing was drawn. A texel outside the map reads its edge.
 float map_depth(DepthMaps maps, uint map, ivec2 texel) {

@@ -2,6 +2,7 @@
 #ifndef VB_RENDER_LIGHT_MAPS_H
 #define VB_RENDER_LIGHT_MAPS_H
 
+#include "render/environment/environment.h"
 #include "render/target/frustum.h"
 #include "render/visibility.h"
 
@@ -10,6 +11,7 @@ typedef struct vb_light_context {
     vb_gpu *gpu;
     const vb_scene *scene;
     const vb_resident *resident;
+    const vb_environment_stage *environment;
     const vb_target *camera;
     uint32_t map_side; // of a sun's map, which follows the picture's size
     bool shadows, ambient_occlusion;

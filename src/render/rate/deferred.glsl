@@ -10,7 +10,7 @@ const bool ONE_MATERIAL_AT_A_TIME = false;
 // Exposed.
 vec3 light_terms(Surface surface, uint view, uvec2 pixel, uint leader, float distance, uint terms) {
     ShadingPoint point = ShadingPoint(point_at(view, vec2(pixel) + 0.5, distance), surface.normal, view, pixel, leader);
-    return radiance_terms(surface, point, terms) * frame.environment.exposure;
+    return radiance_terms(surface, point, terms) * SKY(point.view, exposure);
 }
 
 // Where pixels have materials of their own, shared light is divided by about what the surface reflects, and multiplied

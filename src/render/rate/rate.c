@@ -55,11 +55,9 @@ bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, 
     return true;
 }
 
-void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version, const EnvironmentData *environment) {
-    bool same_light = light_version == rate->light_version &&
-                      memcmp((const char *)environment, (const char *)&rate->environment, sizeof *environment) == 0;
+void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version) {
+    bool same_light = light_version == rate->light_version;
     rate->light_version = light_version;
-    rate->environment = *environment;
     if (rate->history.handle && rate->has_last_frame && same_light)
         rate->data.age_limit = VB_DIVIDE_UP(TEMPORAL_RANKS, rate->data.rank_count);
     rate->data.has_history = rate->has_last_frame;

@@ -11,7 +11,6 @@ typedef struct vb_rate_stage {
     bool has_last_frame;
     // What lit the last frame, whose radiance is of no use in any other light.
     uint64_t light_version;
-    EnvironmentData environment;
     RateData data;
 } vb_rate_stage;
 
@@ -19,8 +18,8 @@ typedef struct vb_rate_stage {
 bool vb_rate_prepare(vb_rate_stage *rate, vb_gpu *gpu, const vb_target *target, const vb_settings *settings,
                      uint32_t coarse_work, vb_error *error);
 // Moves on to the next frame. One that is drawn again without this has no history.
-// `light_version` changes with the lights, their shadow maps and the environment's map.
-void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version, const EnvironmentData *environment);
+// `light_version` changes with the lights, their shadow maps, the sky and the materials.
+void vb_rate_aim(vb_rate_stage *rate, uint64_t light_version);
 // A barrier comes next.
 void vb_rate_begin(vb_commands *commands, const vb_rate_stage *rate);
 

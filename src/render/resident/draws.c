@@ -50,7 +50,8 @@ static bool follow(vb_draws *draws, vb_parts *parts, uint32_t draw, const vb_syn
         now.part = same ? state->part : vb_parts_take(parts, key, sync->error);
         if (now.part == VB_NONE)
             return false;
-        now.owner = source->style.visible ? (vb_instance){instance, source->generation} : now.owner;
+        now.world = source->world;
+        now.owner = vb_draw_is_shown(scene, draw) ? (vb_instance){instance, source->generation} : now.owner;
         if (!parts->any_mirrored && may_be_mirrored(&source->transform))
             parts->any_mirrored = parts->needs_count = true;
     }
@@ -59,6 +60,7 @@ static bool follow(vb_draws *draws, vb_parts *parts, uint32_t draw, const vb_syn
     if (is_shown(&now))
         parts->all.items[now.part].shown++;
     parts->needs_count |= now.part != state->part || is_shown(&now) != is_shown(state);
+    draws->any_changed_world |= now.world != state->world || (now.part == VB_NONE) != (state->part == VB_NONE);
     if (now.part != state->part)
         vb_parts_drop(parts, state->part, sync);
     *state = now;

@@ -132,6 +132,8 @@ SHARED_STRUCT(SceneData) {
     POINTER(Part) parts;
     POINTER(uint) index_shifts; // by part: from a triangle's handle to its place among the hardware's indices
     POINTER(Style) styles;      // by draw
+    // Where each list of draws starts among these words: that of every world, then each world's own, then the end.
+    POINTER(uint) world_lists;
     POINTER(Material) materials;
     POINTER(UvTransform) uv_transforms;
     POINTER(Draw) draws;
@@ -142,7 +144,8 @@ SHARED_STRUCT(SceneData) {
     POINTER(float) previous_poses;
     POINTER(float) sways; // by material
     Moment now, before;
-    uint moment_frame, padding; // the only frame that `before` is for
+    uint world_count;
+    uint moment_frame; // the only frame that `before` is for
     uint draw_count, update_count;
     uint frame_number;
     uint any_mask_texture; // a binding, if any masked material has a texture for its alpha

@@ -2,20 +2,20 @@
 
 VB_SHADER(resident_update_comp);
 
-enum { MIRRORS = 9 };
+enum { MIRRORS = 10 };
 
 typedef struct {
     vb_mirror *all[MIRRORS];
 } mirror_list;
 
-static const char *const mirror_names[MIRRORS] = {"materials", "materials", "materials", "draws",           "draws",
-                                                  "poses",     "poses",     "poses",     "hardware_indices"};
+static const char *const mirror_names[MIRRORS] = {
+    "materials", "materials", "materials", "draws", "draws", "poses", "poses", "poses", "hardware_indices", "draws"};
 
 static mirror_list mirrors_of(const vb_resident *resident) {
     vb_resident *r = (vb_resident *)resident;
     return (mirror_list){{&r->materials.records, &r->materials.transforms, &r->materials.sways, &r->parts.records,
                           &r->draws.styles, &r->motion.draw_poses, &r->motion.poses, &r->motion.previous_poses,
-                          &r->indices.shifts}};
+                          &r->indices.shifts, &r->worlds.words}};
 }
 
 typedef struct {
@@ -67,13 +67,15 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
     pthread_mutex_lock(&holds->store->lock);
     bool ok = follow_assets(resident, needs, &sync);
     pthread_mutex_unlock(&holds->store->lock);
-    if (!ok || !vb_updated_sync(&resident->vertices, &sync) ||
+    if (!ok || !vb_world_lists_sync(&resident->worlds, &resident->draws, scene, error) ||
+        !vb_updated_sync(&resident->vertices, &sync) ||
         !vb_motion_sync(&resident->motion, &resident->vertices, needs.keep_previous, &sync))
         return false;
     resident->version = scene->journal.version;
 
     uint32_t flags = resident->geometry.all_flags;
-    resident->options = (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES) ? OPTION_DEFORM : 0) |
+    resident->options = (resident->worlds.exist ? OPTION_WORLDS : 0) |
+                        (flags & (FLAG_DEFORMED | FLAG_POINTS_OR_LINES) ? OPTION_DEFORM : 0) |
                         (flags & ATTRIBUTE_SOURCE ? OPTION_RIGS : 0) | (flags & FLAG_STYLED ? OPTION_STYLES : 0) |
                         (flags & FLAG_POINTS_OR_LINES ? OPTION_POINTS_OR_LINES : 0) |
                         (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
@@ -95,6 +97,8 @@ bool vb_resident_publish(vb_resident *resident, vb_gpu *gpu, vb_index_kind kind,
     resident->geometry.indices = &resident->indices.all.buffer;
     data->parts = resident->parts.records.buffer.address;
     data->index_shifts = resident->indices.shifts.buffer.address;
+    data->world_lists = resident->worlds.words.buffer.address;
+    data->world_count = resident->worlds.world_count;
     data->materials = resident->materials.records.buffer.address;
     data->uv_transforms = resident->materials.transforms.buffer.address;
     data->sways = resident->materials.sways.buffer.address;

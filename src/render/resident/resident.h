@@ -14,7 +14,8 @@
 typedef struct vb_draw_state {
     vb_instance owner; // all zeros unless it is shown
     uint32_t part;     // VB_NONE while the draw is free
-    uint32_t update;   // where it last was in `updates`
+    uint32_t world;
+    uint32_t update; // where it last was in `updates`
 } vb_draw_state;
 
 typedef struct vb_draws {
@@ -23,9 +24,20 @@ typedef struct vb_draws {
     VB_ARRAY(DrawUpdate) updates; // for the next frame to apply
     VB_ARRAY(vb_draw_state) states;
     vb_mirror styles;
+    bool any_changed_world; // or has come or gone
 } vb_draws;
 
 bool vb_draws_sync(vb_draws *draws, vb_parts *parts, bool keep_previous, const vb_sync *sync);
+
+// ---- worlds.c
+
+typedef struct vb_world_lists {
+    bool exist;
+    vb_mirror words;                  // see SceneData.world_lists
+    uint32_t world_count, most_draws; // that one view sees
+} vb_world_lists;
+
+bool vb_world_lists_sync(vb_world_lists *lists, vb_draws *draws, const vb_scene *scene, vb_error *error);
 
 // ---- vertices.c
 
@@ -97,6 +109,7 @@ typedef struct vb_resident {
     vb_material_table materials;
     vb_parts parts;
     vb_draws draws;
+    vb_world_lists worlds;
     vb_updated_meshes vertices;
     vb_motion motion;
     vb_indices indices;

@@ -30,7 +30,7 @@ vec4 plain_mean(Average average) {
 }
 
 vec3 environment_behind(uint view, uvec2 pixel) {
-    return background_radiance(unit(point_at(view, vec2(pixel) + 0.5, 2) - point_at(view, vec2(pixel) + 0.5, 1)));
+    return background_radiance(view, unit(point_at(view, vec2(pixel) + 0.5, 2) - point_at(view, vec2(pixel) + 0.5, 1)));
 }
 
 // Only the environment is a background that samples are averaged with.

@@ -53,7 +53,7 @@ static const vb_setting_row rows[] = {
      .extent = "pixels a side"},
     {FIELD(height, FRAME, "of the picture"), WHOLE("PIXELS", 1, VB_MAX_PICTURE_SIDE), DEFAULT(720),
      .extent = "pixels a side"},
-    {FIELD(views, FRAME, "the most cameras in one frame"), WHOLE("N", 1, 2048), DEFAULT(1), .extent = "in a frame"},
+    {FIELD(views, FRAME, "the most cameras in one frame"), WHOLE("N", 1, 16384), DEFAULT(1), .extent = "in a frame"},
     {FIELD(outputs, FRAME, "what a frame makes"), BITS(outputs), DEFAULT(VB_OUTPUT_BIT(VB_OUTPUT_COLOR))},
     {FIELD(keep_on_device, FRAME, "do not copy the outputs to host memory"), FLAG},
     {FIELD(auto_exposure, FRAME, "with an exposure of 0, stop down for lamps that would burn the picture out"), SWITCH},

@@ -29,7 +29,7 @@ float edge_share(float f0, float f90, vec2 albedo) {
 }
 
 // A stretched lobe is a row of round ones, on facets that tilt along the tangent.
-vec3 anisotropic_radiance(Surface surface, Bsdf bsdf, float edge) {
+vec3 anisotropic_radiance(uint view, Surface surface, Bsdf bsdf, float edge) {
     const float FACETS = 8;
     float spread = sqrt(max(bsdf.alpha.x * bsdf.alpha.x - bsdf.alpha.y * bsdf.alpha.y, 0));
     float roughness = sqrt(max(bsdf.alpha.y, spread / FACETS));
@@ -41,7 +41,7 @@ vec3 anisotropic_radiance(Surface surface, Bsdf bsdf, float edge) {
         RoundLobe lobe = round_lobe(unit(facet), bsdf.v, roughness, edge);
         float weight =
             max(dot(facet, bsdf.v), LEAST_COSINE) * clamp(4 * dot(surface.normal, lobe.direction), LEAST_COSINE, 1);
-        sum += vec4(environment_radiance(lobe.direction, lobe.roughness), 1) * weight;
+        sum += vec4(environment_radiance(view, lobe.direction, lobe.roughness), 1) * weight;
     }
     return sum.rgb / sum.w;
 }
@@ -58,25 +58,26 @@ vec3 unoccluded_share(Surface surface, float visibility, vec3 albedo) {
     return min(visibility / max(1 - min(albedo, 1) * (1 - visibility), 1e-6), surface.occlusion);
 }
 
-vec3 under_clearcoat(vec3 radiance, Surface surface, vec3 v, Ambient open, vec3 diffuse_light) {
+vec3 under_clearcoat(uint view, vec3 radiance, Surface surface, vec3 v, Ambient open, vec3 diffuse_light) {
     Clearcoat coat = surface.clearcoat;
     vec2 albedo = lobe_albedo(coat.roughness * coat.roughness, cosine_of(coat.normal, v));
     RoundLobe lobe = round_lobe(coat.normal, v, coat.roughness, edge_share(DIELECTRIC_F0, 1, albedo));
-    vec3 reflected = mix(environment_radiance(lobe.direction, lobe.roughness), diffuse_light, lobe.tail) *
+    vec3 reflected = mix(environment_radiance(view, lobe.direction, lobe.roughness), diffuse_light, lobe.tail) *
                      unoccluded_share(surface, lobe_visibility(lobe, open), vec3(0));
     return mix(radiance, reflected, coat.weight * total_reflectance(Fresnel(vec3(DIELECTRIC_F0), vec3(1)), albedo));
 }
 
-vec3 scatter_environment(Surface surface, Bsdf bsdf, Ambient open) {
+vec3 scatter_environment(uint view, Surface surface, Bsdf bsdf, Ambient open) {
     float edge = edge_share(mix(max3(bsdf.dielectric.f0), max3(bsdf.metal.f0), surface.metallic),
                             mix(max3(bsdf.dielectric.f90), max3(bsdf.metal.f90), surface.metallic), bsdf.albedo);
     RoundLobe lobe = round_lobe(surface.normal, bsdf.v, surface.roughness, edge);
-    vec3 diffuse_light = diffuse_radiance(open.direction);
-    vec3 reflected = has_layer(surface, FEATURE_ANISOTROPY) ? anisotropic_radiance(surface, bsdf, edge)
-                                                            : environment_radiance(lobe.direction, lobe.roughness);
+    vec3 diffuse_light = diffuse_radiance(view, open.direction);
+    vec3 reflected = has_layer(surface, FEATURE_ANISOTROPY)
+                         ? anisotropic_radiance(view, surface, bsdf, edge)
+                         : environment_radiance(view, lobe.direction, lobe.roughness);
     vec3 body = bsdf.body.front * diffuse_light;
     if (has_layer(surface, FEATURE_DIFFUSE_TRANSMISSION))
-        body += bsdf.body.back * diffuse_radiance(-surface.normal);
+        body += bsdf.body.back * diffuse_radiance(view, -surface.normal);
 
     vec3 specular = mix(single_scattering(bsdf.dielectric, bsdf.albedo), single_scattering(bsdf.metal, bsdf.albedo),
                         surface.metallic);
@@ -91,8 +92,8 @@ vec3 scatter_environment(Surface surface, Bsdf bsdf, Ambient open) {
     if (has_layer(surface, FEATURE_SHEEN))
         radiance = radiance * under_sheen(surface.sheen, bsdf.n_v) +
                    surface.sheen.color * sheen_albedo(surface.sheen.roughness, bsdf.n_v) *
-                       diffuse_radiance(unit(open.direction + 0.9 * bsdf.v)) * diffuse_share;
-    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(radiance, surface, bsdf.v, open, diffuse_light)
+                       diffuse_radiance(view, unit(open.direction + 0.9 * bsdf.v)) * diffuse_share;
+    return has_layer(surface, FEATURE_CLEARCOAT) ? under_clearcoat(view, radiance, surface, bsdf.v, open, diffuse_light)
                                                  : radiance;
 }
 

@@ -10,10 +10,10 @@ vec3 to_eye(ShadingPoint point) {
 }
 
 // A facet that tilts by some angle turns the reflection by twice that.
-Source source_of(Incident light) {
-    bool is_sun = is_environment_sun(light.direction);
-    float radius = is_sun ? frame.environment.sun_radius : light.angular_radius;
-    return Source(light.direction, max(0.5 * radius, LEAST_ALPHA), is_sun, background_shows(light.direction));
+Source source_of(uint view, Incident light) {
+    bool is_sun = is_environment_sun(view, light.direction);
+    float radius = is_sun ? SKY(view, sun_radius) : light.angular_radius;
+    return Source(light.direction, max(0.5 * radius, LEAST_ALPHA), is_sun, background_shows(view, light.direction));
 }
 
 // `terms` is some of ALL_TERMS. Where it is a constant, choosing costs nothing.
@@ -25,13 +25,13 @@ vec3 radiance_terms(Surface surface, ShadingPoint point, uint terms) {
     if (has_layer(surface, FEATURE_CLEARCOAT))
         radiance *= 1 - clearcoat_reflectance(surface.clearcoat, bsdf.v);
     if ((terms & COARSE_REFLECTIONS) != 0)
-        radiance += scatter_environment(surface, bsdf, ambient_at(point));
+        radiance += scatter_environment(point.view, surface, bsdf, ambient_at(point));
     if ((terms & COARSE_LIGHTING) == 0)
         return radiance;
 
     Incident light;
     for (LightCursor lights = lights_at(point); next_light(lights, point, light);)
-        radiance += scatter(surface, bsdf, source_of(light)) * light.illuminance;
+        radiance += scatter(surface, bsdf, source_of(point.view, light)) * light.illuminance;
     return radiance;
 }
 
@@ -41,7 +41,7 @@ vec3 outgoing_radiance(Surface surface, ShadingPoint point) {
 
 // Exposed.
 vec3 light_surface(Surface surface, ShadingPoint point) {
-    return outgoing_radiance(surface, point) * frame.environment.exposure;
+    return outgoing_radiance(surface, point) * SKY(point.view, exposure);
 }
 
 #endif

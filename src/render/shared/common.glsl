@@ -43,6 +43,8 @@ const bool MOTION = (OPTIONS & OPTION_MOTION) != 0;
 const bool SHADOW_MAP = (OPTIONS & OPTION_SHADOW_MAP) != 0;
 const bool LINEAR = (OPTIONS & OPTION_LINEAR) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
+const bool WORLDS = (OPTIONS & OPTION_WORLDS) != 0;
+const bool WORLD_LIGHTS = (OPTIONS & OPTION_WORLD_LIGHTS) != 0;
 const uint SAMPLES = MSAA ? 4 : 1;
 
 layout(set = 0, binding = 0, scalar) uniform FrameBlock {

@@ -32,6 +32,8 @@
 #define OPTION_WIND 0x1000000u           // which needs no pass
 #define OPTION_RECEIVERS 0x2000000u      // the views are the sun's, and draw only what can shade a camera's samples
 #define OPTION_STYLES 0x4000000u         // some draw has a Style
+#define OPTION_WORLDS 0x8000000u         // some draw is in one world alone
+#define OPTION_WORLD_LIGHTS 0x10000000u  // each view has its own sky and lights
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7
@@ -76,7 +78,7 @@ SHARED_STRUCT(View) {
     uint continues;    // from a last frame, with no cut
     float pixel_size;  // at a w of 1
     float bulb_radius; // of a lamp: what lies around it, and within this, casts no shadow
-    uint padding;
+    uint world;
     uvec2 border; // of a shadow map: the texels at each side that nothing reads, which are neither cleared nor drawn
 };
 
@@ -118,7 +120,8 @@ SHARED_STRUCT(Counters) {
     uint used_history;
     uint deformed_vertices, shaded_deformed_vertices;
     uint layer_capacity, too_many_layers;
-    uint padding[7];
+    uint wanted_cascades; // 0 unless the sun had too few
+    uint padding[6];
     Queue queues[QUEUE_KINDS];
 };
 

@@ -73,7 +73,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 
 static bool is_cut(const vb_camera_frame *now, const vb_camera_frame *before, double cut_distance) {
     const double greatest_turn = 30 * VB_PI / 180;
-    return vb_length(vb_sub(now->eye, before->eye)) > cut_distance ||
+    return now->world != before->world || vb_length(vb_sub(now->eye, before->eye)) > cut_distance ||
            vb_dot(now->back, before->back) < cos(greatest_turn);
 }
 
@@ -87,13 +87,29 @@ static uint32_t first_phase(const vb_target *target, bool has_history) {
     return !target->two_phases ? FIRST_PHASE_ALL : has_history ? FIRST_PHASE_HISTORY : FIRST_PHASE_OCCLUDERS;
 }
 
+static bool is_same_but_for_world(const vb_camera_frame *a, const vb_camera_frame *b) {
+    return memcmp((const char *)a, (const char *)b, offsetof(vb_camera_frame, world)) == 0;
+}
+
+bool vb_repeats_view(const vb_target *target, uint32_t view) {
+    const vb_camera_frame *now = target->cameras + view, *before = target->previous_cameras + view;
+    return view > 0 && view < target->previous_count && is_same_but_for_world(now, now - 1) &&
+           is_same_but_for_world(before, before - 1) && now->world == before->world &&
+           now[-1].world == before[-1].world;
+}
+
 static void make_views(vb_target *target, bool has_pyramid) {
     for (uint32_t i = 0; i < target->view_count; i++) {
         const vb_camera_frame *camera = &target->cameras[i];
         const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
+        View *view = &target->view_data[i];
+        if (vb_repeats_view(target, i)) {
+            *view = view[-1];
+            view->world = camera->world;
+            continue;
+        }
         // Both get this frame's jitter, so that it is no part of velocity.
         vb_camera_frame now = jittered(target, *camera), then = jittered(target, before ? *before : *camera);
-        View *view = &target->view_data[i];
         *view = vb_make_view(&target->desc, &target->window, &now, &then);
         view->continues = before && !is_cut(camera, before, target->cut_distance);
         view->first_phase = first_phase(target, has_pyramid && view->continues);
@@ -134,7 +150,9 @@ uint32_t vb_target_aim_on_device(vb_target *target, uint32_t count) {
 }
 
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance) {
-    memcpy(target->previous_cameras, target->cameras, target->view_count * sizeof *cameras);
+    vb_camera_frame *spare = target->previous_cameras;
+    target->previous_cameras = target->cameras;
+    target->cameras = spare;
     target->previous_count = target->view_count;
     vb_target_remember(target, cameras, count);
     target->cut_distance = cut_distance;

@@ -64,6 +64,8 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
 void vb_target_free(vb_target *target);
 // Starts a frame with these cameras. A jump of more than `cut_distance` is a cut, after which last frame is no guide.
 void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t count, double cut_distance);
+// Whether a view is, and was, the one before it but for its world. That is common, and spares working it out.
+bool vb_repeats_view(const vb_target *target, uint32_t view);
 // Has the next aim follow on from these cameras.
 void vb_target_remember(vb_target *target, const vb_camera_frame *cameras, uint32_t count);
 // Starts a frame whose views a shader will write, with the first phase that this returns.

@@ -98,6 +98,7 @@ View vb_make_view(const vb_target_desc *desc, const vb_window *window, const vb_
     projection whole = project(window->picture, camera), now = cropped(whole, desc, window);
     projection before = cropped(project(window->picture, previous), desc, window);
     View view = {.orthographic = now.orthographic,
+                 .world = camera->world,
                  .shift = {(float)now.shift[0], (float)now.shift[1]},
                  .depth_scale = (float)now.depth_scale,
                  .depth_offset = (float)now.depth_offset,

@@ -18,12 +18,13 @@ static double prominence(const vb_light *light, const vb_camera_frame *camera) {
 }
 
 // Of equals, the earlier light comes first.
-uint32_t vb_choose_lamps(const vb_local_lights *local, const vb_camera_frame *camera, double aspect, uint32_t *chosen) {
+uint32_t vb_choose_lamps(const vb_listed_light *lights, uint32_t light_count, const vb_camera_frame *camera,
+                         double aspect, uint32_t *chosen) {
     vb_frustum frustum = vb_camera_frustum(camera, aspect);
     double scores[VB_SHADOWED_LAMPS];
     uint32_t count = 0;
-    for (uint32_t i = 0; i < local->lights.count; i++) {
-        const vb_light *light = &local->lights.items[i];
+    for (uint32_t i = 0; i < light_count; i++) {
+        const vb_light *light = &lights[i].light;
         if (light->type == VB_LIGHT_DIRECTIONAL || !reaches(light, &frustum))
             continue;
         double score = prominence(light, camera);

@@ -5,7 +5,7 @@ VB_SHADER(light_local_froxels_comp);
 bool vb_local_prepare(vb_local_lights *local, const vb_light_context *context, vb_error *error) {
     const vb_target_desc *picture = &context->camera->desc;
     LocalData *data = &local->data;
-    data->count = (uint32_t)local->lights.count;
+    data->count = local->room.lights;
     uint32_t words = VB_DIVIDE_UP(data->count, 32);
     data->group_shift = 0;
     while (words > 32u << data->group_shift)
@@ -16,7 +16,7 @@ bool vb_local_prepare(vb_local_lights *local, const vb_light_context *context, v
 
     size_t views = data->count > 0 ? picture->max_views : 0;
     size_t masks = views * (data->tile_count + FROXEL_SLICES), froxels = views * data->tile_count * FROXEL_SLICES;
-    size_t list_bytes = VB_ROUND_UP((size_t)data->count, 32) * sizeof(Light);
+    size_t list_bytes = VB_ROUND_UP(local->room.listed, 32) * sizeof(Light);
     if (local->list.size != list_bytes)
         local->uploaded_version = 0;
     if (!vb_buffer_fit(context->gpu, &local->list, "lights", list_bytes, error) ||

@@ -80,7 +80,7 @@ bool meets(Tile tile, Sector sector, inout vec2 distances) {
 
 void main() {
     uint thread = thread_in_group(), mask = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    uint own_slice = mask - frame.light.local.tile_count, count = frame.light.local.count;
+    uint own_slice = mask - frame.light.local.tile_count, count = LIGHTING(OWN_VIEW, light_count);
     bool is_tile = mask < frame.light.local.tile_count;
     if (!is_tile && own_slice >= FROXEL_SLICES)
         return;
@@ -93,7 +93,7 @@ void main() {
             words[thread] = 0;
         barrier();
         uint index = 32 * first + thread;
-        Sector sector = sector_of(frame.light.local.lights.at[min(index, count - 1)]);
+        Sector sector = sector_of(load_light(OWN_VIEW, index < count ? index : 0));
         vec2 distances = distances_of(sector);
         bool touches = index < count && (!is_tile || meets(tile, sector, distances));
         uint nearest = slice_at(OWN_VIEW, distances.x), farthest = slice_at(OWN_VIEW, distances.y);

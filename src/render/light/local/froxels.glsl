@@ -5,6 +5,11 @@
 #include "render/light/maps.glsl"
 #include "render/shared/samples.glsl"
 
+// `index` counts the lights of the view's world.
+Light load_light(uint view, uint index) {
+    return frame.light.local.lights.at[WORLD_LIGHTS ? LIGHTING(view, first_light) + index : index];
+}
+
 // Relative to the eye.
 vec3 light_position(Light light, uint view) {
     precise vec3 position = (light.position_high - VIEW(view).eye_high) + (light.position_low - VIEW(view).eye_low);

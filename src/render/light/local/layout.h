@@ -31,9 +31,9 @@ SHARED_STRUCT(Slicing) {
 // words form at most 32 groups, and each froxel has a word that says which groups are worth reading.
 SHARED_STRUCT(LocalData) {
     POINTER(Light) lights;
-    POINTER(uint) masks;  // for each view: its tiles', then its slices'
-    POINTER(uint) groups; // by view, tile and slice
-    uint count;
+    POINTER(uint) masks;          // for each view: its tiles', then its slices'
+    POINTER(uint) groups;         // by view, tile and slice
+    uint count;                   // the most that a view has
     uint mask_words, group_shift; // a group has 1 << group_shift words
     uint tiles_wide, tile_count;
     uint padding;

@@ -27,13 +27,18 @@ static Light pack_light(const vb_light *source) {
     return light;
 }
 
-static void measure(vb_local_lights *local) {
+void vb_local_add(vb_local_lights *local, const vb_light *light, uint32_t world) {
+    if (vb_light_power(light) > 0)
+        local->lights.items[local->lights.count++] = (vb_listed_light){*light, world};
+}
+
+void vb_local_close(vb_local_lights *local) {
     size_t ranged = 0;
     double sum = 0;
     local->reach = VB_EMPTY_BOX;
     local->lamp_count = 0;
     for (size_t i = 0; i < local->lights.count; i++) {
-        const vb_light *light = &local->lights.items[i];
+        const vb_light *light = &local->lights.items[i].light;
         local->lamp_count += light->type != VB_LIGHT_DIRECTIONAL;
         if (light->type == VB_LIGHT_DIRECTIONAL || light->range == 0)
             continue;
@@ -43,28 +48,14 @@ static void measure(vb_local_lights *local) {
         ranged++;
     }
     local->mean_range = ranged ? exp(sum / (double)ranged) : 0;
-}
-
-bool vb_local_list(vb_local_lights *local, const vb_light *first, const vb_light *others, size_t count,
-                   const vb_light *sun, vb_error *error) {
-    local->lights.count = 0;
-    if (!vb_reserve(&local->lights, count + 1, error))
-        return false;
-    for (size_t i = 0; i <= count; i++) {
-        const vb_light *light = i == 0 ? first : &others[i - 1];
-        if (light != sun && vb_light_power(light) > 0)
-            local->lights.items[local->lights.count++] = *light;
-    }
-    measure(local);
     local->version++;
-    return true;
 }
 
 void vb_local_begin(vb_commands *commands, const vb_local_lights *local) {
     size_t count = local->uploaded_version != local->version ? local->lights.count : 0;
     Light *staged = vb_stage(commands, &local->list, 0, count * sizeof(Light));
     for (size_t i = 0; staged && i < count; i++)
-        staged[i] = pack_light(&local->lights.items[i]);
+        staged[i] = pack_light(&local->lights.items[i].light);
 }
 
 void vb_local_free(vb_local_lights *local) {

@@ -4,8 +4,19 @@
 
 #include "render/light/maps.h"
 
+typedef struct vb_listed_light {
+    vb_light light;
+    uint32_t world; // whose shadows it casts
+} vb_listed_light;
+
+typedef struct vb_light_room {
+    uint32_t lights, lamps; // the most that a view has
+    size_t listed;          // and that all have
+} vb_light_room;
+
 typedef struct vb_local_lights {
-    VB_ARRAY(vb_light) lights;
+    vb_light_room room;
+    VB_ARRAY(vb_listed_light) lights;   // world after world
     uint32_t lamp_count;                // those that are not directional
     uint64_t version, uploaded_version; // of the list
     vb_box reach;                       // of the lights that have a range
@@ -18,9 +29,9 @@ typedef struct vb_local_lights {
 
 // Luminous flux, or illuminance if it is directional.
 double vb_light_power(const vb_light *light);
-// Lists `first` and then the others, but for the sun and those that are off.
-bool vb_local_list(vb_local_lights *local, const vb_light *first, const vb_light *others, size_t count,
-                   const vb_light *sun, vb_error *error);
+// Lists a light, unless it is off. There must be room. Close the list after the last.
+void vb_local_add(vb_local_lights *local, const vb_light *light, uint32_t world);
+void vb_local_close(vb_local_lights *local);
 // Uploads the list if it is new.
 void vb_local_begin(vb_commands *commands, const vb_local_lights *local);
 void vb_local_free(vb_local_lights *local);

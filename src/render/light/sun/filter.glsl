@@ -15,6 +15,7 @@ struct Receiver {
     uint map;
     vec3 at;
     vec2 slope;
+    float spread; // as in Lighting
 };
 
 // Lifts the point off its surface, on the eye's side, and above its own plane's height at its new place.
@@ -69,10 +70,10 @@ float penumbra_radius(Receiver receiver, float search_radius, vec2 blockers) {
         vec2 offset = next_offset(s);
         vec2 heights = vec2(height_above(receiver, floor(receiver.at.xy + offset)),
                             height_above(receiver, floor(receiver.at.xy - offset)));
-        vec2 weights = clamp(heights * frame.light.sun.spread - length(offset) + 1, 0, 1) * clamp(heights, 0, 1);
+        vec2 weights = clamp(heights * receiver.spread - length(offset) + 1, 0, 1) * clamp(heights, 0, 1);
         blockers += vec2(weights.x + weights.y, dot(weights, heights));
     }
-    return blockers.x > 0 ? min(blockers.y / blockers.x * frame.light.sun.spread, search_radius) : 0;
+    return blockers.x > 0 ? min(blockers.y / blockers.x * receiver.spread, search_radius) : 0;
 }
 
 float bilinear_shadow(Receiver receiver, vec2 offset) {
@@ -104,7 +105,7 @@ float settled_shadow(Receiver receiver, out float search_radius) {
     ivec2 texel = ivec2(receiver.at.xy);
     vec2 fine = frame.light.sun.nearby_ranges.at[cell_index(receiver.map, 0, texel / RANGE_CELL(0))];
     vec2 coarse = frame.light.sun.nearby_ranges.at[cell_index(receiver.map, 1, texel / RANGE_CELL(1))];
-    search_radius = clamp((coarse.y * DEPTH_SPAN - receiver.at.z) * frame.light.sun.spread, 0, MAX_RADIUS);
+    search_radius = clamp((coarse.y * DEPTH_SPAN - receiver.at.z) * receiver.spread, 0, MAX_RADIUS);
     float reach = max(search_radius + 2, SHARP_REACH);
     vec2 heights = (reach <= RANGE_CELL(0) ? fine : coarse) * DEPTH_SPAN - receiver.at.z;
     return heights.y <= 0 ? 0 : heights.x > MAX_SLOPE * (reach + 1) ? 1 : -1;

@@ -53,6 +53,13 @@ void join_octaves() {
                 first = octave;
             }
         } while (any_left(left));
+    if (count <= frame.light.sun.cascade_count)
+        return;
+    atomicMax(WRITABLE_COUNTERS.wanted_cascades, count);
+    do {
+        starts[--count] = FOR_EVER;
+        extents[count - 1] = joined(extents[count - 1], extents[count]);
+    } while (count > frame.light.sun.cascade_count);
 }
 
 // What is left of a coordinate after whole steps of `multiple` units, in units. `unit` is a power of two, so it is
@@ -95,17 +102,18 @@ uvec2 border_around(Extent extent, Cascade cascade) {
 
 // The map's eye is in the middle of its floor.
 void write_view(uint map, Cascade cascade, Cascade before, bool continues, uvec2 border) {
-    mat3 axes = mat3(frame.light.sun.right, frame.light.sun.down, frame.light.sun.to_sun);
+    mat3 axes = sun_axes(CAMERA);
     float half_side = frame.light.sun.maps.side / 2, half_width = half_side / cascade.scale;
     vec3 eye = axes * ((vec3(half_side, half_side, 0) - cascade.offset) / cascade.scale);
     float depth_scale = cascade.scale / DEPTH_SPAN;
     mat4 clip_from_world = mat4(transpose(mat3(axes[0] / half_width, axes[1] / half_width, axes[2] * depth_scale)));
     uint first_phase = frame.light.sun.first_phase;
-    WRITABLE(View, frame.light.sun.maps.views).at[map] = View(
-        clip_from_world, clip_from_world, reprojection(cascade, before, LIGHT_VIEW(CAMERA).sun.travel),
-        VIEW(CAMERA).eye_high, LOD ? cascade.scale : 0, VIEW(CAMERA).eye_low + eye,
-        first_phase == FIRST_PHASE_HISTORY && !continues ? FIRST_PHASE_OCCLUDERS : first_phase, axes[0] * half_width, 1,
-        axes[1] * half_width, -depth_scale, -axes[2], 0, vec2(0), uint(continues), 1 / cascade.scale, 0, 0, border);
+    WRITABLE(View, frame.light.sun.maps.views).at[map] =
+        View(clip_from_world, clip_from_world, reprojection(cascade, before, LIGHT_VIEW(CAMERA).sun.travel),
+             VIEW(CAMERA).eye_high, LOD ? cascade.scale : 0, VIEW(CAMERA).eye_low + eye,
+             first_phase == FIRST_PHASE_HISTORY && !continues ? FIRST_PHASE_OCCLUDERS : first_phase,
+             axes[0] * half_width, 1, axes[1] * half_width, -depth_scale, -axes[2], 0, vec2(0), uint(continues),
+             1 / cascade.scale, 0, VIEW(CAMERA).world, border);
 }
 
 void main() {
@@ -123,10 +131,12 @@ void main() {
     if (own == 0)
         join_octaves();
     barrier();
-    if (own >= MAX_CASCADES)
+    if (own < MAX_CASCADES)
+        CASCADES.reaches[own] = starts[own + 1];
+    if (own >= frame.light.sun.cascade_count)
         return;
 
-    uint map = CAMERA * MAX_CASCADES + own;
+    uint map = CAMERA * frame.light.sun.cascade_count + own;
     Cascade before = CASCADES.items[own], cascade = Cascade(vec3(0), 0);
     if (starts[own] != FOR_EVER) {
         cascade = cascade_around(extents[own], pixel_size_from(starts[own]));
@@ -136,5 +146,4 @@ void main() {
         WRITABLE(View, frame.light.sun.maps.views).at[map].first_phase = FIRST_PHASE_IDLE;
     }
     CASCADES.items[own] = cascade;
-    CASCADES.reaches[own] = starts[own + 1];
 }

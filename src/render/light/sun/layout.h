@@ -36,7 +36,7 @@ SHARED_STRUCT(Cascade) {
     float scale;
 };
 
-// A camera's, finest first. Its maps are those from MAX_CASCADES times its number on.
+// A camera's, finest first. Its maps are those from `cascade_count` times its number on.
 SHARED_STRUCT(Cascades) {
     Cascade items[MAX_CASCADES];
     float reaches[MAX_CASCADES]; // the distance at which the next takes over; infinite for the last
@@ -61,14 +61,10 @@ SHARED_STRUCT(SunData) {
     POINTER(vec2) nearby_ranges;
     POINTER(uint8_t) mask;   // a byte a sample; 0 is in full shadow
     POINTER(uint) receivers; // see receivers.glsl
-    vec3 right, down, to_sun;
-    vec3 illuminance;
-    float angular_radius; // as materials see it
-    float spread;         // half a penumbra's width, at a unit of distance from its blocker
-    uint exists;
-    uint map_cells;     // of all levels
-    uint receiver_side; // a power of two; 0 if casters are not culled by receivers
-    uint first_phase;   // of the maps
+    uint cascade_count;      // the maps of each camera
+    uint map_cells;          // of all levels
+    uint receiver_side;      // a power of two; 0 if casters are not culled by receivers
+    uint first_phase;        // of the maps
 };
 
 #endif

@@ -43,7 +43,7 @@ void store(uvec2 pixel, uint bytes) {
 // With adaptive rate a thread takes a quad, and a coarse one has its first sample's shadow throughout.
 void main() {
     uvec2 first = screen_pixel() * (ADAPTIVE_RATE ? 2 : 1);
-    if (!in_picture(first))
+    if (!in_picture(first) || LIGHTING(SCREEN_VIEW, has_sun) == 0)
         return;
     bool coarse = is_coarse(COARSE_SHADOWS) && (role_byte(SCREEN_VIEW, first) & ROLE_MASK) == ROLE_PRIMARY;
     uint i = 0, bytes;

@@ -6,22 +6,6 @@ VB_SHADER(light_sun_reduce_comp);
 VB_SHADER(light_sun_dilate_comp);
 VB_SHADER(light_sun_mask_comp);
 
-// Of the real sun, in radians. No shadow is sharper than its.
-static const float least_angular_radius = 0.00465f;
-
-void vb_sun_set(vb_sun *sun, const vb_light *light, float angular_radius) {
-    vb_vec3 illuminance = vb_scale(VB_VEC3(light->color), light->intensity);
-    sun->data = (SunData){.angular_radius = angular_radius,
-                          .spread = tanf(fmaxf(angular_radius, least_angular_radius)),
-                          .exists = vb_length(illuminance) > 0};
-    vb_camera_frame view;
-    vb_face_view(&view, vb_scale(vb_normalize(VB_VEC3(light->direction)), -1));
-    vb_store3(sun->data.right, view.right);
-    vb_store3(sun->data.down, vb_scale(view.up, -1));
-    vb_store3(sun->data.to_sun, view.back);
-    vb_store3(sun->data.illuminance, illuminance);
-}
-
 static uint32_t cells_across(const vb_maps *maps, uint32_t level) {
     return maps->data.side / RANGE_CELL(level);
 }
@@ -41,15 +25,17 @@ static uint32_t receiver_side(const vb_maps *maps) {
     return side;
 }
 
-bool vb_sun_prepare(vb_sun *sun, const vb_light_context *context, vb_error *error) {
+bool vb_sun_prepare(vb_sun *sun, bool may_shine, const vb_light_context *context, vb_error *error) {
     const vb_target *camera = context->camera;
     vb_maps *maps = &sun->maps;
     SunData *data = &sun->data;
-    size_t views = context->shadows && data->exists ? camera->desc.max_views : 0;
+    size_t views = context->shadows && may_shine ? camera->desc.max_views : 0;
+    // An idle map costs a little, which adds up over many views. So theirs grow as any list does.
+    data->cascade_count = views > 16 ? VB_MAX(sun->wanted_cascades, 1) : MAX_CASCADES;
     vb_maps_desc desc = {.name = "sun_shadow_maps",
                          .count_name = "triangles_sun_maps",
                          .side = context->map_side,
-                         .capacity = MAX_CASCADES * (uint32_t)views,
+                         .capacity = data->cascade_count * (uint32_t)views,
                          .culling = caster_culling(context)};
     if (!vb_maps_prepare(maps, context, desc, error))
         return false;
@@ -77,21 +63,21 @@ bool vb_sun_prepare(vb_sun *sun, const vb_light_context *context, vb_error *erro
     return true;
 }
 
-static vb_vec3 on_sun_axes(const SunData *data, vb_vec3 v) {
-    return (vb_vec3){vb_dot(v, VB_VEC3(data->right)), vb_dot(v, VB_VEC3(data->down)), vb_dot(v, VB_VEC3(data->to_sun))};
+static vb_vec3 on_sun_axes(const Lighting *sun, vb_vec3 v) {
+    return (vb_vec3){vb_dot(v, VB_VEC3(sun->right)), vb_dot(v, VB_VEC3(sun->down)), vb_dot(v, VB_VEC3(sun->to_sun))};
 }
 
-SunView vb_sun_view(const vb_sun *sun, const vb_target *camera, uint32_t view) {
+SunView vb_sun_view(const Lighting *lighting, const vb_target *camera, uint32_t view) {
     const vb_camera_frame *now = &camera->cameras[view];
     const vb_camera_frame *before = view < camera->previous_count ? &camera->previous_cameras[view] : now;
     float high[3], low[3];
-    vb_split_position(on_sun_axes(&sun->data, now->eye), high, low);
+    vb_split_position(on_sun_axes(lighting, now->eye), high, low);
     double height = now->ortho_height > 0 ? now->ortho_height : 2 * now->tan_half_fov;
     SunView result = {.eye_high = {high[0], high[1]},
                       .eye_low = {low[0], low[1]},
                       .pixel_size = (float)(height / camera->window.picture[1]),
                       .first_octave = (float)exp2(floor(log2(now->near_plane)))};
-    vb_store3(result.travel, on_sun_axes(&sun->data, vb_sub(now->eye, before->eye)));
+    vb_store3(result.travel, on_sun_axes(lighting, vb_sub(now->eye, before->eye)));
     return result;
 }
 
@@ -103,7 +89,13 @@ void vb_sun_aim(vb_sun *sun, const vb_target *camera) {
     if (!casts_shadows(sun))
         return;
     sun->maps.version++;
-    sun->data.first_phase = vb_target_aim_on_device(&sun->maps.visibility.target, MAX_CASCADES * camera->view_count);
+    sun->data.first_phase =
+        vb_target_aim_on_device(&sun->maps.visibility.target, sun->data.cascade_count * camera->view_count);
+}
+
+void vb_sun_review(vb_sun *sun, const Counters *counters, bool *incomplete) {
+    sun->wanted_cascades = VB_MAX(sun->wanted_cascades, counters->wanted_cascades);
+    *incomplete |= counters->wanted_cascades > 0;
 }
 
 void vb_sun_begin(vb_commands *commands, const vb_sun *sun) {

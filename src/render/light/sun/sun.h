@@ -10,16 +10,17 @@ typedef enum vb_survey_step { VB_SURVEY_START, VB_SURVEY_CONTINUE, VB_SURVEY_KEE
 
 typedef struct vb_sun {
     vb_survey_step step;
+    uint32_t wanted_cascades; // the most that a view has needed
     vb_maps maps;
     vb_buffer survey, cascades, cell_ranges, nearby_ranges, mask, receivers;
     SunData data;
 } vb_sun;
 
-// A light that is off means no sun.
-void vb_sun_set(vb_sun *sun, const vb_light *light, float angular_radius);
-bool vb_sun_prepare(vb_sun *sun, const vb_light_context *context, vb_error *error);
-SunView vb_sun_view(const vb_sun *sun, const vb_target *camera, uint32_t view);
+bool vb_sun_prepare(vb_sun *sun, bool may_shine, const vb_light_context *context, vb_error *error);
+SunView vb_sun_view(const Lighting *lighting, const vb_target *camera, uint32_t view);
 void vb_sun_aim(vb_sun *sun, const vb_target *camera);
+// Takes the camera's counters. Sets `incomplete` if that frame had too few cascades.
+void vb_sun_review(vb_sun *sun, const Counters *counters, bool *incomplete);
 // A barrier comes next.
 void vb_sun_begin(vb_commands *commands, const vb_sun *sun);
 

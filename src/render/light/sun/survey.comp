@@ -31,7 +31,7 @@ void gather(uvec2 pixel, float depth) {
     if (!(depth > 0))
         return;
     float distance = distance_at_depth(SCREEN_VIEW, depth);
-    vec3 point = on_sun_axes(point_at(SCREEN_VIEW, vec2(pixel) + 0.5, distance));
+    vec3 point = point_at(SCREEN_VIEW, vec2(pixel) + 0.5, distance) * sun_axes(SCREEN_VIEW);
     uint bin = bin_at(distance);
     if (bin != open_bin)
         close_bin();
@@ -56,6 +56,8 @@ void gather_pixel(uvec2 pixel) {
 }
 
 void main() {
+    if (LIGHTING(SCREEN_VIEW, has_sun) == 0)
+        return;
     for (uint i = thread_in_group(); i < bins.length(); i += GROUP_SIZE)
         bins[i] = 0;
     barrier();

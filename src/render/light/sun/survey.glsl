@@ -4,8 +4,8 @@
 
 #include "render/light/maps.glsl"
 
-vec3 on_sun_axes(vec3 v) {
-    return v * mat3(frame.light.sun.right, frame.light.sun.down, frame.light.sun.to_sun);
+mat3 sun_axes(uint view) {
+    return mat3(LIGHTING(view, right), LIGHTING(view, down), LIGHTING(view, to_sun));
 }
 
 // Of points on the sun's axes. Nothing above them matters, since a caster can be anywhere up there.
