@@ -40,6 +40,7 @@ static bool coincide(const corner *a, const corner *b) {
 typedef struct dents {
     const corner **corners;
     size_t count;
+    uint64_t steps; // taken so far
 } dents;
 
 static int compare_x(const void *a, const void *b) {
@@ -59,14 +60,16 @@ static size_t first_dent_from(const dents *list, double x) {
     return low;
 }
 
-static bool is_ear(const corner *corners, const corner *b, const dents *list) {
+static bool is_ear(const corner *corners, const corner *b, dents *list) {
     const corner *a = &corners[b->before], *c = &corners[b->after];
+    list->steps++;
     if (turn(a, b, c) <= 0)
         return coincide(a, b) || coincide(b, c) || coincide(a, c);
     double left = fmin(a->position.x, fmin(b->position.x, c->position.x));
     double right = fmax(a->position.x, fmax(b->position.x, c->position.x));
     for (size_t i = first_dent_from(list, left); i < list->count && list->corners[i]->position.x <= right; i++) {
         const corner *dent = list->corners[i];
+        list->steps++;
         if (dent->before != VB_NONE && turn(a, b, dent) >= 0 && turn(b, c, dent) >= 0 && turn(c, a, dent) >= 0 &&
             !coincide(dent, a) && !coincide(dent, b) && !coincide(dent, c))
             return false;
@@ -87,9 +90,9 @@ static corner *clip(corner *corners, corner *at, uint32_t *triangle) {
 }
 
 bool vb_polygon_split(corner *corners, uint32_t count, uint32_t *triangles, vb_error *error) {
-    enum { FEW = 32 };
+    enum { FEW = 32, STEPS_FOR_A_CORNER = 8192 };
     const corner *few[FEW];
-    dents list = {count <= FEW ? few : vb_alloc(count, sizeof(corner *), error), 0};
+    dents list = {count <= FEW ? few : vb_alloc(count, sizeof(corner *), error), .count = 0};
     if (!list.corners)
         return false;
     bool has_area = flatten(corners, count);
@@ -102,21 +105,27 @@ bool vb_polygon_split(corner *corners, uint32_t count, uint32_t *triangles, vb_e
     if (list.count > 1)
         qsort(list.corners, list.count, sizeof(corner *), compare_x);
 
-    // One that crosses itself may run out of ears, and the rest is then a fan.
+    // A new ear is likeliest beside the last. One that crosses itself may run out of them, and the rest is then a fan.
     corner *at = &corners[1];
-    for (uint32_t misses = 0; list.count && count > 3 && misses < count; at = &corners[at->after]) {
+    const uint64_t most_steps = (uint64_t)count * STEPS_FOR_A_CORNER;
+    uint32_t left = count;
+    for (uint32_t misses = 0; list.count && left > 3 && misses < left && list.steps <= most_steps;) {
         if (is_ear(corners, at, &list)) {
-            at = clip(corners, at, triangles);
+            at = &corners[clip(corners, at, triangles)->before];
             triangles += 3;
-            count--;
+            left--;
             misses = 0;
         } else {
+            at = &corners[at->after];
             misses++;
         }
     }
-    for (; count >= 3; count--, triangles += 3)
+    for (; left >= 3; left--, triangles += 3)
         at = clip(corners, at, triangles);
     if (list.corners != few)
         free(list.corners);
-    return true;
+    return list.steps <= most_steps ||
+           vb_fail(error, VB_ERROR_LIMIT,
+                   "a polygon of %u corners takes over %d steps for each to split; export it as triangles", count,
+                   STEPS_FOR_A_CORNER);
 }

@@ -52,6 +52,21 @@ static void holes_notches_and_straight_corners_are_kept(void **state) {
     assert_covered(comb, VB_COUNT_OF(comb), &VB_IDENTITY);
 }
 
+// It has ears only at its two ends, and a search that went round for each would pass the limit on steps.
+static void a_long_spiral_is_split(void **state) {
+    (void)state;
+    enum { SIDE = 20000 };
+    static vb_polygon_corner corners[2 * SIDE];
+    static uint32_t triangles[3 * 2 * SIDE];
+    for (uint32_t i = 0; i < SIDE; i++) {
+        double angle = 1 + i * 0.01;
+        vb_vec3 way = {cos(angle), sin(angle), 0};
+        corners[i].position = vb_scale(way, angle + 1);
+        corners[2 * SIDE - 1 - i].position = vb_scale(way, angle);
+    }
+    assert_true(vb_polygon_split(corners, 2 * SIDE, triangles, NULL));
+}
+
 static void a_convex_one_is_a_fan_from_its_first_corner(void **state) {
     (void)state;
     vb_polygon_corner corners[] = {
@@ -65,6 +80,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stars_are_covered_once_in_any_plane),
         cmocka_unit_test(holes_notches_and_straight_corners_are_kept),
+        cmocka_unit_test(a_long_spiral_is_split),
         cmocka_unit_test(a_convex_one_is_a_fan_from_its_first_corner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
