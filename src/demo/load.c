@@ -19,6 +19,7 @@ static const demo demos[] = {
     {"town", 8, 24, vb_demo_town},
     {"jungle", 10, 30, vb_demo_jungle},
     {"spheres", 4, 1000, vb_demo_spheres},
+    {"worlds", 16, 65536, vb_demo_worlds},
 };
 
 static const demo *find_demo(const char *name, size_t length) {
@@ -42,9 +43,10 @@ static vb_scene *generate(const char *request, vb_error *error) {
     size_t length = strcspn(request, ":");
     const demo *chosen = find_demo(request, length);
     if (!chosen) {
-        vb_error_set(error, VB_ERROR_ARGUMENT,
-                     "the generated scenes are demo:town, demo:jungle and demo:spheres; there is no \"demo:%s\"",
-                     request);
+        vb_error_set(
+            error, VB_ERROR_ARGUMENT,
+            "the generated scenes are demo:town, demo:jungle, demo:spheres and demo:worlds; there is no \"demo:%s\"",
+            request);
         return NULL;
     }
     uint32_t size = chosen->default_size;

@@ -61,7 +61,7 @@ static void smallest_scenes_are_small_and_repeat(void **state) {
 static void bad_requests_are_explained(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"demo:", "demo:town, demo:jungle and demo:spheres"},
+        {"demo:", "demo:town, demo:jungle, demo:spheres and demo:worlds"},
         {"demo:tow", "no \"demo:tow\""},
         {"demo:towns:2", "no \"demo:towns:2\""},
         {"demo:town:", "from 1 to 24, not \"\""},
