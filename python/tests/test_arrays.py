@@ -170,3 +170,27 @@ def test_a_placement_is_in_one_world(scene):
     assert [scene.light(each.lights[0]).world for each in (own, shared)] == [3, None]
     scene.remove_instance(shared)
     assert scene.world_exposure(3) < scene.exposure == 0
+
+
+def test_an_export_has_what_world_0_sees(scene, tmp_path):
+    scene.add_instances(0, positions=[(0, 0, 0), (1, 0, 0), (9, 0, 0), (np.nan, 0, 0)], world=[0, visbuf.NONE, 1, 0])
+    scene.add_lights("point", 1, world=[0, visbuf.NONE, 1])
+    scene.export(tmp_path / "first.glb")
+    info = visbuf.Scene.load(tmp_path / "first.glb").info
+    assert (info.instances, info.lights, info.upper) == (2, 2, [2, 1, 0])
+
+
+def test_the_generated_worlds_differ_and_move_with_time():
+    scene = visbuf.Scene.load("demo:worlds:3")
+    assert scene.info.triangles // 3 == pytest.approx(100_000, rel=0.02)
+    assert [scene.camera(world=world)["eye"].tolist() for world in range(3)] == [[1.1, 0.8, 0.7]] * 3
+    bodies = np.array(scene.instances[:-1], object)
+
+    def poses_at(seconds):
+        scene.set_time(seconds)
+        return np.reshape([scene.instance(tuple(body)).transform for body in bodies], (3, 14, 16))
+
+    first = poses_at(0)
+    assert (first[0] != first[1]).any(axis=-1).all()
+    assert (first != poses_at(1 / 60)).any(axis=-1).all()
+    assert (first == poses_at(scene.info.duration)).all()

@@ -58,10 +58,20 @@ static void frames_are_spread_over_the_flight(void **state) {
     assert_fails(1, "frames 0 to 1799", "render " TOWN "-o a.png --frame 1800");
 }
 
+static void a_step_draws_every_world(void **state) {
+    (void)state;
+    json_t *report = parse_report(run_visbuf(0, "bench demo:worlds:3 --size 32x32 --views 2 --frames 2 --json"));
+    assert_true(report_number(report, "worlds") == 3 && report_number(report, "frames") == 4);
+    assert_double_equal(report_number(report, "views_per_second") / report_number(report, "frames_per_second"), 1.5,
+                        1e-3);
+    json_decref(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_the_spans_and_their_spread),
         cmocka_unit_test(views_and_moving_instances_are_reported),
+        cmocka_unit_test(a_step_draws_every_world),
         cmocka_unit_test(the_default_is_a_table),
         cmocka_unit_test(frames_are_spread_over_the_flight),
     };
