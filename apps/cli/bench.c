@@ -140,8 +140,8 @@ static bool print_tables(const benchmark *bench, vb_error *error) {
 static bool run(const vb_options *options, vb_error *error) {
     benchmark bench = {.settings = options->settings};
     bool ok = vb_cli_open_session(options, &bench.session, error) &&
-              vb_cli_plan_worlds(options, bench.session.scene, &bench.workload, error) && measure(&bench, error) &&
-              (options->json ? print_json : print_tables)(&bench, error);
+              vb_cli_plan_worlds(options, bench.session.device, bench.session.scene, &bench.workload, error) &&
+              measure(&bench, error) && (options->json ? print_json : print_tables)(&bench, error);
     vb_cli_series_free(&bench.passes);
     vb_cli_series_free(&bench.counts);
     vb_cli_series_free(&bench.spans);

@@ -43,13 +43,14 @@ static uint32_t count_worlds(const vb_scene *scene) {
     return count;
 }
 
-bool vb_cli_plan_worlds(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error) {
+bool vb_cli_plan_worlds(const vb_options *options, const vb_device *device, vb_scene *scene, vb_workload *workload,
+                        vb_error *error) {
     uint32_t worlds = count_worlds(scene);
     if (worlds < 2 || vb_cli_camera_is_placed(&options->camera))
         return vb_cli_plan_workload(options, scene, workload, error);
     *workload = (vb_workload){.options = options, .scene = scene, .world_count = worlds, .timed = true};
-    workload->view_count =
-        options->views ? (uint32_t)fmin(options->views, worlds) : vb_batch_views(&options->settings, worlds);
+    workload->view_count = options->views ? (uint32_t)fmin(options->views, worlds)
+                                          : vb_batch_world_views(device, &options->settings, worlds);
     workload->step_frames = (worlds + workload->view_count - 1) / workload->view_count;
     workload->frame_count = workload->step_frames * (options->frames ? options->frames : DEFAULT_FRAMES);
     workload->views = vb_cli_alloc(worlds, sizeof *workload->views, error);

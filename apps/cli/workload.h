@@ -21,7 +21,8 @@ typedef struct vb_workload {
 // Release the workload even after a failure.
 bool vb_cli_plan_workload(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error);
 // The same, but a scene that has a camera for each of its worlds is drawn through all of them.
-bool vb_cli_plan_worlds(const vb_options *options, vb_scene *scene, vb_workload *workload, vb_error *error);
+bool vb_cli_plan_worlds(const vb_options *options, const vb_device *device, vb_scene *scene, vb_workload *workload,
+                        vb_error *error);
 void vb_cli_free_workload(vb_workload *workload);
 
 // The cameras last until the next call.

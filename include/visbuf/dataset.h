@@ -104,9 +104,13 @@ typedef struct vb_batch vb_batch;
 
 // A good vb_settings.views for a batch of `count` views with these settings.
 VB_API uint32_t vb_batch_views(const vb_settings *settings, uint32_t count);
+// The same for views of several worlds, more of which share a frame on a GPU.
+VB_API uint32_t vb_batch_world_views(const vb_device *device, const vb_settings *settings, uint32_t count);
 
 // Neighbouring views with one time share a frame. Fewer do once they pass one of a frame's limits.
 // Velocity is measured from the camera before, chosen or not; and for camera 0, from the renderer's last frame.
+// Views of several worlds must instead be one frame if the settings use the last one, and each follows on from the view
+// at its place in that.
 VB_API vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error);
 // Finishes the next `*count` views, which are views 0 and up of vb_renderer_output, one after another in memory.
 // `*count` is 0 at the end. They show the scene as it is now, and with `times` it is left at theirs. So an edit between

@@ -2,6 +2,7 @@
 #include "glue.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static size_t count_of(vb_span cameras) {
     return cameras.size / sizeof(vb_camera);
@@ -67,6 +68,22 @@ static PyObject *explain_empty_views(PyObject *Py_UNUSED(module), PyObject *argu
     return Py_BuildValue("z", cause);
 }
 
+// The bytes of those settings, with more views if the cameras see several worlds and more should share a frame.
+static PyObject *fit_worlds(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_device *device;
+    vb_span given, cameras;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&", vb_py_handle, &device, vb_py_span, &given, vb_py_span, &cameras))
+        return NULL;
+    vb_settings settings;
+    memcpy(&settings, given.data, sizeof settings);
+    const vb_camera *all = cameras.data;
+    uint32_t views = vb_batch_world_views(device, &settings, (uint32_t)count_of(cameras));
+    for (size_t i = 1; views > settings.views && i < count_of(cameras); i++)
+        if (all[i].world != all[0].world)
+            settings.views = views;
+    return PyBytes_FromStringAndSize((const char *)&settings, sizeof settings);
+}
+
 // With no name, the default one.
 static PyObject *scene_camera(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
@@ -97,11 +114,8 @@ static PyObject *scene_turntable(PyObject *Py_UNUSED(module), PyObject *argument
 }
 
 PyMethodDef vb_py_camera_functions[] = {
-    VB_PY_FUNCTION(set_poses),
-    VB_PY_FUNCTION(set_intrinsics),
-    VB_PY_FUNCTION(get_matrices),
-    VB_PY_FUNCTION(scene_camera),
-    VB_PY_FUNCTION(scene_turntable),
-    VB_PY_FUNCTION(explain_empty_views),
-    {0},
+    VB_PY_FUNCTION(set_poses),       VB_PY_FUNCTION(set_intrinsics),
+    VB_PY_FUNCTION(get_matrices),    VB_PY_FUNCTION(scene_camera),
+    VB_PY_FUNCTION(scene_turntable), VB_PY_FUNCTION(explain_empty_views),
+    VB_PY_FUNCTION(fit_worlds),      {0},
 };

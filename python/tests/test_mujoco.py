@@ -37,7 +37,7 @@ ZOO = """
     <body pos="0 -.8 .3"><joint type="ball"/><geom type="mesh" mesh="wedge"/></body>
     <body pos="0 -2 2">
       <joint type="slide" axis="1 0 0"/><geom size=".01" pos="0 -1 1"/>
-      <camera name="carried" xyaxes="1 0 0 0 1 1" fovy="50"/><light name="torch" dir="0 1 -1"/>
+      <camera name="carried" xyaxes="1 0 0 0 1 1" fovy="75"/><light name="torch" dir="0 1 -1"/>
     </body>
   </worldbody>
 </mujoco>

@@ -137,3 +137,16 @@ def test_one_call_draws_16384_worlds_with_two_cameras_each(device):
     )
     assert (out["labels"] == worlds[:, None, None, None]).all()
     np.testing.assert_allclose(out["depth"][..., 0, 0], heights[:, None] + (-0.5, 0.5), rtol=1e-5)
+
+
+def test_velocity_is_measured_within_each_world_from_the_call_before(device):
+    scene, worlds = visbuf.Scene(), np.arange(3)
+    boxes = scene.add_instances(scene.add_mesh(CORNERS, FACES), world=worlds)
+    cameras = visbuf.look_at([(0, 0, 4), (0.1, 0, 4), (0.2, 0, 4)], [(0, 0, 0), (0.1, 0, 0), (0.2, 0, 0)], ortho=3.2)
+    renderer = visbuf.Renderer(scene, SIZE, "velocity", device=device, samples=1)
+    renderer.render(cameras, worlds=worlds)
+    scene.move_instances(boxes, positions=worlds[:, None] * (0.1, 0, 0))
+    speeds = abs(renderer.render(cameras, worlds=worlds)["velocity"][:, 16, 24, 0])
+    np.testing.assert_allclose(speeds * SIZE[0], worlds, atol=0.01)
+    with pytest.raises(visbuf.Error, match="must be one frame"):
+        visbuf.Renderer(scene, SIZE, "velocity", device=device, views=2).render(cameras, worlds=worlds)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import contextlib
 import logging
 import os
 import threading
@@ -85,6 +86,7 @@ class Renderer:
         self._scene, self._device = scene, device or Device()
         self._rows_and_columns = int(size[1]), int(size[0])
         self._batch: _core.Handle | None = None
+        self._packed, self._chooses_views = packed, not settings.get("views")
         self._turn = 0  # counts the runs of batches; only the last may go on
         self._device._check_process()
         with self._scene._lock, self._device._lock:
@@ -141,10 +143,21 @@ class Renderer:
         with self._scene._lock, self._device._lock:
             self._turn += 1
             self._batch = None  # waits for the frames of a run that was left unfinished
+            self._fit_worlds(cameras)
             self._batch = _core.batch_create(self._handle, self._scene._handle, cameras, seconds)
             if self._turn == 1 and seconds is None:
                 self._warn_if_empty(cameras)
             return self._run(self._turn)
+
+    def _fit_worlds(self, cameras: Cameras) -> None:
+        """Larger frames get a new renderer, since arrays may still use the memory of this one."""
+        if (
+            self._chooses_views
+            and (packed := _core.fit_worlds(self._device._handle, self._packed, cameras)) != self._packed
+        ):
+            self._packed = packed
+            with contextlib.suppress(MemoryError):  # smaller frames give the same pictures
+                self._handle = _core.renderer_create(self._device._handle, self._scene._handle, packed)
 
     def _warn_if_empty(self, cameras: Cameras) -> None:
         rows, columns = self._rows_and_columns

@@ -10,11 +10,14 @@
 // Small views share a frame until it has about as many pixels as one large picture, or its deformed vertices would take
 // much memory.
 enum { MAX_FRAME_VIEWS = 64, FRAME_PIXELS = 4 << 20, FRAME_DEFORMED_VERTICES = 16 << 20 };
+// On a GPU, each pass over a frame of worlds costs the same however few it has, so such frames are larger.
+enum { MAX_WORLD_VIEWS = 16384, WORLD_FRAME_PIXELS = 16 << 20 };
 
 struct vb_batch {
     vb_batch_desc desc;
     VB_ARRAY(uint32_t) starts; // each frame's first place among the chosen views, and then their count
     uint32_t most_views;       // in a frame
+    bool is_one_frame;         // each view then follows on from the same view of the renderer's last frame
     vb_camera *frame_cameras;
     vb_frame_queue queue;
     uint64_t scene_version; // when the last frame was handed over
@@ -35,6 +38,24 @@ uint32_t vb_batch_views(const vb_settings *settings, uint32_t count) {
     if (!pixels || pixels > FRAME_PIXELS || !count || uses_last_frame(settings))
         return 1;
     return (uint32_t)VB_MIN(FRAME_PIXELS / pixels, VB_MIN(count, MAX_FRAME_VIEWS));
+}
+
+uint32_t vb_batch_world_views(const vb_device *device, const vb_settings *settings, uint32_t count) {
+    uint32_t usual = vb_batch_views(settings, count);
+    if (!device || !settings || !settings->width || !settings->height)
+        return usual;
+    uint64_t fitting = uses_last_frame(settings) ? count
+                       : vb_device_get_info(device)->kind == VB_DEVICE_CPU
+                           ? usual
+                           : WORLD_FRAME_PIXELS / ((uint64_t)settings->width * settings->height);
+    return (uint32_t)VB_MAX(usual, VB_MIN(fitting, VB_MIN(count, MAX_WORLD_VIEWS)));
+}
+
+static bool see_several_worlds(const vb_camera *cameras, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++)
+        if (cameras[i].world != cameras[0].world)
+            return true;
+    return false;
 }
 
 static uint32_t view_at(const vb_batch *batch, uint32_t place) {
@@ -124,6 +145,14 @@ static bool check_desc(const vb_batch_desc *desc, vb_error *error) {
     return !desc->renderer->in_flight || vb_fail(error, VB_ERROR_ARGUMENT, "a frame is in flight; wait for it first");
 }
 
+static bool check_one_frame(const vb_batch *batch, vb_error *error) {
+    return !batch->is_one_frame || batch->queue.frame_count <= 1 ||
+           vb_fail(error, VB_ERROR_LIMIT,
+                   "with velocity, TAA or a shading rate, views of several worlds must be one frame, at one time; "
+                   "these are %u views, and the renderer's `views` is %u",
+                   batch->starts.items[batch->queue.frame_count], batch->desc.renderer->settings.views);
+}
+
 vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
     vb_batch *batch = check_desc(desc, error) ? vb_alloc(1, sizeof *batch, error) : NULL;
     if (!batch)
@@ -131,8 +160,9 @@ vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
     const vb_settings *settings = &desc->renderer->settings;
     batch->desc = *desc;
     batch->frame_cameras = vb_alloc(settings->views, sizeof *batch->frame_cameras, error);
-    batch->most_views = views_that_fit(desc->renderer);
-    if (batch->frame_cameras && plan_frames(batch, 0, error))
+    batch->is_one_frame = uses_last_frame(settings) && see_several_worlds(desc->cameras, desc->count);
+    batch->most_views = batch->is_one_frame ? settings->views : views_that_fit(desc->renderer);
+    if (batch->frame_cameras && plan_frames(batch, 0, error) && check_one_frame(batch, error))
         return batch;
     vb_batch_destroy(batch);
     return NULL;
@@ -145,6 +175,10 @@ static bool draw_alone(const vb_batch *batch, uint32_t view, vb_error *error) {
 
 // Velocity is measured from the frame before, so each view follows its own forerunner, whatever was left out.
 static bool draw_after_forerunner(vb_batch *batch, vb_error *error) {
+    vb_frame_views views;
+    if (batch->is_one_frame)
+        return prepare_frame(batch, batch->queue.finished++, &views, error) &&
+               vb_render(batch->desc.renderer, views.cameras, views.count, error);
     uint32_t place = batch->queue.finished++, view = view_at(batch, place);
     bool follows = place > 0 ? view_at(batch, place - 1) + 1 == view : view == 0;
     return (follows || draw_alone(batch, view ? view - 1 : 0, error)) && draw_alone(batch, view, error);
@@ -169,7 +203,8 @@ static bool draw_next(vb_batch *batch, vb_error *error) {
         drop_frames_in_flight(batch);
         uint32_t frame = batch->queue.finished;
         batch->most_views = VB_MAX(views_in(batch, frame), views_in(batch, frame + 1)) / 2;
-        if (!batch->most_views || (failure.status != VB_ERROR_LIMIT && failure.status != VB_ERROR_MEMORY))
+        if (!batch->most_views || batch->is_one_frame ||
+            (failure.status != VB_ERROR_LIMIT && failure.status != VB_ERROR_MEMORY))
             return vb_fail(error, failure.status, "%s", failure.message);
         if (!plan_frames(batch, batch->starts.items[frame], error))
             return false;
