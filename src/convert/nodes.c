@@ -139,6 +139,18 @@ bool vb_hang_lamp(vb_conversion *job, uint32_t node, const vb_lamp *lamp) {
     return fault.status == VB_ERROR_ARGUMENT || vb_fail(job->error, fault.status, "%s", fault.message);
 }
 
+// Exporters leave their own default camera in a file, whatever the model's size and place. One that is inside the
+// scene, or has its middle in view and a tenth of the picture filled, was meant.
+static bool is_stray(const vb_camera_frame *view, vb_box box, double aspect) {
+    vb_vec3 offset = vb_sub(vb_box_center(box), view->eye);
+    double radius = vb_length(vb_box_size(box)) / 2, depth = -vb_dot(offset, view->back);
+    if (vb_box_is_empty(box) || vb_length(offset) <= radius)
+        return false;
+    double half_height = view->ortho_height > 0 ? view->ortho_height / 2 : depth * view->tan_half_fov;
+    return depth <= 0 || radius < half_height / 10 || fabs(vb_dot(offset, view->up)) > half_height ||
+           fabs(vb_dot(offset, view->right)) > half_height * fmax(aspect, 1);
+}
+
 // The target lies about as far away as the scene's centre, which gives a viewer something to orbit.
 bool vb_hang_camera(vb_conversion *job, uint32_t node, const char *name, vb_camera camera) {
     const vb_transform *world = &vb_node_at(job, node)->world;
@@ -155,7 +167,10 @@ bool vb_hang_camera(vb_conversion *job, uint32_t node, const char *name, vb_came
         return true;
     }
     uint32_t index = vb_scene_add_camera(job->scene, name, &camera, job->error);
-    return index != VB_NONE && follow(job, (vb_carried){.kind = VB_CARRIES_CAMERA, .node = node, .index = index});
+    if (index == VB_NONE)
+        return false;
+    job->scene->cameras.items[index].is_stray = is_stray(&frame, job->scene->bounds, camera.min_aspect);
+    return follow(job, (vb_carried){.kind = VB_CARRIES_CAMERA, .node = node, .index = index});
 }
 
 vb_transform vb_aim(vb_vec3 place, vb_vec3 direction, vb_vec3 up) {

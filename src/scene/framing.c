@@ -179,7 +179,8 @@ static vb_camera frame_world(const vb_scene *scene, uint32_t world, double aspec
 static const vb_camera *first_camera(const vb_scene *scene, uint32_t world) {
     for (size_t i = 0; scene && i < scene->registries[VB_KIND_CAMERA].numbered.count; i++) {
         uint32_t index = scene->registries[VB_KIND_CAMERA].numbered.items[i].index;
-        if (index != VB_NONE && (world == VB_EVERY_WORLD || scene->cameras.items[index].camera.world == world))
+        if (index != VB_NONE && !scene->cameras.items[index].is_stray &&
+            (world == VB_EVERY_WORLD || scene->cameras.items[index].camera.world == world))
             return &scene->cameras.items[index].camera;
     }
     return NULL;

@@ -85,6 +85,7 @@ typedef struct vb_scene_draw {
 typedef struct vb_scene_camera {
     char *name;
     vb_camera camera;
+    bool is_stray; // it shows too little of its file's scene to be the default
 } vb_scene_camera;
 
 // All zeros while the entry is free.

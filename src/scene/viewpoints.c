@@ -12,7 +12,7 @@ uint32_t vb_scene_add_camera(vb_scene *scene, const char *name, const vb_camera 
     if (!own_name)
         return VB_NONE;
     uint32_t index = vb_register(scene, VB_KIND_CAMERA);
-    scene->cameras.items[index] = (vb_scene_camera){own_name, *camera};
+    scene->cameras.items[index] = (vb_scene_camera){.name = own_name, .camera = *camera};
     return vb_number_of(scene, VB_KIND_CAMERA, index);
 }
 

@@ -105,6 +105,7 @@ static void cameras_and_lights_point_as_fbx_has_them(void **state) {
     assert_near(vb_normalize(vb_sub(VB_VEC3(eye.target), VB_VEC3(eye.eye))), (vb_vec3){1, 0, 0}, 1e-9);
     assert_near(vb_normalize(vb_sub(VB_VEC3(aimed.target), VB_VEC3(aimed.eye))), (vb_vec3){0, 0, -1}, 1e-9);
     assert_xyz(eye.up, 0, 1, 0);
+    assert_true(vb_scene_default_camera(scene, 1).ortho_height > 0); // the first looks away
     assert_xyz(((double[]){eye.fov, eye.near_plane, aimed.ortho_height}), 90, 0.5, 3);
     const vb_light *spot = scene->lights.items;
     assert_xyz(spot->direction, 0, -1, 0);
