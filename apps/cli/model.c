@@ -55,25 +55,12 @@ typedef struct {
     vb_writer *writer;
 } drawing;
 
-static vb_output source_of(vb_cli_output output) {
-    return output == VB_CLI_OUTPUT_LABELS ? VB_OUTPUT_IDS : (vb_output)output;
-}
-
 static bool save_camera(const drawing *work, uint32_t view, const vb_file_path *path, vb_error *error) {
     const vb_options *options = work->options;
     const vb_view_list *views = views_of(work->model);
     const double *time = views->times ? &views->times[view] : vb_cli_has_time(options) ? &options->time.value : NULL;
     json_t *json = vb_cli_describe_camera(&views->cameras[view], time, work->model->scene, &options->settings, error);
     return json && vb_cli_write_json(work->writer, json, path, error);
-}
-
-static bool save_labels(const drawing *work, const vb_image *ids, const vb_file_path *path, vb_error *error) {
-    vb_image labels = {ids->width, ids->height, 1, VB_UINT32,
-                       vb_cli_alloc((size_t)ids->width * ids->height, sizeof(uint32_t), error)};
-    bool ok = labels.pixels && vb_label_pixels(work->model->scene, ids, labels.pixels, error) &&
-              vb_cli_write(work->writer, VB_CLI_OUTPUT_LABELS, &labels, path, error);
-    free(labels.pixels);
-    return ok;
 }
 
 // `slot` is the view's place in the frame.
@@ -85,10 +72,8 @@ static bool save_file(const drawing *work, vb_output_file file, uint32_t view, u
     if (file.output == VB_CLI_OUTPUT_CAMERA)
         return save_camera(work, view, &path, error);
     vb_image image;
-    if (!vb_renderer_output(work->renderer, source_of(file.output), slot, &image, error))
-        return false;
-    return file.output == VB_CLI_OUTPUT_LABELS ? save_labels(work, &image, &path, error)
-                                               : vb_cli_write(work->writer, file.output, &image, &path, error);
+    return vb_renderer_output(work->renderer, file.output, slot, &image, error) &&
+           vb_cli_write(work->writer, file.output, &image, &path, error);
 }
 
 // Of many views only the first such is named, and each scene gets one warning.
@@ -146,7 +131,7 @@ static vb_settings settings_for(const drawing *work) {
     settings.time_passes = settings.count_lanes = work->options->stats || work->options->json;
     for (size_t i = 0; i < work->files.count; i++)
         if (work->files.items[i].output != VB_CLI_OUTPUT_CAMERA)
-            settings.outputs |= VB_OUTPUT_BIT(source_of(work->files.items[i].output));
+            settings.outputs |= VB_OUTPUT_BIT(work->files.items[i].output);
     settings.views = vb_batch_views(&settings, work->options->fps > 0 ? 1 : work->model->manifest.view_count);
     return settings;
 }

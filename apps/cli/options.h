@@ -28,9 +28,9 @@ typedef struct vb_environment_options {
     float rotation; // degrees
 } vb_environment_options;
 
-// A vb_output, or one of those that the program makes itself.
+// A vb_output, or the one that the program makes itself.
 typedef unsigned vb_cli_output;
-enum { VB_CLI_OUTPUT_LABELS = VB_OUTPUT_COUNT, VB_CLI_OUTPUT_CAMERA };
+enum { VB_CLI_OUTPUT_CAMERA = VB_OUTPUT_COUNT };
 
 typedef struct vb_output_file {
     vb_cli_output output;

@@ -73,7 +73,7 @@ static painter *const painters[] = {
     [VB_OUTPUT_BARYCENTRICS] = paint_barycentrics,
     [VB_OUTPUT_NORMAL] = paint_normals,
     [VB_OUTPUT_VELOCITY] = paint_velocity,
-    [VB_CLI_OUTPUT_LABELS] = paint_labels,
+    [VB_OUTPUT_LABELS] = paint_labels,
 };
 
 bool vb_cli_save_output(vb_cli_output output, const vb_image *image, const char *path, vb_error *error) {

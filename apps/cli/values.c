@@ -166,8 +166,6 @@ bool vb_cli_parse_aov(const vb_option *option, const char *text, void *field, vb
     vb_aov_options *aovs = field;
     if (aovs->count == VB_CLI_COUNT(aovs->items))
         return vb_cli_fail(error, "%s can be given up to %zu times", option->name, aovs->count);
-    vb_cli_output output = VB_OUTPUT_DEPTH + index;
-    aovs->items[aovs->count++] =
-        (vb_output_file){output > VB_OUTPUT_VELOCITY ? VB_CLI_OUTPUT_LABELS : output, equals + 1};
+    aovs->items[aovs->count++] = (vb_output_file){VB_OUTPUT_DEPTH + index, equals + 1};
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-// The vb_outputs from VB_OUTPUT_DEPTH to VB_OUTPUT_VELOCITY, then the labels.
+// The vb_outputs from VB_OUTPUT_DEPTH on.
 #define VB_CLI_AOV_NAMES "depth|ids|barycentrics|normal|albedo|material|emissive|velocity|labels"
 
 #define VB_CLI_LEAST_FOV 0.001

@@ -2,6 +2,7 @@
 #ifndef VISBUF_DATASET_H
 #define VISBUF_DATASET_H
 
+#include "device_arrays.h"
 #include "render.h"
 
 // ---- Cameras. Matrices are stored by rows, and multiply column vectors.
@@ -98,6 +99,9 @@ typedef struct vb_batch_desc {
     vb_scene *scene;        // the renderer's; needed only with `times`
     const uint32_t *chosen; // the cameras to draw; NULL: all of them
     uint32_t chosen_count;
+    // Optional: one for each output of the settings, with room for the views one after another. Frames then write there
+    // and nothing comes to the host. The batch holds each, and takes a turn that ends when every view is complete.
+    vb_array *arrays[VB_OUTPUT_COUNT];
 } vb_batch_desc;
 
 typedef struct vb_batch vb_batch;
@@ -116,6 +120,13 @@ VB_API vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error);
 // `*count` is 0 at the end. They show the scene as it is now, and with `times` it is left at theirs. So an edit between
 // two calls shows in the second, at the price of the frame that was being drawn ahead.
 VB_API bool vb_batch_next(vb_batch *batch, uint32_t *count, vb_error *error);
+
+// In place of vb_batch_next, for a batch with arrays. It returns when the last frame is submitted, and a thread then
+// draws again any frame whose list filled. Leave the scene and the device's renderers alone until vb_batch_finish has
+// waited for that. If it fails, the arrays' turns still end, and what they hold is not a picture.
+VB_API bool vb_batch_start(vb_batch *batch, vb_error *error);
+VB_API bool vb_batch_finish(vb_batch *batch, vb_error *error);
+
 // Waits for frames in flight, and discards them.
 VB_API void vb_batch_destroy(vb_batch *batch);
 

@@ -25,7 +25,7 @@ typedef struct vb_device_info {
 } vb_device_info;
 
 typedef struct vb_device_desc {
-    const char *name; // part of a device's name, or its index in decimal; NULL: the best one
+    const char *name; // part of a device's name, its index in decimal, or "cuda:N"; NULL: the best one
     bool validate;    // run Vulkan's validation layer, with synchronisation checks; its messages are logged as errors
     // Holds cooked meshes and compiled pipelines. NULL: $VISBUF_CACHE, or else the user's cache folder. "": no cache.
     const char *cache_folder;
@@ -52,11 +52,15 @@ typedef enum vb_output {
     VB_OUTPUT_MATERIAL,     // 3 x uint8: occlusion, roughness, metallic
     VB_OUTPUT_EMISSIVE,     // 3 x float
     VB_OUTPUT_VELOCITY,     // 2 x float: screen position now less that of the frame before, in picture sizes; y down
+    VB_OUTPUT_LABELS,       // 1 x uint32: the instance's label; VB_NONE for background
     VB_OUTPUT_COUNT
 } vb_output;
 
 #define VB_OUTPUT_BIT(output) (1u << (output))
 #define VB_FRONT_FACE 0x80000000u
+
+// An output's channels and type, in an image of no size. All zeros if there is no such output.
+VB_API vb_image vb_output_format(vb_output output);
 
 typedef enum vb_path { VB_PATH_VISIBILITY, VB_PATH_FORWARD } vb_path;
 typedef enum vb_lighting { VB_LIGHTING_FUSED, VB_LIGHTING_DEFERRED } vb_lighting;
@@ -154,6 +158,8 @@ typedef struct vb_settings {
     // The most bytes of new meshes and textures that one frame of vb_renderer_record uploads; 32 MiB. What has not
     // arrived is left out, and counted as "draws_waiting". With VB_UPLOAD_EVERYTHING, recording waits for it instead.
     uint64_t upload_budget;
+    // IDs suit int32: the triangle comes without VB_FRONT_FACE, and background is VB_NONE, or -1, in both channels.
+    bool signed_ids;
 } vb_settings;
 
 typedef enum vb_route {

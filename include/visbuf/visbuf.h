@@ -6,6 +6,7 @@
 #include "arrays.h"
 #include "base.h"
 #include "dataset.h"
+#include "device_arrays.h"
 #include "image.h"
 #include "model.h"
 #include "render.h"

@@ -2,6 +2,7 @@
 #ifndef VISBUF_VULKAN_H
 #define VISBUF_VULKAN_H
 
+#include "device_arrays.h"
 #include "render.h"
 
 #include <vulkan/vulkan_core.h>
@@ -121,6 +122,15 @@ typedef struct vb_vulkan_buffer {
 // states. It lasts until the renderer is configured again.
 VB_API bool vb_renderer_buffer(const vb_renderer *renderer, vb_output output, vb_vulkan_buffer *buffer,
                                vb_error *error);
+
+typedef struct vb_vulkan_array {
+    vb_vulkan_buffer buffer; // also a transfer destination
+    VkSemaphore semaphore;
+} vb_vulkan_array;
+
+// A host that writes an array earlier on the queue that runs the frames need take no turn. One that does take a turn
+// submits its signal before it records a frame that uses the array.
+VB_API vb_vulkan_array vb_array_in_vulkan(const vb_array *array);
 
 // From the next frame on, the texture stands in for one of the scene's images, which can be a single pixel. Any format
 // that can be filtered will do, block-compressed too; a texture that holds colour needs an sRGB one. Both queues sample

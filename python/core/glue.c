@@ -116,6 +116,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         PyModule_AddFunctions(module, vb_py_asset_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_array_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_camera_functions) == 0 &&
+        PyModule_AddFunctions(module, vb_py_dlpack_functions) == 0 &&
         PyModule_AddFunctions(module, vb_py_renderer_functions) == 0 &&
         PyModule_AddStringConstant(module, "VERSION", VB_VERSION) == 0 && vb_py_add_layouts(module))
         return module;

@@ -45,7 +45,7 @@ vb_callbacks vb_py_callbacks(void);
 #define VB_PY_FUNCTION(name) {#name, name, METH_VARARGS, NULL}
 
 extern PyMethodDef vb_py_scene_functions[], vb_py_asset_functions[], vb_py_array_functions[], vb_py_camera_functions[],
-    vb_py_renderer_functions[];
+    vb_py_dlpack_functions[], vb_py_renderer_functions[];
 // Adds FIELDS and CONSTANTS, which describe the headers that the module was compiled against.
 bool vb_py_add_layouts(PyObject *module);
 

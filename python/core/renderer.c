@@ -117,7 +117,24 @@ static PyObject *renderer_stats(PyObject *Py_UNUSED(module), PyObject *arguments
                          "counts", describe_stats(&stats->counts), "memory", describe_stats(&stats->memory));
 }
 
-// (address, channels, type) of the frame's first view.
+static PyObject *renderer_count(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_renderer *renderer;
+    const char *name;
+    return PyArg_ParseTuple(arguments, "O&s", vb_py_handle, &renderer, &name)
+               ? PyLong_FromDouble(vb_stat_value(&vb_renderer_stats(renderer)->counts, name))
+               : NULL;
+}
+
+// (channels, type)
+static PyObject *output_format(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    vb_output output;
+    if (!PyArg_ParseTuple(arguments, "I", &output))
+        return NULL;
+    vb_image format = vb_output_format(output);
+    return Py_BuildValue("II", format.channels, format.type);
+}
+
+// The address of the frame's first view.
 static PyObject *renderer_output(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_renderer *renderer;
     vb_output output;
@@ -125,17 +142,20 @@ static PyObject *renderer_output(PyObject *Py_UNUSED(module), PyObject *argument
         return NULL;
     vb_error error;
     vb_image image;
-    return vb_renderer_output(renderer, output, 0, &image, &error)
-               ? Py_BuildValue("NII", PyLong_FromVoidPtr(image.pixels), image.channels, image.type)
-               : vb_py_raise(&error);
+    return vb_renderer_output(renderer, output, 0, &image, &error) ? PyLong_FromVoidPtr(image.pixels)
+                                                                   : vb_py_raise(&error);
 }
 
 static PyObject *batch_create(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_batch_desc desc = {0};
     vb_span cameras, times;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&", vb_py_handle, &desc.renderer, vb_py_handle, &desc.scene, vb_py_span,
-                          &cameras, vb_py_span, &times))
+    PyObject *arrays;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O!", vb_py_handle, &desc.renderer, vb_py_handle, &desc.scene, vb_py_span,
+                          &cameras, vb_py_span, &times, &PyTuple_Type, &arrays))
         return NULL;
+    for (Py_ssize_t i = 0; i < VB_OUTPUT_COUNT && i < PyTuple_Size(arrays); i++)
+        if (!vb_py_handle(PyTuple_GetItem(arrays, i), (void *)&desc.arrays[i]))
+            return NULL;
     desc.cameras = cameras.data;
     desc.count = (uint32_t)(cameras.size / sizeof *desc.cameras);
     desc.times = times.data;
@@ -154,6 +174,24 @@ static PyObject *batch_next(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return vb_py_index(ok ? count : VB_NONE, &error);
 }
 
+static PyObject *call_on_batch(bool (*function)(vb_batch *, vb_error *), PyObject *arguments) {
+    vb_batch *batch;
+    if (!PyArg_ParseTuple(arguments, "O&", vb_py_handle, &batch))
+        return NULL;
+    vb_error error;
+    bool ok;
+    VB_PY_UNLOCKED(ok = function(batch, &error));
+    return vb_py_done(ok, &error);
+}
+
+static PyObject *batch_start(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return call_on_batch(vb_batch_start, arguments);
+}
+
+static PyObject *batch_finish(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return call_on_batch(vb_batch_finish, arguments);
+}
+
 static PyObject *image_save(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *path;
     vb_image image;
@@ -166,15 +204,9 @@ static PyObject *image_save(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_renderer_functions[] = {
-    VB_PY_FUNCTION(device_create),
-    VB_PY_FUNCTION(device_name),
-    VB_PY_FUNCTION(renderer_create),
-    VB_PY_FUNCTION(renderer_output),
-    VB_PY_FUNCTION(batch_create),
-    VB_PY_FUNCTION(batch_next),
-    VB_PY_FUNCTION(list_settings),
-    VB_PY_FUNCTION(pack_settings),
-    VB_PY_FUNCTION(renderer_stats),
-    VB_PY_FUNCTION(image_save),
-    {0},
+    VB_PY_FUNCTION(device_create),   VB_PY_FUNCTION(device_name),   VB_PY_FUNCTION(renderer_create),
+    VB_PY_FUNCTION(renderer_output), VB_PY_FUNCTION(batch_create),  VB_PY_FUNCTION(batch_next),
+    VB_PY_FUNCTION(batch_start),     VB_PY_FUNCTION(batch_finish),  VB_PY_FUNCTION(renderer_count),
+    VB_PY_FUNCTION(output_format),   VB_PY_FUNCTION(list_settings), VB_PY_FUNCTION(pack_settings),
+    VB_PY_FUNCTION(renderer_stats),  VB_PY_FUNCTION(image_save),    {0},
 };

@@ -141,18 +141,6 @@ static PyObject *set_labels(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return result;
 }
 
-static PyObject *label_pixels(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    vb_scene *scene;
-    vb_image ids;
-    vb_span labels;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&", vb_py_handle, &scene, vb_py_image, &ids, vb_py_span, &labels))
-        return NULL;
-    vb_error error;
-    bool ok;
-    VB_PY_UNLOCKED(ok = vb_label_pixels(scene, &ids, labels.data, &error));
-    return vb_py_done(ok, &error);
-}
-
 static PyObject *draw_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_scene *scene;
     uint32_t draw;
@@ -166,12 +154,9 @@ static PyObject *draw_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_scene_functions[] = {
-    VB_PY_FUNCTION(scene_create), VB_PY_FUNCTION(scene_load),
-    VB_PY_FUNCTION(scene_info),   VB_PY_FUNCTION(scene_export),
-    VB_PY_FUNCTION(adopt_model),  VB_PY_FUNCTION(seen_bounds),
-    VB_PY_FUNCTION(scene_flight), VB_PY_FUNCTION(set_wind),
-    VB_PY_FUNCTION(set_up),       VB_PY_FUNCTION(world_exposure),
-    VB_PY_FUNCTION(set_time),     VB_PY_FUNCTION(choose_animation),
-    VB_PY_FUNCTION(set_labels),   VB_PY_FUNCTION(label_pixels),
-    VB_PY_FUNCTION(draw_info),    {0},
+    VB_PY_FUNCTION(scene_create),   VB_PY_FUNCTION(scene_load),  VB_PY_FUNCTION(scene_info),
+    VB_PY_FUNCTION(scene_export),   VB_PY_FUNCTION(adopt_model), VB_PY_FUNCTION(seen_bounds),
+    VB_PY_FUNCTION(scene_flight),   VB_PY_FUNCTION(set_wind),    VB_PY_FUNCTION(set_up),
+    VB_PY_FUNCTION(world_exposure), VB_PY_FUNCTION(set_time),    VB_PY_FUNCTION(choose_animation),
+    VB_PY_FUNCTION(set_labels),     VB_PY_FUNCTION(draw_info),   {0},
 };

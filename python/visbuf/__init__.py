@@ -5,12 +5,14 @@ import pathlib
 from . import _core
 from ._cameras import Cameras, Matrices, camera_matrices, from_opencv, from_opengl, look_at
 from ._crowds import Instances
+from ._cuda import CudaArray
+from ._devices import Device
 from ._facts import Animation, Draw, Instance, InstanceInfo, Joint, ModelInfo, Node, Placement, SceneInfo
 from ._images import Blocks, save_image
 from ._materials import Light, Material, Texture
 from ._meshes import Mesh, MorphTarget, Primitive
 from ._native import FRONT_FACE, NONE
-from ._renderer import Batch, Device, Output, Renderer
+from ._renderer import Batch, Output, Renderer
 from ._reports import Error
 from ._scene import Scene
 
@@ -25,6 +27,7 @@ __all__ = [
     "Batch",
     "Blocks",
     "Cameras",
+    "CudaArray",
     "Device",
     "Draw",
     "Error",

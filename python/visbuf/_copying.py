@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._dlpack import Tensor, gpu_of, host
+
 _LEAST_PIECE = 1 << 20  # bytes; less is copied in about the time that a thread takes to wake
 _MOST_THREADS = 16
 
@@ -28,7 +30,19 @@ class Copier(ThreadPoolExecutor):
             other.result()
 
 
-def checked_target(name: str, given: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
-    if isinstance(given, np.ndarray) and (given.shape, given.dtype) == (shape, dtype) and given.flags.carray:
-        return given
+def checked_target(
+    name: str, given: Any, shape: tuple[int, ...], dtype: np.dtype[Any], own_gpu: int | None
+) -> NDArray[Any] | Tensor:
+    """A view of it if it is on the host."""
+    gpu = gpu_of(given)
+    if gpu not in (None, own_gpu):
+        raise ValueError(f'out["{name}"] is on cuda:{gpu}, which needs a renderer of that GPU with arrays="cuda"')
+    if gpu is not None:
+        tensor = Tensor(given, gpu)
+        if tensor.layout[:2] == (dtype, shape) and tensor.layout.is_packed and tensor.is_writeable:
+            return tensor
+    elif hasattr(given, "__dlpack__"):
+        view = host(given)
+        if (view.dtype, view.shape) == (dtype, shape) and view.flags.carray:
+            return view
     raise ValueError(f'out["{name}"] must be a writeable, C-contiguous array of {dtype} with the shape {shape}')

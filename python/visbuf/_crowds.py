@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._cameras import Cameras, as_cameras
 from ._facts import Instance
+from ._feeding import feed
 from ._images import image
 from ._materials import LIGHT, LightType, write_light
 from ._native import KEPT, NONE, Path, Record, fill, host, path, shaped, struct, unsigned
@@ -81,12 +82,20 @@ class SceneArrays(SceneReader):
     ) -> None:
         """Takes (..., 4, 4) or (..., 3, 4) matrices, or their parts. Quaternions have w first.
 
-        A pose that is not finite is logged, and hides its instance until it gets one that is.
+        A pose that is not finite is logged, and hides its instance until it gets one that is. Arrays on the GPU
+        stay there.
         """
         handles = as_handles(instances)
-        poses = Poses(
-            transforms=transforms, positions=positions, quaternions=quaternions, rotations=rotations, scales=scales
-        )
+        given = {
+            "transforms": transforms,
+            "positions": positions,
+            "quaternions": quaternions,
+            "rotations": rotations,
+            "scales": scales,
+        }
+        if feed(self, handles, given):
+            return
+        poses = Poses(**given)
         if not poses:
             raise ValueError("give transforms, or positions with quaternions or rotations")
         report_losses(self._call(_core.move_instances, handles, poses.columns(handles.shape)), handles.shape)

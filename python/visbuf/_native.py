@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
+from ._dlpack import host as host
 
 Path: TypeAlias = str | os.PathLike[str]
 Record: TypeAlias = NDArray[np.void]
@@ -18,13 +19,6 @@ CONSTANTS = dict(_core.CONSTANTS)
 NONE = CONSTANTS["VB_NONE"]
 FRONT_FACE = CONSTANTS["VB_FRONT_FACE"]
 KEPT: Any = object()  # a default, where None has a meaning of its own
-
-
-def host(values: Any) -> NDArray[Any]:
-    """As NumPy sees them, with no copy of another library's array."""
-    if hasattr(values, "__dlpack__") and not isinstance(values, np.ndarray):
-        return np.from_dlpack(values)
-    return np.asarray(values)
 
 
 def struct(name: str) -> np.dtype[np.void]:

@@ -1,7 +1,6 @@
 """The half of a Scene that changes nothing."""
 
 import os
-import threading
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, TypeVar
@@ -11,8 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._cameras import CAMERA, Cameras
+from ._devices import Device
 from ._facts import Animation, Draw, Instance, InstanceInfo, Joint, ModelInfo, Node, Placement, SceneInfo
 from ._images import IMAGE, Blocks, read_texture_image
+from ._locks import Lock
 from ._materials import LIGHT, MATERIAL, Light, Material, read_light, read_material
 from ._meshes import PRIMITIVE, Mesh, read_primitive
 from ._native import CONSTANTS, NONE, Path, Record, affine, array_at, fill, index, optional, or_none, struct, text
@@ -23,6 +24,12 @@ INSTANCE, STYLE = struct("vb_instance_info"), struct("vb_instance_style")
 _INFO, _MESH, _MODEL = struct("vb_scene_info"), struct("vb_mesh_info"), struct("vb_model_info")
 _PLACEMENT, _NODE = struct("vb_placement_info"), struct("vb_node_info")
 _JOINT, _ANIMATION = struct("vb_joint_info"), struct("vb_animation_info")
+
+# These need to know where instances are, so poses that are on a GPU are first fetched.
+_POSED = {
+    _core.scene_info, _core.seen_bounds, _core.get_instance, _core.node_info, _core.joint_info, _core.scene_camera,
+    _core.scene_turntable, _core.scene_export,
+}  # fmt: skip
 
 
 def kind_of(name: str) -> int:
@@ -38,10 +45,13 @@ class SceneReader:
 
     def __init__(self) -> None:
         self._handle = _core.scene_create()
-        self._lock = threading.RLock()
+        self._lock = Lock()
+        self._device: Device | None = None  # where poses that are on a GPU go
 
     def _call(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         with self._lock:
+            if function in _POSED:
+                _core.fetch_poses(self._handle)
             return function(self._handle, *arguments)
 
     def _get(self, function: Callable[..., None], layout: np.dtype[np.void], *keys: object) -> Record:

@@ -2,11 +2,12 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import math
 import os
-import threading
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, Unpack
+from typing import Any, Literal, NamedTuple, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +15,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._cameras import Cameras, as_cameras
 from ._copying import Copier, checked_target
-from ._images import CHANNEL_TYPES, image
-from ._native import Path, path
+from ._cuda import CudaArray
+from ._devices import Device, cuda_device
+from ._images import CHANNEL_TYPES
+from ._locks import Unfinished
+from ._native import CONSTANTS, host
 from ._reports import Error
 from ._scene import Scene
 from ._settings import Settings, output_number, pack
@@ -24,50 +28,86 @@ Output: TypeAlias = Literal[
     "color", "linear", "depth", "ids", "labels", "barycentrics", "normal", "albedo", "material", "emissive", "velocity"
 ]
 
-
-class Device:
-    """A Vulkan device, by part of its name or its index; by default the best. Renderers may share one."""
-
-    def __init__(self, name: str | int | None = None, *, cache: Path | None = None, validate: bool = False) -> None:
-        """`cache` is the folder for cooked meshes and pipelines, or "" for none."""
-        self._handle = _core.device_create(None if name is None else str(name), path(cache), validate)
-        self._lock = threading.RLock()
-        self._process = os.getpid()
-        self.name = _core.device_name(self._handle)
-
-    def _check_process(self) -> None:
-        """Comes before any lock, which a thread that did not survive the fork may hold."""
-        if os.getpid() != self._process:
-            raise Error("a device does not survive fork; make the Device and its Renderers in the child process")
+_LOG = logging.getLogger("visbuf")
+_GPU_BATCH_PIXELS = 16 << 20
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The views that shared a frame. Its arrays are the renderer's own memory, which the next frames overwrite."""
+    """The views that shared a frame. Host arrays are the renderer's own memory, which later frames overwrite."""
 
     views: slice  # their places in the flattened cameras
-    outputs: dict[Output, NDArray[Any]]
+    outputs: dict[Output, Any]
 
-    def __getitem__(self, output: Output) -> NDArray[Any]:
+    def __getitem__(self, output: Output) -> Any:
         return self.outputs[output]
 
 
 class _Pixels:
     """Lends NumPy a renderer's memory, and keeps the renderer alive for as long as an array uses it."""
 
-    def __init__(self, renderer: _core.Handle, output: int, shape: tuple[int, ...]) -> None:
-        address, channels, kind = _core.renderer_output(renderer, output)
+    def __init__(self, renderer: _core.Handle, output: int, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
         self._renderer = renderer
-        self.__array_interface__ = {
-            "version": 3,
-            "data": (address, True),
-            "shape": (*shape, channels) if channels > 1 else shape,
-            "typestr": CHANNEL_TYPES[kind].str,
-        }
+        data = _core.renderer_output(renderer, output), True
+        self.__array_interface__ = {"version": 3, "data": data, "shape": shape, "typestr": dtype.str}
+
+
+class _Form(NamedTuple):
+    """Of one view of an output."""
+
+    number: int
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+
+def _form_of(name: Output, rows: int, columns: int, signed_ids: bool) -> _Form:
+    number = output_number(name)
+    channels, kind = _core.output_format(number)
+    dtype = np.dtype(np.int32) if signed_ids and name in ("ids", "labels") else CHANNEL_TYPES[kind]
+    return _Form(number, (rows, columns, channels) if channels > 1 else (rows, columns), dtype)
+
+
+def _choose_device(arrays: str, scene: Scene, given: Device | None) -> tuple[Device, int | None]:
+    """With CUDA's number for it, if outputs are to stay there."""
+    if arrays not in ("host", "cuda", "auto"):
+        raise ValueError(f"{arrays!r} is not one of host, cuda, auto")
+    used = scene._device
+    device = given or (used if used and used._process == os.getpid() and used.cuda is not None else None)
+    try:
+        if arrays != "host":
+            device = device or cuda_device(0)
+            return device, _core.cuda_ordinal(device._handle)
+    except Error as error:
+        if arrays == "cuda":
+            raise Error(f'{error}; arrays="auto" falls back on host arrays') from None
+    return device or Device(), None
+
+
+class _Losses:
+    """Reports poses that a frame found not to be finite, whenever there are more than before."""
+
+    def __init__(self, renderer: _core.Handle) -> None:
+        self._renderer, self._count = renderer, 0
+
+    def report(self) -> None:
+        before, self._count = self._count, _core.renderer_count(self._renderer, "poses_not_finite")
+        if self._count > before:
+            _LOG.warning(
+                "hiding %d of the instances until their poses are finite and affine again",
+                self._count,
+            )
+
+
+def _finish_on(device: Device) -> None:
+    if device._process == os.getpid() and (work := device._lock.unfinished):
+        work.finish()
 
 
 class Renderer:
-    """Draws a scene, which may change between calls. `size` is (width, height)."""
+    """Draws a scene, which may change between calls. `size` is (width, height).
+
+    With `arrays="cuda"` the outputs stay on the GPU. "auto" does that where it can, and otherwise is "host".
+    """
 
     def __init__(
         self,
@@ -76,25 +116,40 @@ class Renderer:
         outputs: Output | Iterable[Output] = "color",
         *,
         device: Device | None = None,
+        arrays: Literal["host", "cuda", "auto"] = "host",
         **settings: Unpack[Settings],
     ) -> None:
-        names: Iterable[Output] = [outputs] if isinstance(outputs, str) else outputs
-        self._outputs = {name: output_number(name) for name in names}
-        if not self._outputs or len(size) != 2 or min(size) < 1:
+        names: list[Output] = [outputs] if isinstance(outputs, str) else list(outputs)
+        numbers = [output_number(name) for name in names]
+        if not names or len(size) != 2 or min(size) < 1:
             raise ValueError("a renderer needs an output, and a size of (width, height) with both above 0")
-        packed = pack(size, self._outputs.values(), settings)
-        self._scene, self._device = scene, device or Device()
+        packed = pack(size, numbers, settings)
+        self._scene = scene
+        self._device, self._gpu = _choose_device(arrays, scene, device)
+        if self._gpu is not None:
+            packed = pack(size, numbers, settings, keep_on_device=True)
         self._rows_and_columns = int(size[1]), int(size[0])
+        signed_ids = settings.get("signed_ids") not in (None, False, "off")
+        self._forms = {name: _form_of(name, *self._rows_and_columns, signed_ids) for name in names}
         self._batch: _core.Handle | None = None
         self._packed, self._chooses_views = packed, not settings.get("views")
         self._turn = 0  # counts the runs of batches; only the last may go on
         self._device._check_process()
         with self._scene._lock, self._device._lock:
             self._handle = _core.renderer_create(self._device._handle, scene._handle, packed)
+            if scene._device is None or self._device.cuda is not None:
+                scene._device = self._device
+        self._losses = _Losses(self._handle)
+        if self._gpu is not None:
+            weakref.finalize(self, _finish_on, self._device)  # also at exit, before the drivers go
 
     @property
     def device(self) -> Device:
         return self._device
+
+    @property
+    def arrays(self) -> Literal["host", "cuda"]:
+        return "host" if self._gpu is None else "cuda"
 
     @property
     def stats(self) -> dict[str, dict[str, float]]:
@@ -103,14 +158,18 @@ class Renderer:
         with self._device._lock:
             return _core.renderer_stats(self._handle)
 
+    def wait(self) -> None:
+        """Waits on the host for the pictures of the last render. No reader needs this; a timer does."""
+        _finish_on(self._device)
+
     def render(
         self,
         cameras: Cameras | None = None,
         times: ArrayLike | None = None,
         *,
         worlds: ArrayLike | None = None,
-        out: Mapping[Output, NDArray[Any]] | None = None,
-    ) -> dict[Output, NDArray[Any]]:
+        out: Mapping[Output, Any] | None = None,
+    ) -> dict[Output, Any]:
         """Arrays of the shape `cameras.shape + (H, W, C)`, new unless `out` has them. By default, the scene's view.
 
         `worlds` broadcasts against the cameras, and says which each sees.
@@ -121,17 +180,19 @@ class Renderer:
         if not cameras.size:
             raise ValueError("there is no camera to draw")
         out = out or {}
-        if unknown := out.keys() - self._outputs.keys():
+        if unknown := out.keys() - self._forms.keys():
             raise ValueError(f"this renderer has no output {min(unknown)!r}")
-        results: dict[Output, NDArray[Any]] = {}
-        with self._scene._lock, Copier() as copier:
-            for batch in self.batches(cameras, times):
-                for name, pixels in batch.outputs.items():
-                    if name not in results:
-                        form = cameras.shape + pixels.shape[1:], pixels.dtype
-                        results[name] = checked_target(name, out[name], *form) if name in out else np.empty(*form)
-                    copier.copy(results[name].reshape(-1, *pixels.shape[1:])[batch.views], pixels)
-        return results
+        targets = {
+            name: checked_target(name, out[name], cameras.shape + form.shape, form.dtype, self._gpu)
+            for name, form in self._forms.items()
+            if name in out
+        }
+        if self._gpu is None:
+            return {**self._render_to_host(cameras, times, targets), **out}
+        results = self._render_on_gpu(cameras, times, self._gpu)
+        for name, target in targets.items():
+            results[name]._copy_to(target)
+        return {**results, **out}
 
     def batches(
         self, cameras: Cameras, times: ArrayLike | None = None, *, worlds: ArrayLike | None = None
@@ -139,15 +200,25 @@ class Renderer:
         """Yields each frame's views, uncopied and read-only, while the device draws the next. Copy what you keep."""
         self._device._check_process()
         cameras = as_cameras(cameras, worlds)
-        seconds = None if times is None else np.broadcast_to(np.asarray(times, np.float64), cameras.shape).flatten()
+        if self._gpu is not None:
+            return self._run_on_gpu(cameras.reshape(-1), _seconds(times, cameras))
         with self._scene._lock, self._device._lock:
-            self._turn += 1
-            self._batch = None  # waits for the frames of a run that was left unfinished
-            self._fit_worlds(cameras)
-            self._batch = _core.batch_create(self._handle, self._scene._handle, cameras, seconds)
-            if self._turn == 1 and seconds is None:
-                self._warn_if_empty(cameras)
+            self._batch = self._begin(cameras, times)
             return self._run(self._turn)
+
+    def _begin(self, cameras: Cameras, times: ArrayLike | None, arrays: tuple[Any, ...] = ()) -> _core.Handle:
+        self._turn += 1
+        self._batch = None  # waits for the frames of a run that was left unfinished
+        self._fit_worlds(cameras)
+        batch = _core.batch_create(self._handle, self._scene._handle, cameras, _seconds(times, cameras), arrays)
+        rows, columns = self._rows_and_columns
+        if (
+            self._turn == 1
+            and times is None
+            and (cause := _core.explain_empty_views(self._scene._handle, cameras, columns, rows))
+        ):
+            _LOG.warning("the picture shows nothing of the scene: %s", cause)
+        return batch
 
     def _fit_worlds(self, cameras: Cameras) -> None:
         """Larger frames get a new renderer, since arrays may still use the memory of this one."""
@@ -158,11 +229,22 @@ class Renderer:
             self._packed = packed
             with contextlib.suppress(MemoryError):  # smaller frames give the same pictures
                 self._handle = _core.renderer_create(self._device._handle, self._scene._handle, packed)
+                self._losses = _Losses(self._handle)
 
-    def _warn_if_empty(self, cameras: Cameras) -> None:
-        rows, columns = self._rows_and_columns
-        if cause := _core.explain_empty_views(self._scene._handle, cameras, columns, rows):
-            logging.getLogger("visbuf").warning("the picture shows nothing of the scene: %s", cause)
+    # ---- On the host
+
+    def _render_to_host(
+        self, cameras: Cameras, times: ArrayLike | None, given: Mapping[Output, Any]
+    ) -> dict[Output, Any]:
+        results = {
+            name: given[name] if name in given else np.empty(cameras.shape + form.shape, form.dtype)
+            for name, form in self._forms.items()
+        }
+        with self._scene._lock, Copier() as copier:
+            for batch in self.batches(cameras, times):
+                for name, pixels in batch.outputs.items():
+                    copier.copy(results[name].reshape(-1, *pixels.shape[1:])[batch.views], pixels)
+        return results
 
     def _run(self, turn: int) -> Iterator[Batch]:
         first = 0
@@ -178,12 +260,44 @@ class Renderer:
             count = _core.batch_next(self._batch)
             if not count:
                 return None
-            return Batch(slice(first, first + count), {name: self._read(name, count) for name in self._outputs})
+            self._losses.report()
+            outputs = {
+                name: np.asarray(_Pixels(self._handle, number, (count, *shape), dtype))
+                for name, (number, shape, dtype) in self._forms.items()
+            }
+            return Batch(slice(first, first + count), outputs)
 
-    def _read(self, name: Output, count: int) -> NDArray[Any]:
-        pixels = np.asarray(_Pixels(self._handle, self._outputs[name], (count, *self._rows_and_columns)))
-        if name != "labels":
-            return pixels
-        labels = np.empty(pixels.shape[:-1], np.uint32)
-        _core.label_pixels(self._scene._handle, image(pixels.reshape(-1, *pixels.shape[2:])), labels)
-        return labels
+    # ---- On the GPU
+
+    def _render_on_gpu(self, cameras: Cameras, times: ArrayLike | None, gpu: int) -> dict[Output, CudaArray]:
+        sizes = [0] * CONSTANTS["VB_OUTPUT_COUNT"]
+        for number, shape, dtype in self._forms.values():
+            sizes[number] = cameras.size * math.prod(shape) * dtype.itemsize
+        with self._scene._lock, self._device._lock:
+            handles = _core.cuda_arrays(self._device._handle, tuple(sizes))
+            batch, losses = self._begin(cameras, times, handles), self._losses
+            try:
+                _core.batch_start(batch)
+            except BaseException:
+                del batch  # which ends it now, and not when the traceback goes
+                raise
+
+            def finish() -> None:
+                _core.batch_finish(batch)
+                losses.report()
+
+            self._scene._lock.unfinished = self._device._lock.unfinished = render = Unfinished(finish)
+        return {
+            name: CudaArray(handles[number], cameras.shape + shape, dtype, gpu, render)
+            for name, (number, shape, dtype) in self._forms.items()
+        }
+
+    def _run_on_gpu(self, cameras: Cameras, seconds: NDArray[np.float64] | None) -> Iterator[Batch]:
+        count = max(_GPU_BATCH_PIXELS // math.prod(self._rows_and_columns), 1)
+        for first in range(0, len(cameras), count):
+            views = slice(first, min(first + count, len(cameras)))
+            yield Batch(views, self.render(cameras[views], None if seconds is None else seconds[views]))
+
+
+def _seconds(times: ArrayLike | None, cameras: Cameras) -> NDArray[np.float64] | None:
+    return None if times is None else np.broadcast_to(host(times).astype(np.float64), cameras.shape).flatten()

@@ -76,6 +76,7 @@ class Scene(SceneArrays):
         with source._lock:
             if source is self or sys.getrefcount(source._handle) > 2 or source.models:
                 raise ValueError("a scene that becomes a model must be another one, with no renderer and no models")
+            source._call(_core.fetch_poses)
             taken, source._handle = source._handle, _core.scene_create()
             source._plain_material, source._maps = NONE, {}
         return self._call(_core.adopt_model, taken)

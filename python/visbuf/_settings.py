@@ -16,6 +16,7 @@ class Settings(TypedDict, total=False):
     """The keywords of `Renderer`, for type checkers. What is accepted is up to the library."""
 
     views: int | None
+    signed_ids: bool
     background: Literal["environment", "transparent"] | tuple[int, int, int]
     samples: Literal[1, 4]
     tonemap: Literal["neutral", "aces", "none"]
@@ -78,7 +79,7 @@ def _place(name: str, word: object, offered: Iterable[str] | None = None) -> int
 
 
 def output_number(name: str) -> int:
-    return _place("outputs", "ids" if name == "labels" else name, [*choices("outputs"), "labels"])
+    return _place("outputs", name)
 
 
 def _number(name: str, value: Any) -> float:
@@ -97,10 +98,13 @@ def _background(value: Any) -> dict[str, float]:
     return {"background": _place("background", "color"), "background_color": red << 16 | green << 8 | blue}
 
 
-def pack(size: tuple[int, int], outputs: Iterable[int], keywords: Mapping[str, Any]) -> bytes:
+def pack(
+    size: tuple[int, int], outputs: Iterable[int], keywords: Mapping[str, Any], keep_on_device: bool = False
+) -> bytes:
     """A checked vb_settings. None leaves the default."""
     numbers = {"width": _number("width", size[0]), "height": _number("height", size[1])}
     numbers["outputs"] = sum(1 << output for output in set(outputs))
+    numbers["keep_on_device"] = keep_on_device
     for word, value in keywords.items():
         if word not in KEYWORDS:
             raise TypeError(f"Renderer() got an unexpected keyword argument {word!r}")

@@ -1,9 +1,9 @@
+#include "dataset/queue.h"
 #include "render/renderer.h"
 #include "scene/camera.h"
 #include "scene/check.h"
 #include "scene/world.h"
 
-#include <string.h>
 #include <visbuf/animation.h>
 #include <visbuf/dataset.h>
 
@@ -21,6 +21,10 @@ struct vb_batch {
     vb_camera *frame_cameras;
     vb_frame_queue queue;
     uint64_t scene_version; // when the last frame was handed over
+    bool has_arrays;        // until their turns end
+    bool has_thread, is_over;
+    pthread_t thread;
+    vb_error failure; // the thread's
 };
 
 static bool wants_velocity(const vb_settings *settings) {
@@ -72,19 +76,19 @@ static bool get_camera(const vb_batch *batch, uint32_t view, vb_camera *camera, 
     return vb_camera_fit(camera, settings->width, settings->height, error);
 }
 
+static void write_from(const vb_batch *batch, uint32_t place) {
+    batch->desc.renderer->frame.post.destination.first_view = batch->has_arrays ? place : 0;
+}
+
 static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_error *error) {
     const vb_batch *batch = user;
     uint32_t first = batch->starts.items[frame];
+    write_from(batch, first);
     *views = (vb_frame_views){batch->frame_cameras, batch->starts.items[frame + 1] - first};
     for (uint32_t i = 0; i < views->count; i++)
         if (!get_camera(batch, view_at(batch, first + i), &batch->frame_cameras[i], error))
             return false;
     return set_time(batch, view_at(batch, first), error);
-}
-
-static bool is_same_but_for_world(const vb_camera *a, const vb_camera *b) {
-    _Static_assert(offsetof(vb_camera, world) + sizeof(double) >= sizeof(vb_camera), "the world comes last");
-    return memcmp(a, b, offsetof(vb_camera, world)) == 0;
 }
 
 static bool check_view(const vb_batch *batch, uint32_t view, vb_error *error) {
@@ -93,7 +97,7 @@ static bool check_view(const vb_batch *batch, uint32_t view, vb_error *error) {
         return vb_fail(error, VB_ERROR_ARGUMENT, "there is no camera %u among %u", view, desc->count);
     if (desc->times && !isfinite(desc->times[view]))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the time of camera %u is not finite", view);
-    if (view > 0 && !desc->chosen && is_same_but_for_world(&desc->cameras[view - 1], &desc->cameras[view]))
+    if (view > 0 && !desc->chosen && vb_is_same_but_for_world(&desc->cameras[view - 1], &desc->cameras[view]))
         return vb_check_world(desc->cameras[view].world, error) || vb_fail_in(error, "camera %u", view);
     vb_camera camera;
     return (get_camera(batch, view, &camera, error) && vb_check_camera(&camera, error)) ||
@@ -153,6 +157,21 @@ static bool check_one_frame(const vb_batch *batch, vb_error *error) {
                    batch->starts.items[batch->queue.frame_count], batch->desc.renderer->settings.views);
 }
 
+static bool take_arrays(vb_batch *batch, vb_error *error) {
+    const vb_batch_desc *desc = &batch->desc;
+    uint32_t views = batch->starts.items[batch->queue.frame_count];
+    bool any = false;
+    for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++)
+        any |= desc->arrays[output] != NULL;
+    return !any || (batch->has_arrays = vb_renderer_take_arrays(desc->renderer, desc->arrays, views, error));
+}
+
+static bool leave_arrays(vb_batch *batch, vb_error *error) {
+    bool had_arrays = batch->has_arrays;
+    batch->has_arrays = false;
+    return !had_arrays || vb_renderer_leave_arrays(batch->desc.renderer, error);
+}
+
 vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
     vb_batch *batch = check_desc(desc, error) ? vb_alloc(1, sizeof *batch, error) : NULL;
     if (!batch)
@@ -162,7 +181,8 @@ vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
     batch->frame_cameras = vb_alloc(settings->views, sizeof *batch->frame_cameras, error);
     batch->is_one_frame = uses_last_frame(settings) && see_several_worlds(desc->cameras, desc->count);
     batch->most_views = batch->is_one_frame ? settings->views : views_that_fit(desc->renderer);
-    if (batch->frame_cameras && plan_frames(batch, 0, error) && check_one_frame(batch, error))
+    if (batch->frame_cameras && plan_frames(batch, 0, error) && check_one_frame(batch, error) &&
+        take_arrays(batch, error))
         return batch;
     vb_batch_destroy(batch);
     return NULL;
@@ -180,6 +200,7 @@ static bool draw_after_forerunner(vb_batch *batch, vb_error *error) {
         return prepare_frame(batch, batch->queue.finished++, &views, error) &&
                vb_render(batch->desc.renderer, views.cameras, views.count, error);
     uint32_t place = batch->queue.finished++, view = view_at(batch, place);
+    write_from(batch, place);
     bool follows = place > 0 ? view_at(batch, place - 1) + 1 == view : view == 0;
     return (follows || draw_alone(batch, view ? view - 1 : 0, error)) && draw_alone(batch, view, error);
 }
@@ -218,18 +239,62 @@ bool vb_batch_next(vb_batch *batch, uint32_t *count, vb_error *error) {
         return false;
     *count = 0;
     if (batch->queue.finished == batch->queue.frame_count)
-        return true;
+        return leave_arrays(batch, error);
     if (!(wants_velocity(&batch->desc.renderer->settings) ? draw_after_forerunner : draw_next)(batch, error))
         return false;
     *count = views_in(batch, batch->queue.finished - 1);
     batch->scene_version = batch->desc.renderer->scene->journal.version;
-    return true;
+    return batch->queue.finished < batch->queue.frame_count || leave_arrays(batch, error);
+}
+
+static void *draw_the_rest(void *context) {
+    vb_batch *batch = context;
+    for (uint32_t count = 1; count;)
+        if (!vb_batch_next(batch, &count, &batch->failure))
+            break;
+    drop_frames_in_flight(batch);
+    leave_arrays(batch, NULL);
+    batch->is_over = true;
+    return NULL;
+}
+
+bool vb_batch_start(vb_batch *batch, vb_error *error) {
+    if (!vb_check_given(batch, "batch", error))
+        return false;
+    if (batch->has_thread || !batch->has_arrays)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "only a batch with arrays can be started, and only once");
+    const vb_renderer *renderer = batch->desc.renderer;
+    uint32_t count, ahead = uses_last_frame(&renderer->settings) ? 0 : VB_FRAMES_IN_FLIGHT;
+    while (batch->queue.frame_count - batch->queue.finished > ahead)
+        if (!vb_batch_next(batch, &count, error))
+            return false;
+    // What goes wrong here is tried again by this thread, which can divide the frames or else report it.
+    bool submitted = batch->has_arrays && vb_frame_queue_fill(&batch->queue, NULL);
+    batch->scene_version = renderer->scene->journal.version;
+    batch->has_thread = submitted && pthread_create(&batch->thread, NULL, draw_the_rest, batch) == 0;
+    if (batch->has_thread)
+        return true;
+    draw_the_rest(batch);
+    return vb_batch_finish(batch, error);
+}
+
+bool vb_batch_finish(vb_batch *batch, vb_error *error) {
+    if (!vb_check_given(batch, "batch", error) || !vb_check_renderer(batch->desc.renderer, error))
+        return false;
+    if (batch->has_thread)
+        pthread_join(batch->thread, NULL);
+    batch->has_thread = false;
+    return !batch->failure.status || vb_fail(error, batch->failure.status, "%s", batch->failure.message);
 }
 
 void vb_batch_destroy(vb_batch *batch) {
     if (!batch)
         return;
-    drop_frames_in_flight(batch);
+    vb_batch_finish(batch, NULL);
+    if (!batch->is_over) // or else the renderer may have other work
+        drop_frames_in_flight(batch);
+    if (vb_check_renderer(batch->desc.renderer, NULL))
+        leave_arrays(batch, NULL);
     free(batch->frame_cameras);
     free(batch->starts.items);
     free(batch);

@@ -1,6 +1,6 @@
-#include "scene/check.h"
+#include "dataset/queue.h"
 
-#include <visbuf/dataset.h>
+#include "scene/check.h"
 
 // Drops the frames in flight, which had no more room than this one. vb_render grows the lists until the frame fits.
 static bool draw_again(vb_frame_queue *queue, vb_error *error) {
@@ -12,11 +12,7 @@ static bool draw_again(vb_frame_queue *queue, vb_error *error) {
            vb_render(queue->renderer, views.cameras, views.count, error);
 }
 
-bool vb_frame_queue_next(vb_frame_queue *queue, vb_error *error) {
-    if (!vb_check_given(queue, "queue", error))
-        return false;
-    if (!queue->prepare || queue->finished >= queue->frame_count)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the queue has no frame to prepare");
+bool vb_frame_queue_fill(vb_frame_queue *queue, vb_error *error) {
     while (queue->submitted < queue->frame_count && queue->submitted - queue->finished < VB_FRAMES_IN_FLIGHT) {
         vb_frame_views views;
         if (!queue->prepare(queue->user, queue->submitted, &views, error) ||
@@ -24,7 +20,15 @@ bool vb_frame_queue_next(vb_frame_queue *queue, vb_error *error) {
             return false;
         queue->submitted++;
     }
-    if (!vb_renderer_wait(queue->renderer, error) ||
+    return true;
+}
+
+bool vb_frame_queue_next(vb_frame_queue *queue, vb_error *error) {
+    if (!vb_check_given(queue, "queue", error))
+        return false;
+    if (!queue->prepare || queue->finished >= queue->frame_count)
+        return vb_fail(error, VB_ERROR_ARGUMENT, "the queue has no frame to prepare");
+    if (!vb_frame_queue_fill(queue, error) || !vb_renderer_wait(queue->renderer, error) ||
         (vb_renderer_stats(queue->renderer)->incomplete && !draw_again(queue, error)))
         return false;
     queue->finished++;

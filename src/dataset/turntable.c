@@ -72,7 +72,8 @@ static double distance_to_fit(const sweep *swept, vb_vec3 side, vb_vec3 back, do
 }
 
 bool vb_scene_frame_turntable(const vb_scene *scene, double aspect, vb_camera *camera, vb_error *error) {
-    if (!vb_check_given(scene, "scene", error) || !vb_check_given(camera, "camera", error))
+    if (!vb_check_given(scene, "scene", error) || !vb_check_given(camera, "camera", error) ||
+        !vb_check_poses_are_known(scene, error))
         return false;
     if (!(aspect > 0 && isfinite(aspect)))
         return vb_fail(error, VB_ERROR_ARGUMENT, "the picture's aspect is %g; it must be positive", aspect);

@@ -14,7 +14,7 @@ bool vb_scene_export(const vb_scene *scene, const char *path, vb_error *error) {
         return false;
     if (!vb_path_has_extension(path, ".glb"))
         return vb_fail(error, VB_ERROR_ARGUMENT, "cannot write %s: the name of a binary glTF file ends in .glb", path);
-    if (!check_expressible(scene, error))
+    if (!vb_check_poses_are_known(scene, error) || !check_expressible(scene, error))
         return vb_fail_in(error, "cannot write %s", path);
 
     vb_glb glb = {.scene = scene, .error = error, .root = json_object(), .styled = json_object(), .top = VB_NONE};

@@ -54,6 +54,9 @@ typedef struct vb_commands {
     bool hosted;                 // the host submits it, so there is no fence
     const vb_vulkan_frame *host; // only while recording for it
 
+    VB_ARRAY(struct vb_array *) arrays;    // held until the work has finished
+    VB_ARRAY(VkSemaphoreSubmitInfo) waits; // one for each of them
+
     vb_buffer staging;
     size_t staged;
 
@@ -90,6 +93,9 @@ bool vb_commands_wait(vb_commands *commands, vb_error *error);
 void vb_commands_finished(vb_commands *commands);
 // Milliseconds, once the work has finished.
 bool vb_commands_times(const vb_commands *commands, vb_stat_list *spans, vb_stat_list *passes, vb_error *error);
+// The work starts only when that turn of the array is over. It can be called anywhere in a recording.
+void vb_use_array(vb_commands *commands, struct vb_array *array, uint64_t turn);
+void vb_forget_arrays(vb_commands *commands);
 // Submits and waits, for loading.
 bool vb_gpu_run(vb_gpu *gpu, vb_recorder *recorder, const void *context, vb_error *error);
 

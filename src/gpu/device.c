@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "gpu/bindings.h"
+#include "gpu/cuda_driver.h"
 #include "gpu/pipeline.h"
 
 #include <string.h>
@@ -48,6 +49,25 @@ static bool is_named(const device_list *list, uint32_t index, const char *name) 
     return !*end && number < list->count ? number == index : strcasestr(list->infos[index].name, name) != NULL;
 }
 
+// "cuda:N" is matched by UUID, since CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER number GPUs as they like.
+static bool find_cuda_device(const device_list *list, const char *name, uint32_t *index, vb_error *error) {
+    const char *digits = name + strlen("cuda:");
+    if (!*digits || strlen(digits) > 4 || digits[strspn(digits, "0123456789")])
+        return vb_fail(error, VB_ERROR_ARGUMENT, "\"%.200s\" must be cuda: and a number, like cuda:0", name);
+    uint8_t wanted[VK_UUID_SIZE], uuid[VK_UUID_SIZE];
+    if (!vb_cuda_uuid((int)strtol(digits, NULL, 10), wanted, error))
+        return false;
+    for (*index = 0; *index < list->count; ++*index) {
+        vb_device_uuid(list->handles[*index], uuid);
+        if (memcmp(uuid, wanted, sizeof uuid) == 0)
+            return true;
+    }
+    return vb_fail(error, VB_ERROR_DEVICE,
+                   "Vulkan does not see %s: its Vulkan driver is missing or did not load (NVIDIA's needs libEGL, "
+                   "libGLX and libGLdispatch)",
+                   name);
+}
+
 static int rank(const vb_device_info *info) {
     return (int)info->kind + (info->missing[0] ? VB_DEVICE_CPU + 1 : 0);
 }
@@ -71,7 +91,10 @@ static bool choose_device(vb_device *device, const char *name, vb_error *error) 
     if (!list_devices(device->instance.handle, &list, error))
         return false;
     uint32_t best = VB_NONE;
-    for (uint32_t i = 0; i < list.count; i++)
+    bool by_cuda = name && strncmp(name, "cuda:", strlen("cuda:")) == 0;
+    if (by_cuda && !find_cuda_device(&list, name, &best, error))
+        return false;
+    for (uint32_t i = 0; !by_cuda && i < list.count; i++)
         if (is_named(&list, i, name) && (best == VB_NONE || rank(&list.infos[i]) < rank(&list.infos[best])))
             best = i;
     if (best == VB_NONE)
@@ -107,10 +130,10 @@ static bool open_device(vb_device *device, vb_error *error) {
         .queueCreateInfoCount = device->queues[0].family == device->queues[1].family ? 1 : 2,
         .pQueueCreateInfos = queues,
     };
-    vb_cpu_extensions_request(device, &info);
+    vb_extensions_request(device, &info);
     if (!vb_create(vkCreateDevice, device->physical, &info, &device->handle, "open the device", error))
         return false;
-    vb_cpu_extensions_load(device);
+    vb_extensions_load(device);
     for (int i = 0; i < VB_QUEUE_KINDS; i++)
         vkGetDeviceQueue(device->handle, device->queues[i].family, 0, &device->queues[i].handle);
     if (device->info.second_queue)
@@ -169,6 +192,9 @@ vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, 
         return NULL;
     device->callbacks = callbacks;
     device->process = getpid();
+    device->holders = 1;
+    device->cuda.ordinal = -1;
+    pthread_mutex_init(&device->cuda.lock, NULL);
     pthread_mutex_init(&device->queue_lock, NULL);
     pthread_mutex_init(&device->spare_lock, NULL);
     pthread_mutex_init(&device->store_lock, NULL);
@@ -250,9 +276,20 @@ const vb_device_info *vb_device_get_info(const vb_device *device) {
 void vb_device_destroy(vb_device *device) {
     if (!device || !vb_check_process(device, NULL))
         return;
+    vb_cuda_pool_close(&device->cuda);
     if (device->handle) {
         vb_spare_pipelines_destroy(device);
         vb_pipeline_cache_save(device);
+    }
+    if (device->holders > 1) // arrays keep it open for longer than its callbacks need last
+        device->callbacks = (vb_callbacks){0};
+    vb_device_release(device);
+}
+
+void vb_device_release(vb_device *device) {
+    if (--device->holders > 0)
+        return;
+    if (device->handle) {
         vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
         vb_layouts_destroy(device);
         vmaDestroyAllocator(device->allocator);
@@ -261,6 +298,7 @@ void vb_device_destroy(vb_device *device) {
         vkDestroyDevice(device->handle, NULL);
         vb_vulkan_instance_destroy(&device->instance);
     }
+    pthread_mutex_destroy(&device->cuda.lock);
     pthread_mutex_destroy(&device->queue_lock);
     pthread_mutex_destroy(&device->spare_lock);
     pthread_mutex_destroy(&device->store_lock);

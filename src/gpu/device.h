@@ -20,18 +20,37 @@ typedef struct vb_vulkan_instance {
 // the shared memory. Resources are shared between the two.
 typedef enum vb_queue_kind { VB_QUEUE_COMPUTE, VB_QUEUE_GRAPHICS, VB_QUEUE_KINDS } vb_queue_kind;
 
-// What a CPU driver offers that shortens a run. All zeros on other devices, and on a host's.
 enum { VB_SPARE_PIPELINES = 256 };
 
-typedef struct vb_cpu_extensions {
-    const char *names[2];
-    VkPhysicalDeviceShaderObjectFeaturesEXT features;
-    PFN_vkCreateShadersEXT create_shaders; // see shader_object.c
-    PFN_vkDestroyShaderEXT destroy_shader;
-    PFN_vkGetShaderBinaryDataEXT get_shader_binary;
-    PFN_vkCmdBindShadersEXT bind_shaders;
-    bool imports_pages; // see pages.h
-} vb_cpu_extensions;
+typedef enum vb_extension {
+    VB_SHADER_OBJECTS, // see shader_object.c
+    VB_HOST_PAGES,     // see pages.h
+    VB_MEMORY_FILES,   // these two export arrays
+    VB_SEMAPHORE_FILES,
+    VB_EXTENSIONS
+} vb_extension;
+
+// Those that are enabled, and their functions. All zeros on a host's device.
+typedef struct vb_extensions {
+    bool has[VB_EXTENSIONS];
+    const char *names[VB_EXTENSIONS];
+    VkPhysicalDeviceShaderObjectFeaturesEXT shader_objects;
+    PFN_vkCreateShadersEXT vkCreateShadersEXT;
+    PFN_vkDestroyShaderEXT vkDestroyShaderEXT;
+    PFN_vkGetShaderBinaryDataEXT vkGetShaderBinaryDataEXT;
+    PFN_vkCmdBindShadersEXT vkCmdBindShadersEXT;
+    PFN_vkGetMemoryFdKHR vkGetMemoryFdKHR;
+    PFN_vkGetSemaphoreFdKHR vkGetSemaphoreFdKHR;
+} vb_extensions;
+
+// The arrays that CUDA has imported and nobody holds.
+typedef struct vb_cuda_pool {
+    atomic_int ordinal; // -1 until it is found
+    pthread_mutex_t lock;
+    struct vb_array *idle; // a list, newest first
+    uint64_t handed_out;
+    bool is_closed;
+} vb_cuda_pool;
 
 struct vb_device {
     vb_device_info info;
@@ -45,6 +64,7 @@ struct vb_device {
     bool adopted;  // the instance, the device and the queues are a host's
     pid_t process; // that opened it
     atomic_bool lost;
+    atomic_uint holders; // its owner, and each array
     vb_vulkan_queue queues[VB_QUEUE_KINDS];
     vb_vulkan_queue side_queue;         // its handle may be null
     uint32_t families[2], family_count; // those that share the resources
@@ -56,7 +76,8 @@ struct vb_device {
     void *host_user;
     VmaAllocator allocator;
     PFN_vkSetDebugUtilsObjectNameEXT name_object; // NULL unless validating
-    vb_cpu_extensions cpu;
+    vb_extensions extensions;
+    vb_cuda_pool cuda;
     bool shows_first_samples; // for tests of coverage: at four samples, every output but colour describes sample 0
 
     // Every pipeline has the same layout; see bindings.h.
@@ -85,6 +106,8 @@ bool vb_vk(VkResult result, const char *action, vb_error *error);
 vb_device *vb_device_allocate(const char *cache_folder, vb_callbacks callbacks, vb_error *error);
 // Adds what renderers share, once it has its handles and queues.
 bool vb_device_equip(vb_device *device, vb_error *error);
+// The last holder closes it.
+void vb_device_release(vb_device *device);
 // Fails in a child of fork, which has none of the driver's threads, and would wait for them for ever.
 bool vb_check_process(const vb_device *device, vb_error *error);
 void vb_lock_queues(vb_device *device, bool lock);
@@ -111,13 +134,19 @@ void vb_features_add_needed(vb_features *features, const vb_device_info *info);
 void vb_describe_device(VkPhysicalDevice physical, vb_device_info *info, uint32_t families[VB_QUEUE_KINDS]);
 // Fails if the device lacks something.
 bool vb_check_device(const vb_device_info *info, vb_error *error);
+void vb_device_uuid(VkPhysicalDevice physical, uint8_t uuid[VK_UUID_SIZE]);
 // All zeros if there is no such family.
 VkQueueFamilyProperties vb_queue_family(VkPhysicalDevice physical, uint32_t family);
 
-// ---- cpu.c: before and after the device is created
+// ---- extensions.c: before and after the device is created
 
-void vb_cpu_extensions_request(vb_device *device, VkDeviceCreateInfo *info);
-void vb_cpu_extensions_load(vb_device *device);
+void vb_extensions_request(vb_device *device, VkDeviceCreateInfo *info);
+void vb_extensions_load(vb_device *device);
+
+// ---- cuda.c
+
+// Frees the idle arrays, and has the others freed as they are released.
+void vb_cuda_pool_close(vb_cuda_pool *pool);
 
 // ---- pipeline_cache.c
 

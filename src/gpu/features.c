@@ -97,6 +97,13 @@ VkQueueFamilyProperties vb_queue_family(VkPhysicalDevice physical, uint32_t fami
     return family < count ? families[family] : (VkQueueFamilyProperties){0};
 }
 
+void vb_device_uuid(VkPhysicalDevice physical, uint8_t uuid[VK_UUID_SIZE]) {
+    VkPhysicalDeviceIDProperties identity = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity};
+    vkGetPhysicalDeviceProperties2(physical, &core);
+    memcpy(uuid, identity.deviceUUID, VK_UUID_SIZE);
+}
+
 static uint32_t find_queue_family(VkPhysicalDevice physical, VkQueueFlags flags, VkQueueFlags without) {
     for (uint32_t i = 0; i < MAX_FAMILIES; i++) {
         VkQueueFamilyProperties family = vb_queue_family(physical, i);

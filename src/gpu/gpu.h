@@ -93,6 +93,8 @@ void vb_stat_add(vb_stat_list *list, const char *name, double value);
 
 // ---- resource.c. `name` is a literal; resources of one name are reported together.
 
+// For a buffer that every queue can use.
+VkBufferCreateInfo vb_buffer_info(const vb_device *device, size_t size, VkBufferUsageFlags usage);
 // Makes the buffer exactly `size` bytes, which may be 0. If the size changes, the content is lost.
 bool vb_buffer_fit(vb_gpu *gpu, vb_buffer *buffer, const char *name, size_t size, vb_error *error);
 // The same in cached host memory, mapped.

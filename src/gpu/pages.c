@@ -50,7 +50,7 @@ VkResult vb_create_buffer(const vb_device *device, VkBufferCreateInfo info, VmaA
     VkResult result = VK_SUCCESS;
     VkExternalMemoryBufferCreateInfo external = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL,
                                                  host_pointer};
-    if (device->cpu.imports_pages && info.size >= LEAST_BYTES) {
+    if (device->extensions.has[VB_HOST_PAGES] && info.size >= LEAST_BYTES) {
         info.pNext = &external;
         VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS, NULL, &info};
         VkMemoryRequirements2 needed = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
@@ -70,7 +70,8 @@ VkResult vb_create_image(const vb_device *device, VkImageCreateInfo info, VmaAll
     VkExternalMemoryImageCreateInfo external = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, NULL,
                                                 host_pointer};
     const size_t least_texel_size = 4;
-    if (device->cpu.imports_pages && least_texel_size * info.extent.width * info.extent.height >= LEAST_BYTES) {
+    if (device->extensions.has[VB_HOST_PAGES] &&
+        least_texel_size * info.extent.width * info.extent.height >= LEAST_BYTES) {
         info.pNext = &external;
         VkDeviceImageMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
                                                  .pCreateInfo = &info};

@@ -132,7 +132,7 @@ static bool create(vb_device *device, const vb_pipeline_desc *desc, vb_pipeline 
         entries[i] = (VkSpecializationMapEntry){i, i * sizeof *values, sizeof *values};
     VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, sizeof values, values};
 
-    VkResult result = desc->compute && device->cpu.create_shaders
+    VkResult result = desc->compute && device->extensions.vkCreateShadersEXT
                           ? vb_shader_object_create(device, desc->compute, &specialization, &pipeline->shader_object)
                           : create_pipeline(device, desc, &specialization, &pipeline->handle);
     const vb_shader *named = desc->compute ? desc->compute : desc->fragment ? desc->fragment : desc->vertex;
@@ -184,7 +184,7 @@ static bool compile(void *context, size_t index, vb_error *error) {
 static void destroy(vb_pipeline pipeline, const vb_device *device) {
     vkDestroyPipeline(device->handle, pipeline.handle, NULL);
     if (pipeline.shader_object)
-        device->cpu.destroy_shader(device->handle, pipeline.shader_object, NULL);
+        device->extensions.vkDestroyShaderEXT(device->handle, pipeline.shader_object, NULL);
 }
 
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error) {
@@ -238,8 +238,8 @@ void vb_pipeline_bind(const vb_pipeline *pipeline, const vb_device *device, VkCo
     VkPipelineBindPoint point =
         pipeline->desc.compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     if (pipeline->shader_object)
-        device->cpu.bind_shaders(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
-                                 &pipeline->shader_object);
+        device->extensions.vkCmdBindShadersEXT(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
+                                               &pipeline->shader_object);
     else
         vkCmdBindPipeline(commands, point, pipeline->handle);
 }

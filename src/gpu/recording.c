@@ -18,6 +18,7 @@ bool vb_commands_rehearse(vb_commands *commands, vb_recorder *recorder, const vo
     size_t compiled = gpu->pipelines.all.count;
     commands->failed = false;
     commands->error = error;
+    vb_forget_arrays(commands);
     restart(commands, VK_NULL_HANDLE);
     recorder(commands, context);
     if (commands->failed) {

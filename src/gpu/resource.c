@@ -62,6 +62,15 @@ static VkSharingMode sharing_mode(const vb_device *device) {
 
 // ---- Buffers
 
+VkBufferCreateInfo vb_buffer_info(const vb_device *device, size_t size, VkBufferUsageFlags usage) {
+    return (VkBufferCreateInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .size = size,
+                                .usage = usage,
+                                .sharingMode = sharing_mode(device),
+                                .queueFamilyIndexCount = device->family_count,
+                                .pQueueFamilyIndices = device->families};
+}
+
 void vb_buffer_release(vb_gpu *gpu, vb_buffer *buffer) {
     retire(gpu, buffer->handle, VK_NULL_HANDLE);
     *buffer = (vb_buffer){0};
@@ -79,12 +88,8 @@ static bool fit_buffer(vb_gpu *gpu, vb_buffer *buffer, vb_resource resource, vb_
         return vb_fail(error, VB_ERROR_LIMIT, "%s would take %zu MiB, and the limit for one buffer is %.0f",
                        resource.name, resource.bytes >> 20, (double)limit / (1 << 20));
 
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = resource.bytes,
-                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                               .sharingMode = sharing_mode(gpu->device),
-                               .queueFamilyIndexCount = gpu->device->family_count,
-                               .pQueueFamilyIndices = gpu->device->families};
+    VkBufferCreateInfo info = vb_buffer_info(gpu->device, resource.bytes,
+                                             VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO};
     if (resource.on_host) {
         memory.flags = VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT | VMA_ALLOCATION_CREATE_MAPPED_BIT;

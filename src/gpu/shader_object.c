@@ -36,17 +36,18 @@ static bool load(const vb_device *device, const char *name, VkShaderCreateInfoEX
     info.codeType = VK_SHADER_CODE_TYPE_BINARY_EXT;
     info.pCode = binary.data;
     info.codeSize = binary.size;
-    bool loaded = device->cpu.create_shaders(device->handle, 1, &info, NULL, shader) == VK_SUCCESS;
+    bool loaded = device->extensions.vkCreateShadersEXT(device->handle, 1, &info, NULL, shader) == VK_SUCCESS;
     vb_bytes_free(&file);
     return loaded;
 }
 
 static void save(vb_device *device, const char *name, VkShaderEXT shader) {
     size_t size;
-    if (!device->cache_folder || device->cpu.get_shader_binary(device->handle, shader, &size, NULL) != VK_SUCCESS)
+    if (!device->cache_folder ||
+        device->extensions.vkGetShaderBinaryDataEXT(device->handle, shader, &size, NULL) != VK_SUCCESS)
         return;
     uint8_t *binary = vb_alloc(size, 1, NULL);
-    if (binary && device->cpu.get_shader_binary(device->handle, shader, &size, binary) == VK_SUCCESS)
+    if (binary && device->extensions.vkGetShaderBinaryDataEXT(device->handle, shader, &size, binary) == VK_SUCCESS)
         vb_driver_file_write(device, name, (vb_bytes){binary, size});
     free(binary);
 }
@@ -72,7 +73,7 @@ VkResult vb_shader_object_create(vb_device *device, const vb_shader *code, const
     file_name name = name_of(device, &info);
     if (load(device, name.text, info, shader))
         return VK_SUCCESS;
-    VkResult result = device->cpu.create_shaders(device->handle, 1, &info, NULL, shader);
+    VkResult result = device->extensions.vkCreateShadersEXT(device->handle, 1, &info, NULL, shader);
     if (result == VK_SUCCESS)
         save(device, name.text, *shader);
     return result;

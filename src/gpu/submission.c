@@ -2,6 +2,7 @@
 #include "gpu/commands.h"
 
 #include "base/maths.h"
+#include "gpu/array.h"
 
 static bool create_lane(vb_commands *commands, vb_lane lane, vb_error *error) {
     const vb_device *device = commands->gpu->device;
@@ -45,6 +46,9 @@ void vb_commands_destroy(vb_commands *commands) {
         return;
     vb_commands_wait(commands, NULL);
     VkDevice device = commands->gpu->device->handle;
+    vb_forget_arrays(commands);
+    free((void *)commands->arrays.items);
+    free(commands->waits.items);
     vb_buffer_release(commands->gpu, &commands->staging);
     vkDestroyQueryPool(device, commands->queries, NULL);
     vkDestroyFence(device, commands->fence, NULL);
@@ -56,6 +60,25 @@ void vb_commands_destroy(vb_commands *commands) {
         vkDestroyCommandPool(device, commands->pools[lane], NULL);
     }
     *commands = (vb_commands){0};
+}
+
+void vb_use_array(vb_commands *commands, vb_array *array, uint64_t turn) {
+    if (commands->handle || commands->failed)
+        return;
+    commands->failed =
+        !vb_reserve(&commands->arrays, 1, commands->error) || !vb_reserve(&commands->waits, 1, commands->error);
+    if (commands->failed)
+        return;
+    commands->arrays.items[commands->arrays.count++] = vb_array_hold(array);
+    commands->waits.items[commands->waits.count++] =
+        (VkSemaphoreSubmitInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, .semaphore = array->semaphore, .value = turn,
+                                .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+}
+
+void vb_forget_arrays(vb_commands *commands) {
+    while (commands->arrays.count)
+        vb_array_release(commands->arrays.items[--commands->arrays.count]);
+    commands->waits.count = 0;
 }
 
 static VkSemaphoreSubmitInfo end_of(const vb_commands *commands, uint32_t segment) {
@@ -81,8 +104,9 @@ static VkResult submit_segment(const vb_commands *commands, uint32_t index) {
     VkCommandBufferSubmitInfo buffer = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                         .commandBuffer = batch.commands};
     VkSubmitInfo2 submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-                            .waitSemaphoreInfoCount = batch.wait.semaphore != VK_NULL_HANDLE,
-                            .pWaitSemaphoreInfos = &batch.wait,
+                            .waitSemaphoreInfoCount =
+                                index ? batch.wait.semaphore != VK_NULL_HANDLE : (uint32_t)commands->waits.count,
+                            .pWaitSemaphoreInfos = index ? &batch.wait : commands->waits.items,
                             .commandBufferInfoCount = 1,
                             .pCommandBufferInfos = &buffer,
                             .signalSemaphoreInfoCount = batch.signal.semaphore != VK_NULL_HANDLE,
@@ -121,9 +145,21 @@ bool vb_commands_submit(vb_commands *commands, vb_recorder *recorder, const void
     return false;
 }
 
+// A wait holds back all that is submitted to its queue later, the host's batches too.
+static bool submit_waits(const vb_commands *commands, vb_error *error) {
+    vb_device *device = commands->gpu->device;
+    VkSubmitInfo2 submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .waitSemaphoreInfoCount = (uint32_t)commands->waits.count,
+                            .pWaitSemaphoreInfos = commands->waits.items};
+    vb_lock_queues(device, true);
+    VkResult result = vkQueueSubmit2(device->queues[commands->queue].handle, 1, &submit, VK_NULL_HANDLE);
+    vb_lock_queues(device, false);
+    return check(device, result, "submit work", error);
+}
+
 bool vb_commands_hand_over(vb_commands *commands, vb_recorder *recorder, const void *context,
                            const vb_vulkan_frame *host, vb_vulkan_batches *batches, vb_error *error) {
-    if (!vb_commands_record(commands, recorder, context, host, error))
+    if (!vb_commands_record(commands, recorder, context, host, error) ||
+        (commands->waits.count && !submit_waits(commands, error)))
         return false;
     if (batches)
         for (batches->count = 0; batches->count < commands->segment_count; batches->count++)
@@ -136,6 +172,7 @@ void vb_commands_finished(vb_commands *commands) {
     if (commands->submission)
         vb_gpu_finished(commands->gpu, commands->submission);
     commands->submission = 0;
+    vb_forget_arrays(commands);
 }
 
 bool vb_commands_wait(vb_commands *commands, vb_error *error) {

@@ -28,6 +28,7 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_resident_publish(resident, gpu, vb_plan_indices(settings, &gpu->device->info, &resident->geometry),
                                error) &&
            vb_lightings_survey(&frame->light.lightings, scene, settings, error) &&
+           vb_feed_prepare(&frame->feed, gpu, scene, resident->data.update_count > 0, error) &&
            prepare_picture(frame, &frame->picture, gpu, frame->settings, window, error) &&
            prepare_picture(frame, &frame->centers, gpu, vb_settings_of_centers(settings, gpu->device), window, error) &&
            vb_environment_prepare(&frame->environment, gpu, scene, plan->light, error) &&
@@ -35,6 +36,7 @@ bool vb_frame_prepare(vb_frame *frame, vb_gpu *gpu, const vb_scene *scene, const
            vb_rate_prepare(&frame->rate, gpu, target, &frame->settings, plan->coarse_work, error) &&
            vb_antialias_prepare(&frame->antialias, gpu, target, error) &&
            vb_post_prepare(&frame->post, gpu, target, settings, error) &&
+           vb_post_follow_labels(&frame->post, gpu, scene, error) &&
            vb_debug_prepare(&frame->debug, gpu, &frame->picture, resident, &frame->settings, error);
 }
 
@@ -55,6 +57,8 @@ void vb_frame_aim(vb_frame *frame, const vb_scene *scene, const vb_camera_frame 
 
 void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu) {
     vb_resident_submitted(&frame->resident, gpu);
+    vb_feed_submitted(&frame->feed);
+    vb_mirror_submitted(&frame->post.labels);
     vb_light_submitted(&frame->light);
 }
 
@@ -72,10 +76,14 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
     vb_light_begin(commands, &frame->light, &uniforms);
     vb_debug_begin(commands, &frame->debug, &uniforms);
     vb_resident_stage(commands, &frame->resident);
+    vb_feed_begin(commands, &frame->feed);
+    vb_post_begin(commands, &frame->post);
     vb_rate_begin(commands, &frame->rate);
     vb_use_uniforms(commands, frame->picture.visibility.block);
     vb_end_pass(commands, "upload");
     vb_resident_update(commands, &frame->resident, &frame->picture.visibility.target);
+    vb_feed_scatter(commands, &frame->feed, &frame->picture.visibility.target,
+                    frame->resident.draws.previous.buffer.size);
 }
 
 // Returns the start of the spans that begin with culling.
@@ -135,6 +143,7 @@ static void read_back(vb_commands *commands, const vb_frame_recording *recording
     vb_target_read_back(commands, &frame->centers.visibility.target, report, offsetof(vb_frame_report, centers));
     vb_copy_buffer(commands, report, offsetof(vb_frame_report, lists), lists, lists->size);
     vb_copy_buffer(commands, report, offsetof(vb_frame_report, roles), &frame->rate.counts, frame->rate.counts.size);
+    vb_copy_buffer(commands, report, offsetof(vb_frame_report, lost_poses), &frame->feed.lost, frame->feed.lost.size);
     vb_light_read_back(commands, &frame->light, report, offsetof(vb_frame_report, light));
     vb_debug_read_back(commands, &frame->debug, report, offsetof(vb_frame_report, debug));
 }
@@ -174,6 +183,8 @@ void vb_frame_free(vb_frame *frame, vb_gpu *gpu) {
     vb_picture_free(&frame->picture);
     vb_picture_free(&frame->centers);
     free(frame->environment.maps.items);
+    vb_feed_free(&frame->feed);
+    vb_mirror_free(&frame->post.labels);
     vb_light_free(&frame->light);
     vb_rate_free(&frame->rate);
     vb_picture_free(&frame->debug.reference.picture);

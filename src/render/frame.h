@@ -5,6 +5,7 @@
 #include "render/antialias/antialias.h"
 #include "render/debug/debug.h"
 #include "render/environment/environment.h"
+#include "render/feed/feed.h"
 #include "render/light/light.h"
 #include "render/picture.h"
 #include "render/post/post.h"
@@ -13,6 +14,7 @@
 typedef struct vb_frame {
     vb_settings settings; // of the picture
     vb_resident resident;
+    vb_feed_stage feed;
     vb_picture picture, centers; // see vb_settings_of_centers
     vb_environment_stage environment;
     vb_light_stage light;
@@ -30,6 +32,7 @@ typedef struct vb_frame_report {
     RoleCounts roles;
     vb_light_report light;
     vb_debug_report debug;
+    uint32_t lost_poses;
 } vb_frame_report;
 
 typedef struct vb_frame_recording {

@@ -44,7 +44,9 @@ static bool prepare(vb_renderer *renderer, vb_flight *flight, vb_window window, 
     if (host && !host->more_commands)
         frame->picture.plan.schedule = VB_ONE_QUEUE;
     flight->commands.time_passes = renderer->settings.time_passes;
-    flight->has_outputs = !renderer->settings.keep_on_device || (host && host->read_back);
+    flight->has_outputs =
+        (!renderer->settings.keep_on_device || (host && host->read_back)) && !vb_post_has_destination(&frame->post);
+    flight->has_feeds = frame->feed.lost.size > 0;
     size_t output_bytes = flight->has_outputs ? frame->post.offsets[VB_OUTPUT_COUNT] : 0;
     return vb_host_buffer_fit(renderer->gpu, &flight->report, "report", sizeof(vb_frame_report), error) &&
            vb_host_buffer_fit(renderer->gpu, &flight->outputs, "outputs", output_bytes, error);
@@ -131,6 +133,16 @@ void vb_renderer_destroy(vb_renderer *renderer) {
     free(renderer);
 }
 
+static bool resolve_camera(const vb_renderer *renderer, const vb_camera *camera, vb_camera_frame *frame,
+                           vb_error *error) {
+    if (camera->ortho_height > 0 && !(camera->far_plane > 0 && isfinite(camera->far_plane)) &&
+        renderer->scene->feeds.members)
+        return vb_fail(error, VB_ERROR_ARGUMENT,
+                       "while poses are on a device, an orthographic camera needs a far plane");
+    return vb_camera_for_picture(camera, renderer->scene, renderer->settings.width, renderer->settings.height, frame,
+                                 error);
+}
+
 static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, vb_error *error) {
     if (!cameras || count == 0 || count > renderer->settings.views)
         return vb_fail(error, VB_ERROR_ARGUMENT,
@@ -138,10 +150,18 @@ static bool resolve_cameras(vb_renderer *renderer, const vb_camera *cameras, uin
                        renderer->settings.views, cameras ? count : 0);
     if (!vb_check_scene_size(renderer->scene, error))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (!vb_camera_for_picture(&cameras[i], renderer->scene, renderer->settings.width, renderer->settings.height,
-                                   &renderer->cameras[i], error))
+    // Thousands of worlds often have the same camera.
+    for (uint32_t i = 0, end; i < count; i = end) {
+        if (!resolve_camera(renderer, &cameras[i], &renderer->cameras[i], error))
             return count > 1 && vb_fail_in(error, "view %u", i);
+        bool repeats = vb_camera_suits_any_world(&cameras[i], renderer->scene);
+        for (end = i + 1; repeats && end < count && cameras[end].world < VB_MAX_WORLDS &&
+                          vb_is_same_but_for_world(&cameras[i], &cameras[end]);
+             end++) {
+            renderer->cameras[end] = renderer->cameras[i];
+            renderer->cameras[end].world = cameras[end].world;
+        }
+    }
     return true;
 }
 
@@ -178,7 +198,10 @@ static bool finish(vb_renderer *renderer, vb_flight *flight, vb_stats *stats, vb
     vb_stat_add(&stats->counts, "queues", 1 + renderer->gpu->device->info.second_queue);
     vb_stat_add(&stats->counts, "draws_waiting", (double)flight->waiting_draws);
     vb_stat_add(&stats->counts, "async_mode", flight->async);
-    return vb_frame_review(&renderer->frame, flight->report.mapped, stats, error);
+    const vb_frame_report *report = flight->report.mapped;
+    if (flight->has_feeds)
+        vb_stat_add(&stats->counts, "poses_not_finite", report->lost_poses);
+    return vb_frame_review(&renderer->frame, report, stats, error);
 }
 
 // Draws it again for as long as a list fills.

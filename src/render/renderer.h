@@ -8,7 +8,7 @@
 typedef struct vb_flight {
     vb_commands commands;
     vb_buffer report, outputs; // in host memory
-    bool has_outputs;
+    bool has_outputs, has_feeds;
     vb_host_bindings host_bindings;
     uint32_t view_count, async;
     uint64_t waiting_draws;
@@ -39,6 +39,11 @@ bool vb_renderer_launch(vb_renderer *renderer, const vb_camera *cameras, uint32_
                         vb_vulkan_batches *batches, vb_error *error);
 // Ends the oldest frame in flight and reviews it. Without `wait`, it is known to have finished.
 bool vb_renderer_land(vb_renderer *renderer, bool wait, vb_error *error);
+// Checks that the arrays can take the outputs of that many views. Then the renderer's frames write to them, from view 0
+// until its destination's `first_view` is changed, and each has a turn that lasts until vb_renderer_leave_arrays.
+bool vb_renderer_take_arrays(vb_renderer *renderer, vb_array *const *arrays, uint32_t views, vb_error *error);
+// No frame may be in flight. There need be no arrays.
+bool vb_renderer_leave_arrays(vb_renderer *renderer, vb_error *error);
 // Waits for the device to finish every frame. They stay in flight.
 bool vb_renderer_drain(vb_renderer *renderer, vb_error *error);
 

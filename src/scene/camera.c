@@ -4,6 +4,8 @@
 #include "scene/check.h"
 #include "scene/world.h"
 
+#include <string.h>
+
 static const double DEFAULT_FOV = 45;
 static const double PARALLEL_SINE = 1e-9; // directions closer than this do not span a plane
 
@@ -78,6 +80,16 @@ static void resolve_planes(const vb_camera *camera, const vb_scene *scene, vb_ca
         frame->near_plane = vb_default_near_plane(fmin(fmin(focus, 4 * reach), frame->far_plane));
     if (frame->ortho_height > 0 && isinf(frame->far_plane))
         frame->far_plane = 2 * fmax(reach, frame->near_plane); // no point of the scene is past 1.5 times the reach
+}
+
+bool vb_is_same_but_for_world(const vb_camera *a, const vb_camera *b) {
+    _Static_assert(offsetof(vb_camera, world) + sizeof(double) >= sizeof(vb_camera), "the world comes last");
+    return memcmp(a, b, offsetof(vb_camera, world)) == 0;
+}
+
+bool vb_camera_suits_any_world(const vb_camera *camera, const vb_scene *scene) {
+    double focus = vb_length(vb_sub(VB_VEC3(camera->target), VB_VEC3(camera->eye)));
+    return camera->ortho_height == 0 && (camera->near_plane > 0 || vb_box_longest_side(scene->bounds) >= focus / 4);
 }
 
 bool vb_check_camera(const vb_camera *camera, vb_error *error) {

@@ -22,6 +22,10 @@ vb_transform vb_upright(const vb_scene *scene);
 // For a view of something that far away. It is a power of two, so another gives the same depths but for their exponent.
 double vb_default_near_plane(double distance);
 
+bool vb_is_same_but_for_world(const vb_camera *a, const vb_camera *b);
+// Whether it resolves alike in every world.
+bool vb_camera_suits_any_world(const vb_camera *camera, const vb_scene *scene);
+
 // Fails where the next would.
 bool vb_check_camera(const vb_camera *camera, vb_error *error);
 // Checks the camera and fills in its defaults. The scene, which may be NULL, gives its up and its planes.

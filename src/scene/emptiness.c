@@ -118,7 +118,7 @@ static bool try_box(void *user, const vb_box *box, uint32_t draw) {
 
 const char *vb_scene_explain_empty_view(const vb_scene *scene, const vb_camera *camera, uint32_t width,
                                         uint32_t height) {
-    if (!scene || !camera)
+    if (!scene || !camera || scene->feeds.members)
         return NULL;
     search work = {.scene = scene, .height = height};
     vb_camera fitted = *camera;

@@ -8,6 +8,8 @@
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
     uint32_t primitive = scene->draws.items[draw].primitive;
     const vb_scene_instance *instance = vb_draw_instance(scene, draw);
+    if (instance->is_fed)
+        return VB_EMPTY_BOX;
     vb_box own = instance->pose
                      ? instance->pose->bounds[primitive - scene->meshes.items[instance->mesh].first_primitive].whole
                      : scene->primitives.items[primitive].bounds;
@@ -207,6 +209,7 @@ bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *e
     count_materials(scene, entry, -1);
     leave_mesh(scene, entry);
     vb_instance_leave_world(scene, instance.index);
+    vb_feeds_leave(scene, instance.index);
     release_draws(scene, entry->first_draw);
     free(entry->name);
     free(entry->pose);
@@ -231,6 +234,10 @@ void vb_place_instance(vb_scene *scene, uint32_t index, const vb_transform *tran
     vb_scene_instance *entry = &scene->instances.items[index];
     if (transform ? !entry->is_lost && is_same_transform(transform, &entry->transform) : entry->is_lost)
         return;
+    if (entry->is_fed) {
+        vb_feeds_leave(scene, index);
+        entry->transform = VB_IDENTITY;
+    }
     entry->is_lost = !transform;
     if (transform)
         entry->transform = *transform;

@@ -131,6 +131,7 @@ static void move_graph(vb_scene_model *model, vb_scene *source) {
 
 static bool check_source(const vb_scene *scene, const vb_scene *source, vb_error *error) {
     return vb_check_given(scene, "scene", error) && vb_check_given(source, "model's scene", error) &&
+           vb_check_poses_are_known(source, error) &&
            (!source->registries[VB_KIND_MODEL].live ||
             vb_fail(error, VB_ERROR_UNSUPPORTED, "a scene that has models cannot become one"));
 }

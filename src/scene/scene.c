@@ -69,6 +69,7 @@ void vb_scene_destroy(vb_scene *scene) {
     free(scene->script.data);
     free(scene->free_primitives.items);
     free(scene->draft_values.items);
+    vb_feeds_free(&scene->feeds);
     vb_journal_free(&scene->journal);
     vb_bounds_free(&scene->draw_boxes);
     vb_graph_free(&scene->graph);
@@ -102,6 +103,8 @@ vb_scene_info vb_scene_get_info(const vb_scene *scene) {
         *totals[primitive->data.topology] += (uint64_t)primitive->data.triangle_count * primitive->draw_count;
     }
     vb_store_box(vb_tight_bounds(scene), info.lower, info.upper);
+    for (int i = 0; scene->feeds.members && i < 3; i++)
+        info.lower[i] = info.upper[i] = NAN;
     vb_store3(info.up, scene->up);
     return info;
 }

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "scene/bounds.h"
+#include "scene/feeds.h"
 #include "scene/graph.h"
 #include "scene/journal.h"
 #include "scene/primitive.h"
@@ -68,6 +69,7 @@ typedef struct vb_scene_instance {
     uint32_t generation;
     uint32_t world;                // or VB_EVERY_WORLD
     bool is_lost, has_lost_joints; // the last transform or joints that it was given were not finite, which hides it
+    bool is_fed;                   // its pose is on a device, and `transform` is NaN
     bool forward;
     vb_instance_style style;
     vb_pose *pose;           // if its mesh has a rig
@@ -160,6 +162,7 @@ struct vb_scene {
     vb_box bounds;         // of the draws that are shown in every world, as they are now
     vb_bounds draw_boxes;  // and of each
     vb_journal journal;
+    vb_feeds feeds;
 
     uint32_t free_instance, free_draw;  // the heads of the free lists, or VB_NONE
     VB_ARRAY(vb_range) free_primitives; // in order, and never touching
@@ -222,7 +225,7 @@ static inline bool vb_draw_is_shown(const vb_scene *scene, size_t draw) {
     return scene->draws.items[draw].instance != VB_NONE && vb_instance_is_shown(vb_draw_instance(scene, draw));
 }
 
-// In the world, as the draw is posed now, but for the wind.
+// In the world, as the draw is posed now, but for the wind. Empty if it is fed.
 vb_box vb_draw_bounds(const vb_scene *scene, size_t draw);
 // Fixes what each light counts for in the scene's exposure, so that an animation does not change that.
 void vb_meter_lights(vb_scene *scene);

@@ -39,7 +39,7 @@ static bool leaves_extent(const vb_transform *transform, vb_topology topology) {
 }
 
 bool vb_draw_can_show(const vb_scene *scene, size_t draw) {
-    if (!vb_draw_is_shown(scene, draw))
+    if (!vb_draw_is_shown(scene, draw) || vb_draw_instance(scene, draw)->is_fed)
         return false;
     const vb_scene_instance *instance = vb_draw_instance(scene, draw);
     const vb_material *material = vb_draw_material(scene, draw);
@@ -180,7 +180,7 @@ void vb_visit_seen_points(const vb_scene *scene, uint32_t world, const vb_box *s
 }
 
 bool vb_scene_seen_bounds(const vb_scene *scene, double lower[3], double upper[3]) {
-    vb_box box = scene ? vb_seen_bounds(scene, 0, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
+    vb_box box = scene && !scene->feeds.members ? vb_seen_bounds(scene, 0, VB_FRAMED_VERTICES) : VB_EMPTY_BOX;
     if (!lower || !upper || vb_box_is_empty(box))
         return false;
     vb_store_box(box, lower, upper);

@@ -5,7 +5,8 @@
 #include "render/transparent/nearest.glsl"
 
 void export_geometry(uint id, uvec2 pixel) {
-    uvec2 ids = uvec2(~0u, 0);
+    uvec2 ids = uvec2(~0u, frame.post.signed_ids != 0 ? ~0u : 0);
+    uint label = ~0u;
     float distance = uintBitsToFloat(0x7F800000u);
     vec3 weights = vec3(0);
     if (id != 0) {
@@ -15,7 +16,9 @@ void export_geometry(uint id, uvec2 pixel) {
         ids.x = PLACEMENT(triangle.placement).draw;
         if (wants(OUTPUT_IDS))
             ids.y = triangles_at(slot_of(id).first_triangle + PART_OF(ids.x).source_shift).at[id & TRIANGLE_MASK] |
-                    uint(faces_front(triangle, edges)) << 31;
+                    uint(faces_front(triangle, edges) && frame.post.signed_ids == 0) << 31;
+        if (wants(OUTPUT_LABELS))
+            label = frame.post.labels.at[ids.x];
         // From the triangle's plane, which is exact where the rasteriser's is snapped. Snapping can also cover a sample
         // just outside the triangle, where a plane seen edge-on is anywhere.
         vec3 corners;
@@ -27,6 +30,7 @@ void export_geometry(uint id, uvec2 pixel) {
             distance = distance_at_depth(SCREEN_VIEW, load_depth(SCREEN_VIEW, pixel, 0));
     }
     write_words(OUTPUT_IDS, 2, ids.xyxy);
+    write_words(OUTPUT_LABELS, 1, uvec4(label));
     write_floats(OUTPUT_DEPTH, 1, vec4(distance));
     write_floats(OUTPUT_BARYCENTRICS, 3, weights.xyzz);
 }

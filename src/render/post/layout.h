@@ -14,7 +14,8 @@
 #define OUTPUT_MATERIAL 7
 #define OUTPUT_EMISSIVE 8
 #define OUTPUT_VELOCITY 9
-#define OUTPUT_KINDS 10
+#define OUTPUT_LABELS 10
+#define OUTPUT_KINDS 11
 
 #define TONEMAP_NEUTRAL 0
 #define TONEMAP_ACES 1
@@ -25,9 +26,10 @@
 
 SHARED_STRUCT(PostData) {
     POINTER(uint) outputs[OUTPUT_KINDS]; // views one after another, in rows
+    POINTER(uint) labels;                // by draw
     vec3 background_color;               // linear
     uint background;
-    uint tonemap, padding;
+    uint tonemap, signed_ids;
 };
 
 #endif

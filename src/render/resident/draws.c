@@ -52,7 +52,7 @@ static bool follow(vb_draws *draws, vb_parts *parts, uint32_t draw, const vb_syn
             return false;
         now.world = source->world;
         now.owner = vb_draw_is_shown(scene, draw) ? (vb_instance){instance, source->generation} : now.owner;
-        if (!parts->any_mirrored && may_be_mirrored(&source->transform))
+        if (!parts->any_mirrored && (source->is_fed || may_be_mirrored(&source->transform)))
             parts->any_mirrored = parts->needs_count = true;
     }
     if (is_shown(state))

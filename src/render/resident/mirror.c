@@ -53,6 +53,14 @@ void vb_mirror_submitted(vb_mirror *mirror) {
     mirror->any_edited = false;
 }
 
+void vb_mirror_clear(vb_mirror *mirror, vb_gpu *gpu) {
+    if (!mirror->bytes.items)
+        return;
+    vb_buffer_release(gpu, &mirror->buffer);
+    vb_mirror_free(mirror);
+    *mirror = (vb_mirror){0};
+}
+
 void vb_mirror_free(vb_mirror *mirror) {
     free(mirror->bytes.items);
     free(mirror->edited.items);

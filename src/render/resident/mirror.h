@@ -20,6 +20,8 @@ bool vb_mirror_set(vb_mirror *mirror, size_t index, const void *item, size_t siz
 bool vb_mirror_fit(vb_mirror *mirror, vb_gpu *gpu, const char *name, vb_error *error);
 void vb_mirror_stage(vb_commands *commands, const vb_mirror *mirror);
 void vb_mirror_submitted(vb_mirror *mirror);
+// Leaves it empty, and owning no memory.
+void vb_mirror_clear(vb_mirror *mirror, vb_gpu *gpu);
 void vb_mirror_free(vb_mirror *mirror);
 
 // A buffer that shaders fill. When it grows, the next frame moves its content over and zeroes the rest.

@@ -80,8 +80,8 @@ bool vb_resident_sync(vb_resident *resident, vb_gpu *gpu, const vb_scene *scene,
                         (flags & FLAG_POINTS_OR_LINES ? OPTION_POINTS_OR_LINES : 0) |
                         (flags & FLAG_SWAYS && scene->has_time ? OPTION_WIND : 0);
     resident->most_clusters = VB_MAX(resident->most_clusters, resident->geometry.clusters);
-    resident->casters_version = scene->journal.latest[VB_CHANGE_DRAW] + scene->wind_changes + resident->parts.version +
-                                resident->materials.casters_version;
+    resident->casters_version = scene->journal.latest[VB_CHANGE_DRAW] + scene->wind_changes + scene->feeds.version +
+                                resident->parts.version + resident->materials.casters_version;
     return true;
 }
 

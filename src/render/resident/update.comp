@@ -8,7 +8,7 @@ void main() {
     DrawUpdate update = frame.scene.updates.at[thread_in_dispatch()];
     if (VARIANT == 1) {
         Draw before = WRITABLE(Draw, frame.scene.draws).at[update.index & ~DRAW_IS_NEW];
-        before.part = (update.index & DRAW_IS_NEW) != 0 ? 0 : frame.scene.frame_number;
+        before.part = (update.index & DRAW_IS_NEW) != 0 || isnan(before.position_high.x) ? 0 : frame.scene.frame_number;
         WRITABLE(Draw, frame.scene.previous_draws).at[update.index & ~DRAW_IS_NEW] = before;
     }
     WRITABLE(Draw, frame.scene.draws).at[update.index & ~DRAW_IS_NEW] = update.draw;

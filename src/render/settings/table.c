@@ -29,8 +29,8 @@
 // Each list is in the order of its enum.
 static const char *const flags[] = {"off", "on"};
 static const char *const switches[] = {"auto", "on", "off"};
-static const char *const outputs[] = {"color",  "linear", "depth",    "ids",      "barycentrics",
-                                      "normal", "albedo", "material", "emissive", "velocity"};
+static const char *const outputs[] = {"color",  "linear",   "depth",    "ids",      "barycentrics", "normal",
+                                      "albedo", "material", "emissive", "velocity", "labels"};
 static const char *const backgrounds[] = {"environment", "transparent", "color"};
 static const char *const sample_counts[] = {[1] = "1", [4] = "4"};
 static const char *const tonemaps[] = {"neutral", "aces", "none"};
@@ -56,6 +56,7 @@ static const vb_setting_row rows[] = {
     {FIELD(views, FRAME, "the most cameras in one frame"), WHOLE("N", 1, 16384), DEFAULT(1), .extent = "in a frame"},
     {FIELD(outputs, FRAME, "what a frame makes"), BITS(outputs), DEFAULT(VB_OUTPUT_BIT(VB_OUTPUT_COLOR))},
     {FIELD(keep_on_device, FRAME, "do not copy the outputs to host memory"), FLAG},
+    {FIELD(signed_ids, FRAME, "IDs have no facing bit, and are -1 for background"), FLAG},
     {FIELD(auto_exposure, FRAME, "with an exposure of 0, stop down for lamps that would burn the picture out"), SWITCH},
     {FIELD(upload_budget, FRAME, "the most that a recorded frame may upload"), WHOLE("BYTES", 0, 0x1p53),
      .limit = 0x1p64, DEFAULT(32 << 20)},
