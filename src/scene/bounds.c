@@ -1,6 +1,7 @@
 #include "scene/bounds.h"
 
 enum { TOP = VB_BOUNDS_LEVELS - 1, CELL_BITS = 13, CELLS = 1 << CELL_BITS, DRAW_BITS = 24, FEW_DRAWS = 1024 };
+enum { SORT_COST = 2 }; // in visits for each draw
 
 bool vb_bounds_reserve(vb_bounds *bounds, size_t count, vb_error *error) {
     if (count <= bounds->draws.count)
@@ -44,32 +45,61 @@ static void fit_all(vb_bounds *bounds) {
             bounds->levels[level].items[group] = fit_group(bounds, level, group);
 }
 
-// Whether a member has drawn back from a face of its group that it touched.
-static bool may_shrink(const vb_box *group, const vb_box *was, const vb_box *now) {
-#define LEFT(face) (was->face == group->face && now->face != was->face)
-    return LEFT(lower.x) || LEFT(lower.y) || LEFT(lower.z) || LEFT(upper.x) || LEFT(upper.y) || LEFT(upper.z);
-#undef LEFT
+// Faces 0 to 2 are the lower ones, and 3 to 5 the upper.
+static double *face_of(const vb_box *box, int face) {
+    _Static_assert(sizeof *box == 6 * sizeof(double), "a box is its faces");
+    return (double *)box + face;
 }
 
-void vb_bounds_set(vb_bounds *bounds, uint32_t draw, vb_box box) {
-    vb_box was = bounds->draws.items[draw];
-    bounds->unsorted += vb_box_is_empty(was) && !vb_box_is_empty(box);
-    bounds->draws.items[draw] = box;
-    bounds->is_stale = bounds->defers;
-    if (bounds->defers)
-        return;
-    size_t index = bounds->places.items[draw];
+// Draws one face of a group in until it touches a draw, and returns whether it moved.
+static bool tighten(vb_bounds *bounds, int level, size_t group, int face) {
+    double *own = face_of(&bounds->levels[level].items[group], face), was = *own, sign = face < 3 ? -1 : 1;
+    size_t outermost = group * VB_BOUNDS_FAN;
+    do {
+        *own = -sign * INFINITY;
+        for (size_t i = group * VB_BOUNDS_FAN, end = end_of_members(bounds, level, group); i < end && *own != was;
+             i++) {
+            double member = *face_of(member_box(bounds, level, i), face);
+            outermost = sign * member > sign * *own ? i : outermost;
+            *own = sign * member > sign * *own ? member : *own;
+        }
+    } while (level && isfinite(*own) && tighten(bounds, level - 1, outermost, face));
+    return *own != was;
+}
+
+// A box that goes refits the groups above it, so that one with nothing in it is empty.
+static void update_groups(vb_bounds *bounds, size_t place, const vb_box *box) {
+    bool is_gone = vb_box_is_empty(*box);
     for (int level = 0; level <= TOP; level++) {
-        index /= VB_BOUNDS_FAN;
-        vb_box *group = &bounds->levels[level].items[index];
-        bool refit = may_shrink(group, &was, &box);
-        if (!refit && vb_box_holds(group, &box))
+        vb_box *group = &bounds->levels[level].items[place /= VB_BOUNDS_FAN];
+        vb_box needed = is_gone ? fit_group(bounds, level, place) : *box;
+        if (is_gone ? vb_box_holds(&needed, group) : vb_box_holds(group, &needed))
             break;
-        was = *group;
-        box = *group = refit ? fit_group(bounds, level, index) : vb_box_union(was, box);
+        *group = is_gone ? needed : vb_box_union(*group, needed);
+        bounds->unsorted += level == 0;
     }
-    if (bounds->unsorted > FEW_DRAWS && 2 * bounds->unsorted > bounds->draws.count)
-        vb_bounds_sort(bounds);
+}
+
+void vb_bounds_set(vb_bounds *bounds, uint32_t draw, const vb_box *box) {
+    vb_box *own = &bounds->draws.items[draw], *whole = &bounds->levels[TOP].items[0];
+    if (vb_box_is_empty(*own) && vb_box_is_empty(*box))
+        return;
+    if (bounds->defers) {
+        *own = *box;
+        bounds->is_stale = true;
+        bounds->unsorted++;
+        return;
+    }
+    unsigned left = 0; // the faces of the whole that it touched, and may have drawn back from
+    for (int face = 0; face < 6; face++) {
+        double was = *face_of(own, face);
+        left |= (unsigned)((was == *face_of(whole, face)) & (was != *face_of(box, face))) << face;
+    }
+    *own = *box;
+    update_groups(bounds, bounds->places.items[draw], box);
+    for (int face = 0; left >> face; face++)
+        if (left >> face & 1)
+            tighten(bounds, TOP, 0, face);
 }
 
 void vb_bounds_begin(vb_bounds *bounds, size_t changes) {
@@ -111,10 +141,10 @@ static void sort_by_digit(const uint64_t *keys, uint64_t *sorted, size_t count, 
         sorted[starts[(keys[i] >> shift) % CELLS]++] = keys[i];
 }
 
-void vb_bounds_sort(vb_bounds *bounds) {
+static void sort(vb_bounds *bounds) {
     size_t count = bounds->draws.count;
-    uint64_t *keys = bounds->unsorted && count > VB_BOUNDS_FAN ? vb_alloc(2 * count, sizeof *keys, NULL) : NULL;
-    bounds->unsorted = 0;
+    uint64_t *keys = vb_alloc(2 * count, sizeof *keys, NULL);
+    bounds->unsorted = bounds->visits = 0;
     if (!keys)
         return;
     vb_box whole = vb_bounds_whole(bounds);
@@ -132,22 +162,30 @@ void vb_bounds_sort(vb_bounds *bounds) {
     fit_all(bounds);
 }
 
-static void walk_group(const vb_bounds *bounds, int level, size_t group, vb_box_visitor *visit, void *user) {
+static void walk_group(vb_bounds *bounds, int level, size_t group, vb_box_visitor *visit, void *user) {
     for (size_t i = group * VB_BOUNDS_FAN, end = end_of_members(bounds, level, group); i < end; i++) {
         const vb_box *box = member_box(bounds, level, i);
+        bounds->visits++;
         if (!vb_box_is_empty(*box) && visit(user, box, level ? VB_NONE : bounds->order.items[i]) && level)
             walk_group(bounds, level - 1, i, visit, user);
     }
 }
 
-void vb_bounds_walk(const vb_bounds *bounds, vb_box_visitor *visit, void *user) {
+void vb_bounds_walk(const vb_bounds *shared, vb_box_visitor *visit, void *user) {
+    vb_bounds *bounds = (vb_bounds *)shared; // nothing that changes here can be seen outside a walk
+    pthread_mutex_lock(&bounds->walking);
+    size_t count = bounds->draws.count;
+    if (bounds->unsorted > VB_MAX(FEW_DRAWS, count / VB_BOUNDS_FAN) && bounds->visits > SORT_COST * count)
+        sort(bounds);
     int level = 0;
     while (level < TOP && bounds->levels[level].count > 1)
         level++;
     walk_group(bounds, level, 0, visit, user);
+    pthread_mutex_unlock(&bounds->walking);
 }
 
 void vb_bounds_free(vb_bounds *bounds) {
+    pthread_mutex_destroy(&bounds->walking);
     free(bounds->draws.items);
     free(bounds->order.items);
     free(bounds->places.items);

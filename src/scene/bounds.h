@@ -1,9 +1,13 @@
-// A hierarchy over the draws' boxes in the world. Changing one box refits only the boxes above it.
+// A hierarchy over the draws' boxes in the world. The box around all is exact; a group's may be loose, so that
+// a move seldom looks at its neighbours. Groups are made anew, of neighbours, once walks have cost more than that
+// would.
 #ifndef VB_SCENE_BOUNDS_H
 #define VB_SCENE_BOUNDS_H
 
 #include "base/maths.h"
 #include "base/memory.h"
+
+#include <pthread.h>
 
 enum { VB_BOUNDS_FAN = 16, VB_BOUNDS_LEVELS = 6 }; // enough for VB_MAX_SCENE_ITEMS
 
@@ -12,25 +16,25 @@ typedef struct vb_bounds {
     VB_ARRAY(vb_box) draws; // empty for one that is free or hidden
     VB_ARRAY(uint32_t) order, places;
     VB_ARRAY(vb_box) levels[VB_BOUNDS_LEVELS];
-    size_t unsorted;       // the draws that have appeared since `order` last followed space
-    bool defers, is_stale; // see vb_bounds_begin
+    size_t unsorted;         // the changes that may have spoilt a group since `order` last followed space
+    size_t visits;           // by walks since then
+    pthread_mutex_t walking; // a walk may sort, and threads may share a scene that they only read
+    bool defers, is_stale;   // see vb_bounds_begin
 } vb_bounds;
 
 // Makes room for draws 0 to count - 1. New ones are empty.
 bool vb_bounds_reserve(vb_bounds *bounds, size_t count, vb_error *error);
-void vb_bounds_set(vb_bounds *bounds, uint32_t draw, vb_box box);
+void vb_bounds_set(vb_bounds *bounds, uint32_t draw, const vb_box *box);
 // Between these two, that many boxes are set and nothing is read. If they are many, the groups are fitted once, at the
 // end.
 void vb_bounds_begin(vb_bounds *bounds, size_t changes);
 void vb_bounds_end(vb_bounds *bounds);
 vb_box vb_bounds_whole(const vb_bounds *bounds);
-// Groups neighbours, which only makes walks shorter. Setting boxes does this whenever half of them are new.
-void vb_bounds_sort(vb_bounds *bounds);
 void vb_bounds_free(vb_bounds *bounds);
 
 // Is given a box that is not empty: a draw's, or with VB_NONE a group's, into which the walk goes if this returns true.
 // Groups and their order depend on the scene's history. So that a result does not, pass over a group only if no box
-// inside it could change that result.
+// inside it could change that result. It must not start another walk.
 typedef bool vb_box_visitor(void *user, const vb_box *box, uint32_t draw);
 void vb_bounds_walk(const vb_bounds *bounds, vb_box_visitor *visit, void *user);
 

@@ -100,12 +100,12 @@ static bool try_box(void *user, const vb_box *box, uint32_t draw) {
     for (int i = 0; i < 8; i++)
         corners[i] = vb_box_corner(box, i);
     fate placed = fate_of(work, corners, 8);
+    if (draw == VB_NONE)
+        return placed > work->furthest; // nothing in a group gets further than it does
     if (placed != SHOWN) {
         note(work, placed);
         return false;
     }
-    if (draw == VB_NONE)
-        return true;
     const vb_material *material = vb_draw_material(work->scene, draw);
     if (material->offset_shader != VB_NONE || (material->sway > 0 && work->scene->has_time))
         note(work, SHOWN);

@@ -21,7 +21,8 @@ vb_box vb_draw_bounds(const vb_scene *scene, size_t draw) {
 void vb_refresh_draw(vb_scene *scene, uint32_t draw) {
     vb_journal_record(&scene->journal, VB_CHANGE_DRAW, draw);
     bool is_shared = vb_draw_is_shown(scene, draw) && vb_draw_instance(scene, draw)->world == VB_EVERY_WORLD;
-    vb_bounds_set(&scene->draw_boxes, draw, is_shared ? vb_draw_bounds(scene, draw) : VB_EMPTY_BOX);
+    vb_box box = is_shared ? vb_draw_bounds(scene, draw) : VB_EMPTY_BOX;
+    vb_bounds_set(&scene->draw_boxes, draw, &box);
     scene->bounds = vb_bounds_whole(&scene->draw_boxes);
 }
 

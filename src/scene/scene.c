@@ -7,6 +7,7 @@ vb_scene *vb_scene_create(vb_error *error) {
     if (!scene)
         return NULL;
     scene->bounds = VB_EMPTY_BOX;
+    scene->draw_boxes = (vb_bounds){.walking = PTHREAD_MUTEX_INITIALIZER};
     scene->up = (vb_vec3){0, 1, 0};
     scene->graph.root = VB_IDENTITY;
     scene->graph.model = VB_NONE;

@@ -44,8 +44,5 @@ static bool normalize(vb_scene *scene, vb_error *error) {
 
 bool vb_scene_settle(vb_scene *scene, const vb_load_options *options, vb_error *error) {
     vb_meter_lights(scene);
-    if (options && options->normalize && !normalize(scene, error))
-        return false;
-    vb_bounds_sort(&scene->draw_boxes);
-    return true;
+    return !options || !options->normalize || normalize(scene, error);
 }

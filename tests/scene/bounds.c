@@ -67,14 +67,15 @@ static void bounds_grow_and_shrink_with_every_edit(void **state) {
     vb_scene_destroy(scene);
 }
 
-static void a_walk_passes_over_most_of_a_scattered_scene(void **state) {
+static void walks_soon_pass_over_most_of_a_scattered_scene(void **state) {
     (void)state;
     vb_scene *scene = new_scene();
     uint32_t mesh = add_mesh(scene, unit_triangle(), 1);
     uint64_t seed = 4;
     for (int i = 0; i < 50000; i++)
         add_instance(scene, mesh, random_place(&seed, 1000));
-    assert_true(vb_scene_settle(scene, NULL, NULL));
+    for (int walk = 0; walk < 30; walk++)
+        compare_with_every_draw(scene, (vb_box){{300, 0, 300}, {310, 1, 310}});
     assert_true(compare_with_every_draw(scene, (vb_box){{300, 0, 300}, {310, 1, 310}}) < 500);
     vb_scene_destroy(scene);
 }
@@ -82,7 +83,7 @@ static void a_walk_passes_over_most_of_a_scattered_scene(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_grow_and_shrink_with_every_edit),
-        cmocka_unit_test(a_walk_passes_over_most_of_a_scattered_scene),
+        cmocka_unit_test(walks_soon_pass_over_most_of_a_scattered_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
