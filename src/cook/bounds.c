@@ -56,7 +56,7 @@ static uint32_t pack_cone(uint32_t axis, double cosine) {
     const double rounding = 1e-4;
     double length = vb_length(unpack_cone(axis).axis), sine = sqrt(VB_MAX(1 - cosine * cosine, 0));
     double cutoff = ceil(127 * (length * sine + VB_MAX(length - 1, 0) + rounding));
-    return cosine > 0 && cutoff < 127 ? axis | (uint32_t)cutoff << 24 : NO_CONE;
+    return axis | (cosine > 0 && cutoff < 127 ? (uint32_t)cutoff << 24 : NO_CONE);
 }
 
 static uint32_t cluster_cone(const vb_cluster *cluster) {
@@ -106,7 +106,7 @@ Bounds vb_cluster_bounds(const vb_cluster *cluster) {
 static uint32_t merge_cones(const Bounds *parts, size_t count) {
     vb_box box = VB_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) {
-        if (parts[i].cone == NO_CONE)
+        if ((parts[i].cone & NO_CONE) == NO_CONE)
             return NO_CONE;
         box = with_point(box, vb_normalize(unpack_cone(parts[i].cone).axis));
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Raise it with any change to layout.h, to vb_cooked, or to what cooking gives.
-enum { FORMAT_VERSION = 5 };
+enum { FORMAT_VERSION = 6 };
 
 static XXH128_hash_t hash_words(const void *words, size_t count) {
     return XXH3_128bits(words, words ? count * sizeof(uint32_t) : 0);

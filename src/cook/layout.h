@@ -41,8 +41,8 @@ SHARED_STRUCT(LodBound) {
 SHARED_STRUCT(Bounds) {
     vec3 center; // a box that holds every vertex
     vec3 extent;
-    // Four snorm8: a cone's axis, then its cutoff (127: no cone). Every triangle faces away from the eye if
-    // dot(center - eye, axis) >= cutoff * length(center - eye) + radius.
+    // Four snorm8: a cone's axis, then its cutoff (127: the axis is only a hint). Every triangle faces away from the
+    // eye if dot(center - eye, axis) >= cutoff * length(center - eye) + radius.
     uint cone;
     float radius; // holds every vertex, about `center`
     LodBound self;

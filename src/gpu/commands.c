@@ -154,7 +154,7 @@ void vb_copy_to_image(vb_commands *commands, const vb_gpu_image *image, const vb
 }
 
 void vb_fill(vb_commands *commands, const vb_buffer *buffer, size_t offset, size_t size, uint32_t word) {
-    static const uint32_t zeros[64];
+    static const uint32_t zeros[1024];
     if (word == 0 && size == VK_WHOLE_SIZE && buffer->size <= sizeof zeros) // quicker among other small writes
         vb_write(commands, buffer, offset, zeros, buffer->size - offset);
     else if (buffer->handle && size && vb_leave_dispatches(commands))

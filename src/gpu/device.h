@@ -79,6 +79,7 @@ struct vb_device {
     vb_extensions extensions;
     vb_cuda_pool cuda;
     bool shows_first_samples; // for tests of coverage: at four samples, every output but colour describes sample 0
+    bool tunes_as_a_gpu;      // for tests, so that a CPU runs those branches too
 
     // Every pipeline has the same layout; see bindings.h.
     VkDescriptorSetLayout set_layouts[2];

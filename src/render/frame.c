@@ -9,7 +9,7 @@ static const double cut_share = 0.05;
 
 static bool prepare_picture(vb_frame *frame, vb_picture *picture, vb_gpu *gpu, vb_settings settings, vb_window window,
                             vb_error *error) {
-    vb_plan plan = vb_plan_frame(&settings, &gpu->device->info, &frame->resident);
+    vb_plan plan = vb_plan_frame(&settings, gpu->device, &frame->resident);
     plan.target.options |= frame->light.lightings.by_view && plan.light ? OPTION_WORLD_LIGHTS : 0;
     picture->visibility.host = &frame->host;
     return vb_picture_prepare(picture, gpu, &plan, &frame->resident, window, error);

@@ -153,9 +153,10 @@ static vb_schedule choose_schedule(const vb_settings *s, const vb_device_info *d
     return device->second_queue && s->async != VB_ASYNC_AUTO ? (vb_schedule)(s->async - VB_ASYNC_0) : VB_ONE_QUEUE;
 }
 
-vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const vb_resident *resident) {
+vb_plan vb_plan_frame(const vb_settings *s, const vb_device *device, const vb_resident *resident) {
     if (s->views == 0)
         return (vb_plan){0};
+    bool cpu = device->info.kind == VB_DEVICE_CPU, cpu_tuning = cpu && !device->tunes_as_a_gpu;
     bool shade = s->outputs & ~VB_GEOMETRY_OUTPUTS;
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
     occlusion &= !s->freeze_culling;
@@ -171,9 +172,9 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                        ((s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_DEFERRED ? OPTION_DEFERRED : 0) |
                        (s->outputs & VB_OUTPUT_BIT(VB_OUTPUT_LINEAR) ? OPTION_LINEAR : 0) |
                        (s->outputs & VB_COLOR_OUTPUTS ? OPTION_LIGHT : 0) |
-                       (has_forward_route(s, device, &resident->geometry) ? OPTION_FORWARD_ROUTE : 0) |
+                       (has_forward_route(s, &device->info, &resident->geometry) ? OPTION_FORWARD_ROUTE : 0) |
                        (resident->geometry.all_flags & FLAG_TRANSPARENT ? OPTION_TRANSPARENCY : 0) |
-                       (device->kind == VB_DEVICE_CPU ? OPTION_CPU : 0);
+                       (cpu ? OPTION_CPU : 0) | (cpu_tuning ? OPTION_CPU_TUNING : 0);
     uint32_t resolve = choose_resolve(s, resident);
     return (vb_plan){.target = {.width = s->width,
                                 .height = s->height,
@@ -189,8 +190,7 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device_info *device, const 
                      .lists = shade && s->path == VB_PATH_VISIBILITY && resolve == RESOLVE_LISTS,
                      .coarse_work = coarse_work(s),
                      // On a CPU, compiling the variants takes longer than they save.
-                     .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED &&
-                                 device->kind != VB_DEVICE_CPU,
-                     .schedule = choose_schedule(s, device),
+                     .by_light = (s->outputs & VB_COLOR_OUTPUTS) && s->lighting == VB_LIGHTING_FUSED && !cpu_tuning,
+                     .schedule = choose_schedule(s, &device->info),
                      .resolve = resolve};
 }

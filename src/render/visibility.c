@@ -26,10 +26,10 @@ bool vb_visibility_prepare(vb_visibility *v, vb_gpu *gpu, const vb_target_desc *
 // The second phase costs about what drawing some thousands of clusters does, and a share of the first besides. Where it
 // saves less, it rests for a while. This follows counts, not timings, and in any case cannot change the picture.
 static void review_occlusion(vb_target *target, const Counters *counters) {
-    enum { FIXED_COST = 4096, REST_FRAMES = 60 };
+    enum { FIXED_COST = 4096, MOST_COST = 65536, REST_FRAMES = 60 };
     uint32_t drawn = counters->drawn_clusters[0] + counters->drawn_clusters[1];
     if (target->desc.occlusion_may_rest && counters->used_history &&
-        counters->occluded_clusters[1] < FIXED_COST + drawn / 2)
+        counters->occluded_clusters[1] < FIXED_COST + VB_MIN(drawn / 2, MOST_COST + drawn / 8))
         target->resting_frames = REST_FRAMES;
 }
 

@@ -117,7 +117,7 @@ static void a_gpus_tuning_changes_nothing(void **state) {
     add_light(scene, &(vb_light){VB_LIGHT_POINT, {0, 2, 2}, .color = {1, 1, 1}, .intensity = 4, .range = 4});
     vb_device *device = try_device((mask){0});
     assert_succeeds(device, error);
-    device->info.kind = VB_DEVICE_DISCRETE;
+    device->tunes_as_a_gpu = true;
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
         vb_settings settings = {96, 64, samples, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON};
         picture expected = render_once(scene, &settings, &camera);

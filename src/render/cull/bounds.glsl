@@ -68,8 +68,8 @@ bool is_bulb(Bounds bounds, Placement placement) {
            distance(bounds.center, placement.eye.xyz) < 1.5 * bounds.radius;
 }
 
-bool can_be_seen(Bounds bounds, Placement placement, out ClipBox box, out Footprint footprint) {
-    bounds = deformed_bounds(bounds, placement);
+bool can_be_seen(Bounds bounds, uint cluster, Placement placement, out ClipBox box, out Footprint footprint) {
+    bounds = deformed_bounds(bounds, cluster, placement);
     if ((placement.flags & FLAG_TWO_SIDED) == 0 && faces_away(bounds, placement.eye))
         return false;
     if (SHADOW_MAP && is_bulb(bounds, placement))

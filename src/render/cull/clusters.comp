@@ -2,8 +2,8 @@
 // A cluster that passes goes to a rasteriser. In the first phase, what seems occluded becomes a candidate of the
 // second.
 #version 460
-#include "render/cull/bounds.glsl"
 #include "render/cull/records.glsl"
+#include "render/cull/tiny.glsl"
 #include "render/shared/compute.glsl"
 
 const uint PHASE = VARIANT;
@@ -16,14 +16,20 @@ const uint CULLED = 0, OCCLUDED = 3, DEFERRED_TO_SECOND_PHASE = 1, VISIBLE = 2;
 uint tested_clusters = 0, drawn_clusters = 0, drawn_triangles = 0, hardware_clusters = 0, occluded_clusters = 0;
 uint forward_clusters = 0, transparent_clusters = 0;
 
-uint judge(Bounds bounds, Placement placement, out Footprint footprint) {
+// The bounds are that cluster's, or with SEVERAL_CLUSTERS a node's.
+uint judge(Bounds bounds, uint cluster, Placement placement, out Footprint footprint) {
     ClipBox box;
-    if (!can_be_seen(bounds, placement, box, footprint))
+    if (!can_be_seen(bounds, cluster, placement, box, footprint))
         return CULLED;
+    bool tiny = cluster != SEVERAL_CLUSTERS && is_tiny(footprint);
+    if (tiny && !meets_a_sample(placement.view, box, footprint, PHASE == 1))
+        return PHASE == 1 ? OCCLUDED : CULLED;
     if (PHASE == 1)
-        return is_occluded(placement.view, footprint, false) ? OCCLUDED : VISIBLE;
-    bool guess = OCCLUSION && VIEW(placement.view).first_phase == FIRST_PHASE_HISTORY;
-    return guess && was_occluded(placement.view, box) ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
+        return !tiny && is_occluded(placement.view, footprint, false) ? OCCLUDED : VISIBLE;
+    uint first_phase = OCCLUSION ? VIEW(placement.view).first_phase : FIRST_PHASE_ALL;
+    bool waits = first_phase != FIRST_PHASE_ALL && tiny && is_turned_away(bounds, placement.eye) ||
+                 first_phase == FIRST_PHASE_HISTORY && was_occluded(placement.view, box);
+    return waits ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
 }
 
 bool node_has_lod_cut(Bounds node, Placement placement) {
@@ -58,7 +64,8 @@ uint open_candidate(uvec2 candidate, out uvec2 run) {
         return VISIBLE;
     Bounds node = load_bounds(placement.nodes + candidate.y * BOUNDS_VECTORS);
     Footprint footprint;
-    uint verdict = !LOD || node_has_lod_cut(node, placement) ? judge(node, placement, footprint) : CULLED;
+    uint verdict =
+        !LOD || node_has_lod_cut(node, placement) ? judge(node, SEVERAL_CLUSTERS, placement, footprint) : CULLED;
     // About half of a one-sided node would have faced away.
     if (verdict == OCCLUDED)
         occluded_clusters += (placement.flags & FLAG_TWO_SIDED) != 0 ? run.y : divide_up(run.y, 2);
@@ -99,7 +106,7 @@ void cull_cluster(bool exists, uint placement_index, uint number) {
         slot = frame.cull.group_slots.at[placement.slot_group] + placement.slot_offset + number;
         flags = placement.flags;
         if (slot < frame.cull.slot_capacity && (!LOD || cluster_is_lod_cut(bounds, placement)))
-            verdict = judge(bounds, placement, footprint);
+            verdict = judge(bounds, number, placement, footprint);
         tested_clusters++;
         occluded_clusters += uint(verdict == OCCLUDED);
     }

@@ -26,7 +26,7 @@ bool vb_cull_prepare(vb_cull *cull, vb_gpu *gpu, const vb_target *target, const 
     uint64_t views = target->desc.max_views,
              draws = vb_has(target, OPTION_WORLDS) ? resident->worlds.most_draws : resident->data.draw_count;
     // Casters are culled by their receivers, and a lamp sees little. A CPU pays only for the memory that it touches.
-    bool cpu = vb_has(target, OPTION_CPU);
+    bool cpu = vb_has(target, OPTION_CPU_TUNING);
     uint64_t quarters =
         target->desc.sees_little && !cpu ? 1 : 4 * VB_MIN(views, vb_has(target, OPTION_RECEIVERS) && !cpu ? 2 : 4);
     size_t placements =
@@ -95,7 +95,7 @@ void vb_cull_draws(vb_commands *commands, const vb_cull *cull, const vb_target *
 void vb_cull_clusters(vb_commands *commands, const vb_target *target, uint32_t phase) {
     // A GPU gains from a kernel with no occlusion in it while the second phase rests. A rehearsal meets both.
     vb_kernel kernel = {&vb_shader_cull_clusters_comp, .variant = phase}, at_rest = kernel;
-    at_rest.without_options = phase == 0 && !vb_has(target, OPTION_CPU) ? OPTION_OCCLUSION : 0;
+    at_rest.without_options = phase == 0 && !vb_has(target, OPTION_CPU_TUNING) ? OPTION_OCCLUSION : 0;
     if (!commands->handle)
         vb_dispatch_subgroups(commands, target, at_rest, 0);
     vb_dispatch_subgroups(commands, target, target->two_phases ? kernel : at_rest,

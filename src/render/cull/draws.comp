@@ -93,7 +93,7 @@ bool place(uint index, uint view, out Placement placement, out bool deferred) {
     placement.lod_scale = VIEW(view).lod_scale * greatest_scale(draw.linear);
     ClipBox box;
     Footprint footprint;
-    if (!can_be_seen(part.bounds, placement, box, footprint))
+    if (!can_be_seen(part.bounds, SEVERAL_CLUSTERS, placement, box, footprint))
         return false;
     uint finest_level = choose_levels(part, placement);
     placement.flags = routed(placement.flags, finest_level < frame.cull.forward_below_lod);

@@ -44,7 +44,7 @@ void vb_pyramid_clear(vb_commands *commands, const vb_pyramid *pyramid, const vb
 }
 
 void vb_pyramid_build(vb_commands *commands, const vb_target *target) {
-    uint32_t block_threads = vb_has(target, OPTION_CPU) ? 1 : 4;
+    uint32_t block_threads = vb_has(target, OPTION_CPU_TUNING) ? 1 : 4;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(
         target, (vb_kernel){&vb_shader_cull_pyramid_comp, .group_size = GROUP_BLOCKS * GROUP_BLOCKS * block_threads});
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, GROUP_PIXELS),

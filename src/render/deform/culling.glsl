@@ -5,11 +5,19 @@
 #include "render/deform/common.glsl"
 
 const uint NO_CONE = 127u << 24;
+const uint SEVERAL_CLUSTERS = ~0u; // in place of the number of one
 
 // A skinned vertex lies between the places to which its joints would take it alone.
-void pose_box(inout Bounds bounds, uint draw) {
+void pose_box(inout Bounds bounds, uint cluster, uint draw) {
     DrawPose pose = frame.scene.draw_poses.at[draw];
     Rig rig = PART_OF(draw).rig;
+    bool is_outdated = (pose.updated.arrays & UPDATED_POSITIONS) != 0;
+    if (is_outdated && cluster != SEVERAL_CLUSTERS) {
+        ClusterBox box = PART_OF(draw).boxes.at[cluster];
+        bounds.center = box.center;
+        bounds.extent = box.extent;
+        is_outdated = false;
+    }
     vec3 center = bounds.center + pose.offset_center, extent = bounds.extent + pose.offset_extent;
     vec3 lower = pose.center - pose.extent, upper = pose.center + pose.extent, size = abs(center) + extent;
     vec3 own_lower = center - extent, own_upper = center + extent;
@@ -23,7 +31,7 @@ void pose_box(inout Bounds bounds, uint draw) {
             own_upper = i == 0 ? middle + reach : max(own_upper, middle + reach);
             size = max(size, (abs(center) + extent) * magnitudes);
         } while (++i < bounds.joint_count);
-    if ((pose.updated.arrays & UPDATED_POSITIONS) != 0) { // the cooked box says nothing of those
+    if (is_outdated) {
         size = pose.extent;
     } else if (bounds.joint_count != 0 || rig.influence_count == 0) {
         lower = max(lower, own_lower);
@@ -35,9 +43,9 @@ void pose_box(inout Bounds bounds, uint draw) {
 }
 
 // Holds the box's vertices wherever they have moved to. All of the placement is set but its slots and its LOD levels.
-Bounds deformed_bounds(Bounds bounds, Placement placement) {
+Bounds deformed_bounds(Bounds bounds, uint cluster, Placement placement) {
     if (RIGS && (placement.flags & ATTRIBUTE_SOURCE) != 0)
-        pose_box(bounds, placement.draw);
+        pose_box(bounds, cluster, placement.draw);
     if (DEFORM && (placement.flags & FLAG_DEFORMED) != 0) {
         bounds.extent += frame.scene.materials.at[placement.material].offset_reach;
         bounds.cone = NO_CONE;

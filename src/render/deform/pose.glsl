@@ -6,10 +6,6 @@
 #include "render/deform/common.glsl"
 #include "render/shared/vertex.glsl"
 
-vec3 vec3_at(POINTER(float) floats, uint first) {
-    return vec3(floats.at[first], floats.at[first + 1], floats.at[first + 2]);
-}
-
 void update(inout Vertex vertex, uint source, UpdatedVertices updated) {
     if ((updated.arrays & UPDATED_POSITIONS) != 0)
         vertex.position = vec3_at(updated.positions, 3 * source);

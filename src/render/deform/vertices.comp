@@ -117,7 +117,7 @@ vec3 in_wind(vec3 position, uint flags, vec2 bend) {
 void write_vertex(Run run, uint flags, vec2 bend, uint number, uint index, bool with_attributes) {
     bool is_point = POINTS_OR_LINES && (flags & FLAG_POINTS) != 0,
          is_line = POINTS_OR_LINES && (flags & FLAG_LINES) != 0;
-    uint stored = number >> (is_point ? 2 : is_line ? 1 : 0);
+    uint stored = POINTS_OR_LINES ? stored_vertex(number, flags) : number;
     POINTER(ClusterVertex) sources = POINTER(ClusterVertex)(vectors_at(run.first_source));
     ClusterVertex source = sources.at[stored];
     Vertex vertex = deformed(run.placement, source, with_attributes);

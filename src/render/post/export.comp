@@ -21,10 +21,11 @@ void export_geometry(uint id, uvec2 pixel) {
             label = frame.post.labels.at[ids.x];
         // From the triangle's plane, which is exact where the rasteriser's is snapped. Snapping can also cover a sample
         // just outside the triangle, where a plane seen edge-on is anywhere.
-        vec3 corners;
-        [[unroll]] for (uint i = 0; i < 3; i++)
-            corners[i] = dot(load_vertex(load_placed(triangle.placement), triangle.corners[i]).position,
-                             VIEW(SCREEN_VIEW).forward);
+        vec3 corners = vec3(triangle.clip[0].w, triangle.clip[1].w, triangle.clip[2].w);
+        if (VIEW(SCREEN_VIEW).orthographic != 0) [[unroll]]
+            for (uint i = 0; i < 3; i++)
+                corners[i] = dot(load_vertex(load_placed(triangle.placement), triangle.corners[i]).position,
+                                 VIEW(SCREEN_VIEW).forward);
         distance = clamp(dot(corners, weights), min3(corners), max3(corners));
         if ((frame.scene.materials.at[PLACEMENT(triangle.placement).material].features & FEATURE_DEPTH_OFFSET) != 0)
             distance = distance_at_depth(SCREEN_VIEW, load_depth(SCREEN_VIEW, pixel, 0));

@@ -80,17 +80,16 @@ uint transform_vertices(CompactCluster cluster) {
     return bitfieldInsert(pixel.x, pixel.y, 16, 16);
 }
 
-// Points that all come before the same row, or the same column, of samples have none between them.
-bool straddle_a_sample(uvec3 positions) {
+// Points that all come before the same row, or the same column, of samples have none between them. `differences` has
+// the bits in which their positions differ.
+bool straddle_a_sample(uint differences) {
     const uint CELLS = 0xFFFFu >> CELL_BITS << CELL_BITS;
-    uint differences = positions.x ^ positions.y | positions.x ^ positions.z;
     return all(bvec2((differences & CELLS) != 0, (differences & CELLS << 16) != 0));
 }
 
 // Past the cluster's end, a triangle with no area.
-uint load_corners(CompactCluster cluster, uint number) {
-    return number <= (cluster.id & TRIANGLE_MASK) ? triangles_at(cluster.first_triangle).at[WITHIN_BUFFER(number, 4)]
-                                                  : 0;
+uint load_corners(POINTER(uint) triangles, uint last, uint number) {
+    return number <= last ? triangles.at[number] : 0;
 }
 
 #define AT_CORNERS(type, values, corners) \
@@ -98,7 +97,7 @@ uint load_corners(CompactCluster cluster, uint number) {
 
 // For all lanes together. `count` is the length of `kept`.
 void test_triangle(uint number, uint corners, uvec3 positions, uint flags, inout uint count) {
-    bool straddles = straddle_a_sample(positions);
+    bool straddles = straddle_a_sample(positions.x ^ positions.y | positions.x ^ positions.z);
     if (!subgroupAny(straddles))
         return;
     int area = small_twice_area(offset_of(positions.x), offset_of(positions.y), offset_of(positions.z));
@@ -128,24 +127,28 @@ void take_kept(CompactCluster cluster, uint view, uint pixel, uint count) {
 }
 
 void filter_cluster(CompactCluster cluster) {
-    uint corners[TOGETHER];
+    POINTER(uint) triangles = triangles_at(cluster.first_triangle);
+    uint corners[TOGETHER], last = cluster.id & TRIANGLE_MASK;
     [[unroll]] for (uint i = 0; i < TOGETHER && !LOOPS; i++)
-        corners[i] = load_corners(cluster, i * SUBGROUP_SIZE + LANE);
+        corners[i] = load_corners(triangles, last, i * SUBGROUP_SIZE + LANE);
     uint placement = cluster.placement & PLACEMENT_MASK;
     uint flags = PLACEMENT(placement).flags, view = PLACEMENT(placement).view;
     uint pixel = transform_vertices(cluster);
     subgroup_sync();
 
+    // A flat-shaded mesh runs out of vertices long before it does of triangles.
     uint count = 0, first = 0;
     do {
         if (LOOPS)
-            corners[0] = load_corners(cluster, first + LANE);
+            corners[0] = load_corners(triangles, last, first + LANE);
         uvec3 positions[TOGETHER];
         [[unroll]] for (uint i = 0; i < TOGETHER; i++)
-            positions[i] = AT_CORNERS(uvec3, vertex_positions, corners[i]);
+            if (i < 2 || last >= 2 * SUBGROUP_SIZE)
+                positions[i] = AT_CORNERS(uvec3, vertex_positions, corners[i]);
         [[unroll]] for (uint i = 0; i < TOGETHER; i++)
-            test_triangle(first + i * SUBGROUP_SIZE + LANE, corners[i], positions[i], flags, count);
-    } while (LOOPS && (first += SUBGROUP_SIZE) <= (cluster.id & TRIANGLE_MASK));
+            if (i < 2 || last >= 2 * SUBGROUP_SIZE)
+                test_triangle(first + i * SUBGROUP_SIZE + LANE, corners[i], positions[i], flags, count);
+    } while (LOOPS && (first += SUBGROUP_SIZE) <= last);
     subgroup_sync();
     if (count != 0)
         take_kept(cluster, view, pixel, count);

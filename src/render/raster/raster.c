@@ -24,7 +24,7 @@ static uint64_t first_capacity(const vb_target *target, uint64_t clusters, int s
     if (target->desc.list_capacity)
         return triangles ? target->desc.list_capacity : 0;
     // A CPU pays only for the memory that it touches.
-    bool roomy = vb_has(target, OPTION_CPU);
+    bool roomy = vb_has(target, OPTION_CPU_TUNING);
     uint64_t guess = roomy ? (4 * target->pixels + (1 << 22)) >> size : target->pixels >> (size ? size + 2 : 0);
     if (!roomy && vb_has(target, OPTION_SHADOW_MAP))
         guess /= target->desc.sees_little ? 32 : 4;
@@ -123,7 +123,7 @@ static void dispatch_tiles(vb_commands *commands, const vb_target *target, vb_ke
 
 // The filters never test a mask, so they need no features.
 static void filter(vb_commands *commands, const vb_target *target, uint32_t phase, uint32_t list) {
-    uint64_t wide_parts = vb_has(target, OPTION_CPU) ? 1 : CLUSTER_TRIANGLES / target->subgroup_size;
+    uint64_t wide_parts = vb_has(target, OPTION_CPU_TUNING) ? 1 : CLUSTER_TRIANGLES / target->subgroup_size;
     vb_dispatch_subgroups(commands, target, (vb_kernel){&vb_shader_raster_filter_wide_comp, .variant = list},
                           VB_MIN(wide_parts * target->expected[QUEUE_WIDE(phase, list)], MOST_SUBGROUPS));
     if (list != LIST_TRANSPARENT)

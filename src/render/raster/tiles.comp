@@ -12,7 +12,7 @@ const int COLUMNS = MASKED ? 1 : 2, ROWS = MASKED ? 2 : 4, PATCHES = COLUMNS * R
 #define TILE ivec2(TILE_WIDTH, TILE_HEIGHT)
 #define VIEW_INDEX gl_WorkGroupID.z
 
-const uint SCANNED = CPU ? 1 : 6; // boxes that a lane loads at once
+const uint SCANNED = CPU_TUNING ? 1 : 6; // boxes that a lane loads at once
 
 shared uint found[GROUP_SUBGROUPS][(SCANNED + 1) * SUBGROUP_SIZE]; // triangles whose box holds the tile
 #define FOUND found[subgroup_in_group()]

@@ -68,7 +68,7 @@ typedef struct vb_asset {
     vb_gpu_image image;
     vb_heap_range arrays[VB_MESH_ARRAYS];
     Part part; // but for what a material decides
-    uint32_t cluster_count, vertex_count, triangle_count;
+    uint32_t vertex_count, triangle_count;
 } vb_asset;
 
 // An asset to prepare, and its source.

@@ -76,7 +76,7 @@ static void add_kind(vb_geometry *geometry, const vb_part *part, const vb_materi
 // Any instance may be mirrored, so a one-sided part counts in both of its streams.
 static void add_counts(vb_geometry *geometry, const vb_part *part, uint32_t flags, bool any_mirrored) {
     const vb_asset *mesh = part->mesh->asset;
-    uint64_t clusters = (uint64_t)mesh->cluster_count * part->shown;
+    uint64_t clusters = (uint64_t)mesh->part.cluster_count * part->shown;
     geometry->clusters += clusters;
     geometry->masked_clusters += flags & FLAG_MASKED ? clusters : 0;
     geometry->transparent_clusters += flags & FLAG_TRANSPARENT ? clusters : 0;
@@ -107,10 +107,16 @@ bool vb_parts_commit(vb_parts *parts, vb_material_table *materials, vb_geometry 
             add_kind(geometry, part, material);
     }
     for (size_t i = 0; i < parts->all.count; i++) {
-        const vb_part *part = &parts->all.items[i];
+        vb_part *part = &parts->all.items[i];
+        bool has_boxes = part->is_ready && part->shown && (part->flags & ATTRIBUTE_SOURCE) &&
+                         sync->scene->primitives.items[part->key.primitive].updated;
+        if (!vb_buffer_fit(sync->gpu, &part->boxes, "updated_vertices",
+                           has_boxes ? part->mesh->asset->part.cluster_count * sizeof(ClusterBox) : 0, sync->error))
+            return false;
         Part record = {0};
         if (part->is_ready && part->shown) {
             record = part->mesh->asset->part;
+            record.boxes = part->boxes.address;
             record.material = part->key.material;
             record.flags = part->flags | find_shader(geometry, part->features) << SHADER_SHIFT;
             add_counts(geometry, part, record.flags, parts->any_mirrored);

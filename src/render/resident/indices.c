@@ -36,7 +36,8 @@ static bool add_mesh(vb_indices *indices, vb_hold *hold, vb_error *error) {
                        MAX_TRIANGLES);
     hold->indices.handle = (uint32_t)first;
     indices->end = VB_MAX(indices->end, first + info.size);
-    indices->jobs.items[indices->jobs.count++] = (IndexJob){mesh->part.clusters, mesh->cluster_count, shift_of(hold)};
+    indices->jobs.items[indices->jobs.count++] =
+        (IndexJob){mesh->part.clusters, mesh->part.cluster_count, shift_of(hold)};
     return true;
 }
 

@@ -42,6 +42,13 @@ SHARED_STRUCT(BoundedCluster) {
     Cluster cluster;
 };
 
+// Around a cluster's vertices, as they have been updated.
+SHARED_STRUCT(ClusterBox) {
+    vec3 center, extent;
+};
+
+DECLARE_POINTER(ClusterBox, 8);
+
 // A mesh with a material. It has no levels unless it is ready and shown.
 SHARED_STRUCT(Part) {
     Bounds bounds;
@@ -49,7 +56,8 @@ SHARED_STRUCT(Part) {
     uint attributes, material, flags;          // and so is the first of these
     uint source_clusters;                      // those of level 0
     uint source_shift;                         // from a triangle's handle to that of its source triangle's number
-    uint padding[3];
+    uint cluster_count;
+    POINTER(ClusterBox) boxes; // if its vertices are updated
     Rig rig;
 };
 
@@ -98,6 +106,11 @@ SHARED_STRUCT(DrawPose) {
     vec3 offset_extent;
     uint padding;
     UpdatedVertices updated;
+};
+
+SHARED_STRUCT(RefitArguments) {
+    POINTER(float) positions;
+    uint part, padding;
 };
 
 SHARED_STRUCT(IndexJob) {

@@ -115,7 +115,7 @@ static void write_head(vb_asset *asset, uint32_t source_shift) {
     part->nodes = part->clusters + cooked->cluster_count * (uint32_t)(sizeof *clusters / sizeof(uvec4));
     part->levels = part->nodes + cooked->node_count * (uint32_t)(sizeof *nodes / sizeof(uvec4));
     part->rig.words = asset->arrays[VB_MESH_RIG].handle;
-    asset->cluster_count = cooked->cluster_count;
+    part->cluster_count = cooked->cluster_count;
     asset->vertex_count = cooked->vertex_count;
     asset->triangle_count = cooked->triangle_count;
 }

@@ -56,6 +56,7 @@ void vb_parts_drop(vb_parts *parts, uint32_t part, const vb_sync *sync) {
     *link = dropped->next;
     vb_holds_drop(sync->holds, sync->gpu, &dropped->mesh);
     vb_holds_drop(sync->holds, sync->gpu, &dropped->coming);
+    vb_buffer_release(sync->gpu, &dropped->boxes);
     *dropped = (vb_part){.next = parts->first_free};
     parts->first_free = part + 1;
 }

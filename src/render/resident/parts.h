@@ -18,6 +18,7 @@ typedef struct vb_part {
     uint32_t shown; // draws
     uint32_t next;  // in its bucket, or the next free one
     vb_hold *mesh, *coming;
+    vb_buffer boxes; // as in Part
     uint32_t flags, features;
     bool is_new, is_ready;
 } vb_part;

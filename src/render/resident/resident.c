@@ -137,14 +137,16 @@ void vb_resident_update(vb_commands *commands, const vb_resident *resident, cons
                         .group_size = group_size};
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(count, group_size), 1, 1);
-    if (vb_indices_write(commands, &resident->indices, target) || count)
+    bool refits =
+        vb_updated_refit(commands, &resident->vertices, &resident->parts, resident->holds.store->scene, target);
+    if (vb_indices_write(commands, &resident->indices, target) || refits || count)
         vb_end_pass(commands, "update_draws");
 }
 
 void vb_resident_submitted(vb_resident *resident, vb_gpu *gpu) {
     mirror_list mirrors = mirrors_of(resident);
     vb_holds_submitted(&resident->holds, gpu);
-    vb_updated_submitted(&resident->vertices);
+    vb_updated_submitted(&resident->vertices, &resident->parts);
     vb_growing_submitted(&resident->draws.current, gpu);
     vb_growing_submitted(&resident->draws.previous, gpu);
     vb_growing_submitted(&resident->indices.all, gpu);

@@ -54,13 +54,17 @@ typedef struct vb_updated {
 typedef struct vb_updated_meshes {
     VB_ARRAY(vb_updated) all;
     VB_ARRAY(uint32_t) of_primitive; // VB_NONE for most
+    uint64_t parts_version;          // whose boxes the last frame had
 } vb_updated_meshes;
 
 bool vb_updated_sync(vb_updated_meshes *vertices, const vb_sync *sync);
 // All zeros for a primitive that has never been updated.
 UpdatedVertices vb_updated_of(const vb_updated_meshes *vertices, const vb_scene *scene, uint32_t primitive);
 void vb_updated_stage(vb_commands *commands, const vb_updated_meshes *vertices, const vb_scene *scene);
-void vb_updated_submitted(vb_updated_meshes *vertices);
+// A barrier later, finds the parts' boxes. False if there was nothing to record.
+bool vb_updated_refit(vb_commands *commands, const vb_updated_meshes *vertices, const vb_parts *parts,
+                      const vb_scene *scene, const vb_target *target);
+void vb_updated_submitted(vb_updated_meshes *vertices, const vb_parts *parts);
 
 // ---- motion.c
 

@@ -2,6 +2,8 @@
 // when the mesh is deformed.
 #include "render/resident/resident.h"
 
+VB_SHADER(resident_refit_comp);
+
 enum { POSITIONS, OTHER_POSITIONS, NORMALS, COLORS, ARRAYS };
 
 // Where that array starts; or, with ARRAYS, where the last ends.
@@ -89,7 +91,31 @@ void vb_updated_stage(vb_commands *commands, const vb_updated_meshes *vertices, 
     }
 }
 
-void vb_updated_submitted(vb_updated_meshes *vertices) {
+bool vb_updated_refit(vb_commands *commands, const vb_updated_meshes *vertices, const vb_parts *parts,
+                      const vb_scene *scene, const vb_target *target) {
+    vb_pipeline_desc pipeline = vb_kernel_pipeline(target, (vb_kernel){.shader = &vb_shader_resident_refit_comp});
+    bool any = false;
+    for (uint32_t i = 0; vertices->all.count > 0 && i < parts->all.count; i++) {
+        const vb_part *part = &parts->all.items[i];
+        if (!part->boxes.size)
+            continue;
+        const vb_updated *updated = &vertices->all.items[vertices->of_primitive.items[part->key.primitive]];
+        if (!(updated->arrays & VB_UPDATED_POSITIONS) ||
+            (!updated->is_stale && vertices->parts_version == parts->version))
+            continue;
+        RefitArguments arguments = {vb_updated_of(vertices, scene, part->key.primitive).positions, i, 0};
+        vb_push_constants(commands, &arguments, sizeof arguments);
+        vb_dispatch(commands, &pipeline,
+                    VB_MIN(VB_DIVIDE_UP(part->mesh->asset->part.cluster_count, vb_group_subgroups(target)),
+                           target->group_limit),
+                    1, 1);
+        any = true;
+    }
+    return any;
+}
+
+void vb_updated_submitted(vb_updated_meshes *vertices, const vb_parts *parts) {
+    vertices->parts_version = parts->version;
     for (size_t i = 0; i < vertices->all.count; i++)
         vertices->all.items[i].is_stale = false;
 }

@@ -45,6 +45,7 @@ const bool LINEAR = (OPTIONS & OPTION_LINEAR) != 0;
 const bool CPU = (OPTIONS & OPTION_CPU) != 0;
 const bool WORLDS = (OPTIONS & OPTION_WORLDS) != 0;
 const bool WORLD_LIGHTS = (OPTIONS & OPTION_WORLD_LIGHTS) != 0;
+const bool CPU_TUNING = (OPTIONS & OPTION_CPU_TUNING) != 0;
 const uint SAMPLES = MSAA ? 4 : 1;
 
 layout(set = 0, binding = 0, scalar) uniform FrameBlock {
@@ -61,7 +62,7 @@ layout(set = 1, binding = 0) uniform sampler2D textures[];
 #define COUNTERS frame.target.counters.at[0]
 
 // A wide cluster is shared among this many subgroups, which shortens the wait for the slowest.
-const uint WIDE_PARTS = CPU ? 1 : CLUSTER_TRIANGLES / SUBGROUP_SIZE;
+const uint WIDE_PARTS = CPU_TUNING ? 1 : CLUSTER_TRIANGLES / SUBGROUP_SIZE;
 
 const float PI = 3.14159265;
 const uint PLACEMENT_MASK = (1u << PLACEMENT_BITS) - 1;

@@ -41,6 +41,15 @@ Cluster load_cluster(uint handle) {
     return Cluster(words.x, words.y, words.z, 0);
 }
 
+// Where a cluster keeps one of the vertices that it counts: the corners of a point, or of a line's end, share one.
+uint stored_vertex(uint number, uint flags) {
+    return number >> ((flags & FLAG_POINTS) != 0 ? 2 : (flags & FLAG_LINES) != 0 ? 1 : 0);
+}
+
+vec3 vec3_at(POINTER(float) floats, uint first) {
+    return vec3(floats.at[first], floats.at[first + 1], floats.at[first + 2]);
+}
+
 #define PART_OF(draw) frame.scene.parts.at[frame.scene.draws.at[draw].part]
 
 #endif

@@ -15,7 +15,7 @@
 #define OPTION_IDS 0x80u     // the ID of each sample is kept
 #define OPTION_GBUFFER 0x100u
 #define OPTION_DEFERRED 0x200u
-#define OPTION_CPU 0x400u              // the device is one, and prefers simple loops to latency hiding
+#define OPTION_CPU 0x400u              // the device is one, whose driver has its quirks
 #define OPTION_LINEAR 0x800u           // linear colour is an output, so radiance keeps its whole range
 #define OPTION_SHADOW_MAP 0x1000u      // only depth is kept, and every material counts as two-sided
 #define OPTION_LIGHT 0x2000u           // some output needs radiance
@@ -34,6 +34,7 @@
 #define OPTION_STYLES 0x4000000u         // some draw has a Style
 #define OPTION_WORLDS 0x8000000u         // some draw is in one world alone
 #define OPTION_WORLD_LIGHTS 0x10000000u  // each view has its own sky and lights
+#define OPTION_CPU_TUNING 0x20000000u    // simple loops in small workgroups, where a GPU would hide latency
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7

@@ -26,7 +26,7 @@ bool vb_target_configure(vb_target *target, vb_gpu *gpu, const vb_target_desc *d
     target->samples = vb_has(target, OPTION_MSAA) ? 4 : 1;
 
     // A CPU runs a workgroup of one subgroup with no switching, and is kept busy by few.
-    bool cpu = vb_has(target, OPTION_CPU);
+    bool cpu = vb_has(target, OPTION_CPU_TUNING);
     target->subgroup_size = gpu->device->info.subgroup_size;
     target->group_size = cpu ? target->subgroup_size : 128;
     for (int i = 0; i < QUEUE_KINDS; i++)
@@ -199,7 +199,7 @@ void vb_dispatch_screen(vb_commands *commands, const vb_target *target, vb_kerne
 void vb_dispatch_reduced(vb_commands *commands, const vb_target *target, vb_kernel kernel, uint32_t scale) {
     // A GPU starts about one workgroup a cycle, which is what a light pass would otherwise wait for.
     if (kernel.group_size == 0)
-        kernel.group_size = vb_has(target, OPTION_CPU) ? 64 : 128;
+        kernel.group_size = vb_has(target, OPTION_CPU_TUNING) ? 64 : 128;
     uint32_t width = kernel.group_size > 64 ? 16 : 8, height = kernel.group_size / width;
     vb_pipeline_desc pipeline = vb_kernel_pipeline(target, kernel);
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(target->desc.width, width * scale),
@@ -215,7 +215,7 @@ void vb_dispatch_subgroups(vb_commands *commands, const vb_target *target, vb_ke
 
 void vb_dispatch_fill(vb_commands *commands, const vb_target *target, const vb_buffer *buffer, size_t offset,
                       size_t size, uint32_t word) {
-    if (vb_has(target, OPTION_CPU)) {
+    if (vb_has(target, OPTION_CPU_TUNING)) {
         vb_fill(commands, buffer, offset, size, word);
         return;
     }

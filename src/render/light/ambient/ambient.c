@@ -40,7 +40,8 @@ bool vb_ambient_trace(vb_commands *commands, const vb_ambient *ambient, const vb
     const uint32_t *size = ambient->data.size;
     if (size[0] == 0)
         return false;
-    vb_kernel kernel = {&vb_shader_light_ambient_trace_comp, .group_size = vb_has(camera, OPTION_CPU) ? 64 : 128};
+    vb_kernel kernel = {&vb_shader_light_ambient_trace_comp,
+                        .group_size = vb_has(camera, OPTION_CPU_TUNING) ? 64 : 128};
     vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, kernel);
     vb_dispatch(commands, &pipeline,
                 VB_DIVIDE_UP(size[0], SQUARE_SIDE) * (SQUARE_SIDE * SQUARE_SIDE / kernel.group_size),

@@ -27,7 +27,7 @@ SHARED_STRUCT(SunView) {
 #define BIN_WORDS 5
 // The pixels that a workgroup surveys.
 #define SURVEY_WIDTH 64
-#define SURVEY_HEIGHT 32
+#define SURVEY_HEIGHT 16
 
 // Places a point, given on the sun's axes and relative to a camera's eye, in a map. All three of its coordinates
 // there are in texels, and z is its height towards the sun.

@@ -107,7 +107,9 @@ void vb_sun_begin(vb_commands *commands, const vb_sun *sun) {
 void vb_sun_survey(vb_commands *commands, const vb_sun *sun, const vb_target *camera) {
     if (!casts_shadows(sun) || sun->step == VB_SURVEY_KEEP)
         return;
-    vb_pipeline_desc pipeline = vb_kernel_pipeline(camera, (vb_kernel){.shader = &vb_shader_light_sun_survey_comp});
+    vb_pipeline_desc pipeline =
+        vb_kernel_pipeline(camera, (vb_kernel){&vb_shader_light_sun_survey_comp,
+                                               .group_size = vb_has(camera, OPTION_CPU_TUNING) ? 0 : 256});
     vb_dispatch(commands, &pipeline, VB_DIVIDE_UP(camera->desc.width, SURVEY_WIDTH),
                 VB_DIVIDE_UP(camera->desc.height, SURVEY_HEIGHT), camera->view_count);
     vb_end_pass(commands, "shadow_survey");

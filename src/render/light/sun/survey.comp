@@ -70,6 +70,6 @@ void main() {
     close_bin();
     barrier();
     for (uint i = thread_in_group(); i < bins.length(); i += GROUP_SIZE)
-        if (bins[i] != 0)
+        if (bins[i] != 0 && bins[i] > frame.light.sun.survey.at[first_word_of_bin(SCREEN_VIEW, 0) + i])
             atomicMax(WRITABLE(uint, frame.light.sun.survey).at[first_word_of_bin(SCREEN_VIEW, 0) + i], bins[i]);
 }
