@@ -19,7 +19,7 @@ typedef struct vb_device_info {
     uint64_t memory;   // bytes, local to the device
     uint32_t subgroup_size;
     bool graphics;      // it can run the hardware rasteriser and the forward path
-    bool graphics_poor; // a CPU or a datacenter card: VB_RASTER_AUTO means compute
+    bool graphics_poor; // a CPU or a datacenter card, whose graphics stages are slow
     bool second_queue;  // vb_settings.async can use one
     bool visibility;    // it has 64-bit atomics; without them, every frame takes the forward path
 } vb_device_info;
@@ -41,6 +41,7 @@ VB_API void vb_device_destroy(vb_device *device);
 
 // ---- Settings
 
+// Colour and linear are means of a pixel's samples. The others describe its centre, at any count of samples.
 typedef enum vb_output {
     VB_OUTPUT_COLOR,        // 4 x uint8: tone-mapped sRGB, straight alpha
     VB_OUTPUT_LINEAR,       // 4 x float: exposed, not tone-mapped

@@ -345,7 +345,8 @@ VB_API bool vb_scene_get_camera(const vb_scene *scene, uint32_t camera, const ch
 VB_API bool vb_scene_remove_camera(vb_scene *scene, uint32_t camera, vb_error *error);
 // Finds one of the scene's cameras by its name, or by its number in decimal.
 VB_API bool vb_scene_find_camera(const vb_scene *scene, const char *name, vb_camera *camera, vb_error *error);
-// The scene's first camera, or else one that frames all that can be seen in a picture `aspect` times wider than high.
+// The scene's first camera, unless that barely shows it; or else one that frames all that can be seen in a picture
+// `aspect` times wider than high.
 VB_API vb_camera vb_scene_default_camera(const vb_scene *scene, double aspect);
 // A generated scene's camera flight, one camera a frame. Other scenes have none: NULL and 0 frames.
 VB_API const vb_camera *vb_scene_flight(const vb_scene *scene, uint32_t *frame_count);

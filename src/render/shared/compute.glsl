@@ -35,10 +35,12 @@ uint subgroups_in_dispatch() {
     return gl_NumWorkGroups.x * GROUP_SUBGROUPS;
 }
 
-// Makes this subgroup's writes to shared memory visible to its other lanes.
+// Makes this subgroup's writes to shared memory visible to its other lanes. A CPU's lanes are always in step, and
+// lavapipe would take the barrier for one of the whole workgroup.
 void subgroup_sync() {
     subgroupMemoryBarrierShared();
-    subgroupBarrier();
+    if (!CPU)
+        subgroupBarrier();
 }
 
 // Hot loops, and those that follow pointers from a list, are written `if (c) do { } while (c)`. Lavapipe runs the body
