@@ -104,7 +104,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--views", type=int, help="in a frame")
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--shadows", action="store_true")
-    parser.add_argument("--arrays", choices=["numpy", "cuda"], default="numpy", help="cuda needs PyTorch")
+    parser.add_argument("--arrays", choices=["host", "cuda"], default="host", help="cuda needs PyTorch")
     parser.add_argument(
         "--differ",
         type=int,
@@ -133,11 +133,11 @@ def main() -> None:
     handles = fill_worlds(scene, bodies, poses[0], options.differ)
 
     settings: dict[str, Any] = {"samples": 1, "lod_error": 0, "ambient_occlusion": False, "views": options.views}
-    if options.arrays == "cuda":
-        settings["arrays"] = "cuda"
     upload, take, wait = cuda_calls() if options.arrays == "cuda" else (np.asarray, np.asarray, lambda: None)
     size = options.side, options.side
-    renderer = visbuf.Renderer(scene, size, ["color", "depth", "ids"], shadows=options.shadows, **settings)
+    renderer = visbuf.Renderer(
+        scene, size, ["color", "depth", "ids"], arrays=options.arrays, shadows=options.shadows, **settings
+    )
     camera, worlds = visbuf.look_at(EYE, TARGET, fov=FOV), np.arange(len(handles))
 
     times = []

@@ -54,9 +54,8 @@ def main() -> None:
 
     model = mujoco.MjModel.from_xml_string(ARM)
     positions, rotations = simulate(model, 50_000, device)
-    arrays = "cuda" if device == "cuda" else "numpy"
     renderer = visbuf.mujoco.Renderer(
-        model, options.worlds, (64, 64), arrays=arrays, samples=1, ambient_occlusion=False
+        model, options.worlds, (64, 64), arrays="auto", samples=1, ambient_occlusion=False
     )
 
     network = torch.nn.Sequential(

@@ -101,7 +101,7 @@ def test_depth_and_segmentation_are_those_of_mj_ray(zoo, camera):
     for world, data in enumerate(datas):
         depths, geoms = cast(model, data, camera)
         assert {0, 1, 2, *range(5, 11)} <= set(geoms.flat)
-        same = out["labels"][world].astype(np.int32) == geoms
+        same = out["labels"][world] == geoms
         assert same.mean() > 0.998  # the rest are on outlines
         errors = abs(out["depth"][world] / depths - 1)[same & (geoms >= 0)]
         assert errors.max() < 3e-3
@@ -129,7 +129,7 @@ def test_arrays_move_geoms_cameras_and_lights_and_a_world_that_blows_up_harms_no
     renderer.move(**arrays)
     for name, pixels in renderer.render([3, 0]).items():
         assert (pixels[[0, 2]] == wanted[name][[0, 2]]).all()
-    assert (renderer.render()["labels"][1].astype(np.int32) == -1).all()
+    assert (renderer.render()["labels"][1] == -1).all()
     assert "the first is at [1, 0]" in caplog.text
     with pytest.raises(ValueError, match=r"no camera 'side'.*'front'"):
         renderer.render("side")

@@ -35,7 +35,7 @@ class Renderer:
     """Draws `worlds` copies of a model, each at poses of its own. They start at the model's `qpos0`.
 
     `groups` are the geom groups that show, and `settings` the keywords of `visbuf.Renderer`. The `labels` output holds
-    the numbers of geoms.
+    the numbers of geoms, and -1 for background.
     """
 
     def __init__(
@@ -60,6 +60,7 @@ class Renderer:
         if not add_surroundings(self.scene, model):
             settings.setdefault("background", (0, 0, 0))
         settings.setdefault("tonemap", "none")
+        settings.setdefault("signed_ids", True)
         self.renderer = _renderer.Renderer(self.scene, size, outputs, **settings)
 
         self._aspect, self._worlds = size[0] / size[1], np.arange(worlds)
