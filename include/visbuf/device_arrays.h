@@ -78,13 +78,11 @@ VB_API bool vb_scene_feed_instances(vb_scene *scene, const vb_instance *instance
 // Waits for all such poses, and brings them to the host.
 VB_API bool vb_scene_fetch_poses(vb_scene *scene, vb_error *error);
 
-// ---- CUDA. Its driver is loaded when first needed. All of this uses a GPU's primary context, as CUDA's runtime does,
-// and only vb_cuda_read waits on the host. A stream is a CUstream or a cudaStream_t.
+// ---- CUDA. Its driver is loaded when first needed. All of this uses a GPU's primary context and its legacy default
+// stream, and only vb_cuda_read waits on the host. A stream is a CUstream or a cudaStream_t.
 
 // CUDA's number for the device. -1 means failure: CUDA cannot share memory with it.
 VB_API int vb_cuda_ordinal(vb_device *device, vb_error *error);
-// The stream of that GPU on which visbuf copies.
-VB_API bool vb_cuda_stream(int ordinal, void **stream, vb_error *error);
 
 // Arrays that CUDA can address; none where the size is 0. Released ones are used again, so they become ready only when
 // the work that every stream has now is done. A holder can therefore release one that its queued kernels still read.

@@ -129,17 +129,6 @@ static PyObject *cuda_ordinal(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return vb_py_index((uint32_t)ordinal, &error);
 }
 
-static PyObject *cuda_stream(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    int ordinal;
-    if (!PyArg_ParseTuple(arguments, "i", &ordinal))
-        return NULL;
-    vb_error error;
-    void *stream;
-    bool ok;
-    VB_PY_UNLOCKED(ok = vb_cuda_stream(ordinal, &stream, &error));
-    return ok ? PyLong_FromVoidPtr(stream) : vb_py_raise(&error);
-}
-
 // A handle or None for each output, from its size.
 static PyObject *cuda_arrays(PyObject *Py_UNUSED(module), PyObject *arguments) {
     vb_device *device;
@@ -256,8 +245,15 @@ static PyObject *fetch_poses(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef vb_py_dlpack_functions[] = {
-    VB_PY_FUNCTION(array_lend),     VB_PY_FUNCTION(describe_tensor), VB_PY_FUNCTION(cuda_ordinal),
-    VB_PY_FUNCTION(cuda_stream),    VB_PY_FUNCTION(cuda_arrays),     VB_PY_FUNCTION(cuda_wait),
-    VB_PY_FUNCTION(cuda_copy_in),   VB_PY_FUNCTION(cuda_copy_out),   VB_PY_FUNCTION(cuda_read),
-    VB_PY_FUNCTION(feed_instances), VB_PY_FUNCTION(fetch_poses),     {0},
+    VB_PY_FUNCTION(array_lend),
+    VB_PY_FUNCTION(describe_tensor),
+    VB_PY_FUNCTION(cuda_ordinal),
+    VB_PY_FUNCTION(cuda_arrays),
+    VB_PY_FUNCTION(cuda_wait),
+    VB_PY_FUNCTION(cuda_copy_in),
+    VB_PY_FUNCTION(cuda_copy_out),
+    VB_PY_FUNCTION(cuda_read),
+    VB_PY_FUNCTION(feed_instances),
+    VB_PY_FUNCTION(fetch_poses),
+    {0},
 };

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._dlpack import CPU, CUDA, Tensor, type_of
+from ._dlpack import CPU, CUDA, LEGACY_STREAM, Tensor, type_of
 from ._locks import Unfinished
 
-_LEGACY_STREAM, _NO_STREAM = 1, -1
+_NO_STREAM = -1  # some stream waits all the same, so that waiting for the whole GPU covers the picture
 
 
 class CudaArray:
@@ -44,9 +44,7 @@ class CudaArray:
             raise BufferError(f"this array is lent as it is, on cuda:{self._gpu}; copy or move the tensor afterwards")
         if self._render.failed:
             raise BufferError("the render that was to fill this array failed")
-        if stream == _NO_STREAM:  # so that waiting for the whole GPU still waits for the picture
-            stream = _core.cuda_stream(self._gpu)
-        _core.cuda_wait(self._handle, _LEGACY_STREAM if stream is None else stream)
+        _core.cuda_wait(self._handle, LEGACY_STREAM if stream is None or stream == _NO_STREAM else stream)
         versioned = max_version is not None and max_version[0] >= 1
         return _core.array_lend(self._handle, self.shape, type_of(self.dtype), self._gpu, versioned)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from . import _core
 
 CPU, CUDA = 1, 2
+LEGACY_STREAM = 1  # CUDA's default, on which visbuf copies
 _ON_HOST, _ON_GPU = (CPU, 3), (CUDA, 13)  # with pinned and managed memory
 _CODES = {"i": 0, "u": 1, "f": 2, "b": 6}
 _DTYPES = {
@@ -55,7 +56,7 @@ class Tensor:
     """An array's memory, for as long as this lasts. On a GPU, visbuf's stream has waited for its values."""
 
     def __init__(self, array: Any, gpu: int | None) -> None:
-        stream = None if gpu is None else _core.cuda_stream(gpu)
+        stream = None if gpu is None else LEGACY_STREAM
         try:
             self._capsule = array.__dlpack__(stream=stream, max_version=(1, 0))
         except TypeError:

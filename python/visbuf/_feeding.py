@@ -115,11 +115,12 @@ def feed(scene: "SceneReader", handles: NDArray[np.void], given: Mapping[str, An
     device = _device_for(scene, used.pop()) if len(used) == 1 and handles.size else None
     if device is None:
         return False
-    tensors = [_borrow(given[name], gpu) for name, gpu in gpus.items()]
-    found = plan(handles.shape, tuple(gpus), tuple(tensor.layout for tensor in tensors))
-    if found is None:
-        return False
-    pieces = zip(tensors, found.pieces, strict=True)
-    array = _core.cuda_copy_in(device._handle, tuple((t.address - before, *rest) for t, (before, *rest) in pieces))
-    scene._call(_core.feed_instances, handles, array, found.lengths, found.fields, found.form)
-    return True
+    with scene._lock:  # first, since a copy that waits behind the last frame would slow it
+        tensors = [_borrow(given[name], gpu) for name, gpu in gpus.items()]
+        found = plan(handles.shape, tuple(gpus), tuple(tensor.layout for tensor in tensors))
+        if found is None:
+            return False
+        pieces = zip(tensors, found.pieces, strict=True)
+        array = _core.cuda_copy_in(device._handle, tuple((t.address - before, *rest) for t, (before, *rest) in pieces))
+        scene._call(_core.feed_instances, handles, array, found.lengths, found.fields, found.form)
+        return True

@@ -133,6 +133,7 @@ class Renderer:
         self._forms = {name: _form_of(name, *self._rows_and_columns, signed_ids) for name in names}
         self._batch: _core.Handle | None = None
         self._packed, self._chooses_views = packed, not settings.get("views")
+        self._last_spread: tuple[object, Cameras] | None = None
         self._turn = 0  # counts the runs of batches; only the last may go on
         self._device._check_process()
         with self._scene._lock, self._device._lock:
@@ -176,7 +177,7 @@ class Renderer:
         """
         self._device._check_process()
         rows, columns = self._rows_and_columns
-        cameras = as_cameras(self._scene.camera(aspect=columns / rows) if cameras is None else cameras, worlds)
+        cameras = self._spread(self._scene.camera(aspect=columns / rows) if cameras is None else cameras, worlds)
         if not cameras.size:
             raise ValueError("there is no camera to draw")
         out = out or {}
@@ -205,6 +206,16 @@ class Renderer:
         with self._scene._lock, self._device._lock:
             self._batch = self._begin(cameras, times)
             return self._run(self._turn)
+
+    def _spread(self, cameras: Cameras, worlds: ArrayLike | None) -> Cameras:
+        """Steps often give one camera and the same worlds, which is far quicker to compare than to broadcast."""
+        if worlds is None:
+            return as_cameras(cameras)
+        given = np.asarray(cameras), host(worlds)
+        key, last = [(array.dtype, array.shape, array.tobytes()) for array in given], self._last_spread
+        if last is None or last[0] != key:
+            last = self._last_spread = key, as_cameras(*given)
+        return last[1]
 
     def _begin(self, cameras: Cameras, times: ArrayLike | None, arrays: tuple[Any, ...] = ()) -> _core.Handle:
         self._turn += 1

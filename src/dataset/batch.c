@@ -85,9 +85,10 @@ static bool prepare_frame(void *user, uint32_t frame, vb_frame_views *views, vb_
     uint32_t first = batch->starts.items[frame];
     write_from(batch, first);
     *views = (vb_frame_views){batch->frame_cameras, batch->starts.items[frame + 1] - first};
-    for (uint32_t i = 0; i < views->count; i++)
-        if (!get_camera(batch, view_at(batch, first + i), &batch->frame_cameras[i], error))
-            return false;
+    if (!batch->desc.chosen)
+        views->cameras = &batch->desc.cameras[first];
+    for (uint32_t i = 0; batch->desc.chosen && i < views->count; i++)
+        batch->frame_cameras[i] = batch->desc.cameras[view_at(batch, first + i)];
     return set_time(batch, view_at(batch, first), error);
 }
 
@@ -178,7 +179,7 @@ vb_batch *vb_batch_create(const vb_batch_desc *desc, vb_error *error) {
         return NULL;
     const vb_settings *settings = &desc->renderer->settings;
     batch->desc = *desc;
-    batch->frame_cameras = vb_alloc(settings->views, sizeof *batch->frame_cameras, error);
+    batch->frame_cameras = vb_alloc(desc->chosen ? settings->views : 1, sizeof *batch->frame_cameras, error);
     batch->is_one_frame = uses_last_frame(settings) && see_several_worlds(desc->cameras, desc->count);
     batch->most_views = batch->is_one_frame ? settings->views : views_that_fit(desc->renderer);
     if (batch->frame_cameras && plan_frames(batch, 0, error) && check_one_frame(batch, error) &&

@@ -35,14 +35,6 @@ static const vb_cuda_context *enter(vb_device *device, vb_error *error) {
     return ordinal < 0 ? NULL : vb_cuda_enter(ordinal, error);
 }
 
-bool vb_cuda_stream(int ordinal, void **stream, vb_error *error) {
-    if (!stream)
-        return vb_fail(error, VB_ERROR_ARGUMENT, "the room for the stream is NULL");
-    const vb_cuda_context *context = vb_cuda_enter(ordinal, error);
-    *stream = context ? context->stream : NULL;
-    return context && vb_cuda_leave(true);
-}
-
 // ---- Importing
 
 // An import that succeeds owns its file.

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { MAX_GPUS = 64, OUT_OF_MEMORY = 2, NON_BLOCKING = 1, WITHOUT_TIMING = 2 };
+enum { MAX_GPUS = 64, OUT_OF_MEMORY = 2, WITHOUT_TIMING = 2 };
 
 _Static_assert(sizeof(vb_cu_memory_desc) == 104 && sizeof(vb_cu_range_desc) == 88 &&
                    sizeof(vb_cu_semaphore_desc) == 96 && sizeof(vb_cu_turn) == 144,
@@ -27,7 +27,6 @@ static const struct {
     NEEDED(cuCtxPushCurrent_v2),
     NEEDED(cuCtxPopCurrent_v2),
     NEEDED(cuCtxSynchronize),
-    NEEDED(cuStreamCreate),
     NEEDED(cuStreamSynchronize),
     NEEDED(cuStreamWaitEvent),
     NEEDED(cuEventCreate),
@@ -114,12 +113,12 @@ static bool make_current(const vb_cuda_context *context, vb_error *error) {
 }
 
 static bool open_context(vb_cuda_context *context, int gpu, vb_error *error) {
+    context->stream = (void *)1; // CU_STREAM_LEGACY
     return vb_cu(vb_cuda.cuDevicePrimaryCtxRetain(&context->handle, gpu), "open a context", error) &&
            make_current(context, error) &&
            vb_cuda_leave(
                vb_cu(vb_cuda.cuEventCreate(&context->others_done, WITHOUT_TIMING), "create an event", error) &&
-               vb_cu(vb_cuda.cuEventCreate(&context->ours_done, WITHOUT_TIMING), "create an event", error) &&
-               vb_cu(vb_cuda.cuStreamCreate(&context->stream, NON_BLOCKING), "create a stream", error));
+               vb_cu(vb_cuda.cuEventCreate(&context->ours_done, WITHOUT_TIMING), "create an event", error));
 }
 
 const vb_cuda_context *vb_cuda_enter(int ordinal, vb_error *error) {
@@ -128,7 +127,7 @@ const vb_cuda_context *vb_cuda_enter(int ordinal, vb_error *error) {
         return NULL;
     vb_cuda_context *context = &contexts[ordinal];
     pthread_mutex_lock(&contexts_lock);
-    bool ok = context->stream || open_context(context, gpu, error);
+    bool ok = context->ours_done || open_context(context, gpu, error);
     pthread_mutex_unlock(&contexts_lock);
     return ok && make_current(context, error) ? context : NULL;
 }

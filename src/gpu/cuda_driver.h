@@ -44,7 +44,6 @@ typedef struct vb_cuda_driver {
     int (*cuCtxPushCurrent_v2)(void *context);
     int (*cuCtxPopCurrent_v2)(void **context);
     int (*cuCtxSynchronize)(void);
-    int (*cuStreamCreate)(void **stream, unsigned flags);
     int (*cuStreamSynchronize)(void *stream);
     int (*cuStreamWaitEvent)(void *stream, void *event, unsigned flags);
     int (*cuEventCreate)(void **event, unsigned flags);
@@ -68,7 +67,8 @@ typedef struct vb_cuda_driver {
 // Filled in once vb_cuda_find, vb_cuda_uuid or vb_cuda_enter has succeeded.
 extern vb_cuda_driver vb_cuda;
 
-// A GPU's primary context, and visbuf's stream in it. They last as long as the process.
+// A GPU's primary context, which lasts as long as the process. Our stream is the legacy default one, which most
+// programs use too: a stream that waits for another keeps polling, and so takes turns on the GPU from a frame.
 typedef struct vb_cuda_context {
     void *handle, *stream;
     void *others_done, *ours_done; // events

@@ -22,6 +22,20 @@ static bool check_array(const vb_renderer *renderer, vb_array *const *arrays, vb
                    array->buffer.size, views, vb_image_bytes(&view));
 }
 
+static void record_herald(vb_commands *commands, const void *context) {
+    vb_post_await_destination(commands, context);
+}
+
+// A GPU takes about 0.2 ms to turn from CUDA's work to ours. An empty submission has it do so while the host is still
+// preparing the frame. If this fails, so will the frame.
+static void send_herald(vb_renderer *renderer) {
+    vb_commands *herald = &renderer->herald;
+    if (herald->queue != renderer->gpu->queue)
+        vb_commands_destroy(herald);
+    if (herald->gpu || vb_commands_create(herald, renderer->gpu, NULL))
+        vb_commands_submit(herald, record_herald, &renderer->frame.post, NULL);
+}
+
 bool vb_renderer_take_arrays(vb_renderer *renderer, vb_array *const *arrays, uint32_t views, vb_error *error) {
     if (!vb_check_renderer(renderer, error) || !vb_renderer_check_configured(renderer, error))
         return false;
@@ -38,6 +52,8 @@ bool vb_renderer_take_arrays(vb_renderer *renderer, vb_array *const *arrays, uin
         destination->arrays[output] = vb_array_hold(arrays[output]);
         destination->ready[output] = arrays[output] ? vb_array_take_turn(arrays[output]) - 1 : 0;
     }
+    if (renderer->gpu->device->cuda.ordinal >= 0)
+        send_herald(renderer);
     return true;
 }
 
@@ -45,7 +61,7 @@ bool vb_renderer_take_arrays(vb_renderer *renderer, vb_array *const *arrays, uin
 bool vb_renderer_leave_arrays(vb_renderer *renderer, vb_error *error) {
     vb_destination destination = renderer->frame.post.destination;
     renderer->frame.post.destination = (vb_destination){0};
-    bool ok = true;
+    bool ok = vb_commands_wait(&renderer->herald, error);
     for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++)
         ok &= !destination.arrays[output] ||
               vb_array_end_turn(destination.arrays[output], destination.ready[output] + 1, error);

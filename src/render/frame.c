@@ -77,7 +77,8 @@ static void upload(vb_commands *commands, const vb_frame *frame) {
     vb_debug_begin(commands, &frame->debug, &uniforms);
     vb_resident_stage(commands, &frame->resident);
     vb_feed_begin(commands, &frame->feed);
-    vb_post_begin(commands, &frame->post);
+    vb_mirror_stage(commands, &frame->post.labels);
+    vb_post_await_destination(commands, &frame->post);
     vb_rate_begin(commands, &frame->rate);
     vb_use_uniforms(commands, frame->picture.visibility.block);
     vb_end_pass(commands, "upload");

@@ -127,6 +127,7 @@ void vb_renderer_destroy(vb_renderer *renderer) {
         vb_commands_destroy(&renderer->flights[i].commands);
         vb_mosaic_free(&renderer->flights[i].mosaic);
     }
+    vb_commands_destroy(&renderer->herald);
     vb_frame_free(&renderer->frame, renderer->gpu);
     vb_gpu_destroy(renderer->gpu);
     free(renderer->cameras);

@@ -29,6 +29,7 @@ struct vb_renderer {
     uint32_t oldest, in_flight;
     const vb_flight *finished; // whose outputs can be read; may be NULL
     vb_stats stats;
+    vb_commands herald; // see vb_renderer_take_arrays
 };
 
 // That it is given, and belongs to this process.

@@ -36,6 +36,18 @@ bool vb_render(vb_renderer *renderer, const vb_camera *cameras, uint32_t count, 
     return vb_renderer_submit(renderer, cameras, count, error) && vb_renderer_wait(renderer, error);
 }
 
+// Batches with arrays are tested on a device, and none here may reach for them.
+bool vb_renderer_take_arrays(vb_renderer *renderer, vb_array *const *arrays, uint32_t views, vb_error *error) {
+    (void)arrays;
+    (void)views;
+    return vb_renderer_leave_arrays(renderer, error);
+}
+
+bool vb_renderer_leave_arrays(vb_renderer *renderer, vb_error *error) {
+    (void)renderer;
+    return vb_fail(error, VB_ERROR_UNSUPPORTED, "the stand-in has no arrays");
+}
+
 const vb_stats *vb_renderer_stats(const vb_renderer *renderer) {
     return &renderer->stats;
 }

@@ -84,8 +84,7 @@ bool vb_post_has_destination(const vb_post *post) {
     return any;
 }
 
-void vb_post_begin(vb_commands *commands, const vb_post *post) {
-    vb_mirror_stage(commands, &post->labels);
+void vb_post_await_destination(vb_commands *commands, const vb_post *post) {
     for (vb_output output = 0; output < VB_OUTPUT_COUNT; output++)
         if (post->destination.arrays[output])
             vb_use_array(commands, post->destination.arrays[output], post->destination.ready[output]);

@@ -36,7 +36,7 @@ bool vb_post_prepare(vb_post *post, vb_gpu *gpu, const vb_target *target, const 
 // After that. Labels are kept only while they are an output.
 bool vb_post_follow_labels(vb_post *post, vb_gpu *gpu, const vb_scene *scene, vb_error *error);
 bool vb_post_has_destination(const vb_post *post);
-void vb_post_begin(vb_commands *commands, const vb_post *post);
+void vb_post_await_destination(vb_commands *commands, const vb_post *post);
 // `outputs` are VB_OUTPUT_BITs.
 void vb_post_outputs(vb_commands *commands, uint32_t outputs, const vb_target *target);
 void vb_post_read_back(vb_commands *commands, const vb_post *post, const vb_target *target, const vb_buffer *host);
