@@ -138,6 +138,7 @@ static uint32_t views_that_fit(const vb_renderer *renderer) {
                                              : vb_has_rig(data)             ? data->vertex_count
                                                                             : 0);
     }
+    deformed = VB_DIVIDE_UP(deformed, VB_MAX(renderer->scene->worlds.count, 1)); // a view has one world's share
     return (uint32_t)VB_MIN(VB_MAX(FRAME_DEFORMED_VERTICES / deformed, 1), renderer->settings.views);
 }
 

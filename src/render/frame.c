@@ -59,6 +59,7 @@ void vb_frame_submitted(vb_frame *frame, vb_gpu *gpu) {
     vb_resident_submitted(&frame->resident, gpu);
     vb_feed_submitted(&frame->feed);
     vb_mirror_submitted(&frame->post.labels);
+    vb_target_submitted(&frame->picture.visibility.target);
     vb_light_submitted(&frame->light);
 }
 

@@ -27,8 +27,9 @@ uint judge(Bounds bounds, uint cluster, Placement placement, out Footprint footp
     if (PHASE == 1)
         return !tiny && is_occluded(placement.view, footprint, false) ? OCCLUDED : VISIBLE;
     uint first_phase = OCCLUSION ? VIEW(placement.view).first_phase : FIRST_PHASE_ALL;
+    // In many worlds, the last frame is seldom a guide to so small a thing.
     bool waits = first_phase != FIRST_PHASE_ALL && tiny && is_turned_away(bounds, placement.eye) ||
-                 first_phase == FIRST_PHASE_HISTORY && was_occluded(placement.view, box);
+                 first_phase == FIRST_PHASE_HISTORY && !(WORLDS && tiny) && was_occluded(placement.view, box);
     return waits ? DEFERRED_TO_SECOND_PHASE : VISIBLE;
 }
 

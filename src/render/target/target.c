@@ -98,21 +98,27 @@ bool vb_repeats_view(const vb_target *target, uint32_t view) {
            now[-1].world == before[-1].world;
 }
 
+static View view_of(const vb_target *target, uint32_t index, bool has_pyramid) {
+    const vb_camera_frame *camera = &target->cameras[index];
+    const vb_camera_frame *before = index < target->previous_count ? &target->previous_cameras[index] : NULL;
+    // Both get this frame's jitter, so that it is no part of velocity.
+    vb_camera_frame now = jittered(target, *camera), then = jittered(target, before ? *before : *camera);
+    View view = vb_make_view(&target->desc, &target->window, &now, &then);
+    view.continues = before && !is_cut(camera, before, target->cut_distance);
+    view.first_phase = first_phase(target, has_pyramid && view.continues);
+    return view;
+}
+
 static void make_views(vb_target *target, bool has_pyramid) {
+    View view = {0};
     for (uint32_t i = 0; i < target->view_count; i++) {
-        const vb_camera_frame *camera = &target->cameras[i];
-        const vb_camera_frame *before = i < target->previous_count ? &target->previous_cameras[i] : NULL;
-        View *view = &target->view_data[i];
-        if (vb_repeats_view(target, i)) {
-            *view = view[-1];
-            view->world = camera->world;
+        if (!vb_repeats_view(target, i))
+            view = view_of(target, i, has_pyramid);
+        view.world = target->cameras[i].world;
+        if (i < target->uploaded_count && memcmp((char *)&view, (char *)&target->view_data[i], sizeof view) == 0)
             continue;
-        }
-        // Both get this frame's jitter, so that it is no part of velocity.
-        vb_camera_frame now = jittered(target, *camera), then = jittered(target, before ? *before : *camera);
-        *view = vb_make_view(&target->desc, &target->window, &now, &then);
-        view->continues = before && !is_cut(camera, before, target->cut_distance);
-        view->first_phase = first_phase(target, has_pyramid && view->continues);
+        target->view_data[i] = view;
+        target->uploaded_count = 0;
     }
 }
 
@@ -161,6 +167,10 @@ void vb_target_aim(vb_target *target, const vb_camera_frame *cameras, uint32_t c
         target->frozen_views[target->frozen_count] = target->view_data[target->frozen_count];
 }
 
+void vb_target_submitted(vb_target *target) {
+    target->uploaded_count = target->frozen_count ? 0 : target->view_count;
+}
+
 void vb_target_review(vb_target *target, const Counters *counters) {
     for (int i = 0; i < QUEUE_KINDS; i++)
         target->expected[i] = counters->queues[i].count;
@@ -173,7 +183,7 @@ static void write_views(vb_commands *commands, const vb_target *target, const Vi
 void vb_target_begin(vb_commands *commands, const vb_target *target, Counters counters) {
     counters.used_history = target->view_count && target->view_data[0].first_phase == FIRST_PHASE_HISTORY;
     vb_write(commands, &target->counters, 0, &counters, sizeof counters);
-    if (!target->aimed_on_device)
+    if (!target->aimed_on_device && target->uploaded_count < target->view_count)
         write_views(commands, target, target->frozen_count ? target->frozen_views : target->view_data);
 }
 

@@ -54,7 +54,8 @@ typedef struct vb_target {
     vb_camera_frame *cameras, *previous_cameras; // of the whole picture
     View *view_data, *frozen_views;
     uint32_t frozen_count;
-    vb_buffer counters; // and after them the views
+    uint32_t uploaded_count; // the views that the device has as they are here
+    vb_buffer counters;      // and after them the views
     TargetData data;
 } vb_target;
 
@@ -72,6 +73,8 @@ void vb_target_remember(vb_target *target, const vb_camera_frame *cameras, uint3
 uint32_t vb_target_aim_on_device(vb_target *target, uint32_t count);
 // Writes the views over those that were frozen.
 void vb_target_thaw(vb_commands *commands, const vb_target *target);
+// Tells it that its views will reach the device, so that fixed cameras are not sent again.
+void vb_target_submitted(vb_target *target);
 void vb_target_review(vb_target *target, const Counters *counters);
 // Shows another part of the same frame. A target starts with the whole picture.
 void vb_target_set_window(vb_target *target, vb_window window);
