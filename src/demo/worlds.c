@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-enum { JOINTS = 7, HAND = JOINTS + 1, FINGERS, CUBES = FINGERS + 2, BODIES = CUBES + 3 };
-enum { SHELL, RUBBER, FLOOR, PAINTS, MATERIALS = PAINTS + 3 };
+enum { JOINTS = 7, HAND = JOINTS + 1, FINGERS = HAND + 1, CUBES = FINGERS + 2, BODIES = CUBES + 3 };
+enum { SHELL, RUBBER, FLOOR, RED, GREEN, BLUE, MATERIALS };
 enum { KEYS = 1920, KEYS_A_SECOND = 120 };
 
 static const double CUBE_SIDE = 0.06, FLOOR_SIDE = 4, SWING = 0.6;
@@ -77,7 +77,7 @@ static void add_meshes(vb_builder *builder) {
         add_pod(builder, 0.01, 0, 0.08, 16);
         vb_builder_mesh(builder, "finger", RUBBER);
     }
-    for (uint32_t paint = PAINTS; paint < MATERIALS; paint++) {
+    for (uint32_t paint = RED; paint < MATERIALS; paint++) {
         vb_shape_box(builder, XYZ(-CUBE_SIDE / 2, 0, -CUBE_SIDE / 2), XYZ(CUBE_SIDE / 2, CUBE_SIDE, CUBE_SIDE / 2));
         vb_builder_mesh(builder, "cube", paint);
     }

@@ -93,7 +93,7 @@ void vb_bounds_set(vb_bounds *bounds, uint32_t draw, const vb_box *box) {
     unsigned left = 0; // the faces of the whole that it touched, and may have drawn back from
     for (int face = 0; face < 6; face++) {
         double was = *face_of(own, face);
-        left |= (unsigned)((was == *face_of(whole, face)) & (was != *face_of(box, face))) << face;
+        left |= (unsigned)(was == *face_of(whole, face) && was != *face_of(box, face)) << face;
     }
     *own = *box;
     update_groups(bounds, bounds->places.items[draw], box);

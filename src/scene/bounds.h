@@ -36,7 +36,7 @@ void vb_bounds_free(vb_bounds *bounds);
 // Groups and their order depend on the scene's history. So that a result does not, pass over a group only if no box
 // inside it could change that result. It must not start another walk.
 typedef bool vb_box_visitor(void *user, const vb_box *box, uint32_t draw);
-void vb_bounds_walk(const vb_bounds *bounds, vb_box_visitor *visit, void *user);
+void vb_bounds_walk(const vb_bounds *shared, vb_box_visitor *visit, void *user);
 
 static inline bool vb_box_holds(const vb_box *outer, const vb_box *inner) {
     return outer->lower.x <= inner->lower.x && outer->lower.y <= inner->lower.y && outer->lower.z <= inner->lower.z &&

@@ -51,10 +51,12 @@ static brightness meter(const vb_scene *scene, uint32_t world, const vb_box *bou
             double reading = scene->registries[VB_KIND_LIGHT].entries.items[i].reading;
             if (light->type == VB_LIGHT_DIRECTIONAL)
                 found.suns += reading == VB_UNMETERED ? strength(light) : reading;
-            else if (reading == VB_UNMETERED && !bounds)
-                found.unmetered = VB_MAX(found.unmetered, strength(light));
+            else if (reading != VB_UNMETERED)
+                found.lamp = fmax(found.lamp, reading);
+            else if (bounds)
+                found.lamp = fmax(found.lamp, illuminance(light, *bounds));
             else
-                found.lamp = fmax(found.lamp, reading == VB_UNMETERED ? illuminance(light, *bounds) : reading);
+                found.unmetered = fmax(found.unmetered, strength(light));
         }
     }
     return found;

@@ -66,6 +66,20 @@ static void a_saved_camera_draws_its_view_again(void **state) {
     assert_true(same_files("t1.npy", "again0.npy"));
 }
 
+static void a_camera_file_names_worlds(void **state) {
+    (void)state;
+    run_visbuf(0, "render demo:worlds:3" PLAIN "--camera 2 --aov labels=own.npy --save-camera own.json");
+    json_t *second = json_load_file("own.json", 0, NULL), *first = json_copy(second);
+    assert_int_equal(json_object_del(first, "world"), 0);
+    json_t *list = json_pack("[oo]", first, second);
+    assert_int_equal(json_dump_file(list, "worlds.json", 0), 0);
+    json_decref(list);
+    run_visbuf(0, "render demo:worlds:3" PLAIN "--cameras worlds.json --aov labels=w%%d.npy");
+    assert_true(same_files("own.npy", "w1.npy") && !same_files("own.npy", "w0.npy"));
+    write_text("half.json", "[{\"eye\": [0, 0, 1], \"target\": [0, 0, 0], \"world\": 0.5}]");
+    assert_fails(1, "must be a whole number", "render demo:worlds:3 --cameras half.json -o w%%d.png");
+}
+
 // A triangle that moves from the origin to (1, 0, 0) in one second. The buffer holds times, places and corners.
 static void write_animation(void) {
     static const float values[] = {0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0};
@@ -150,6 +164,7 @@ static void an_empty_picture_gets_a_warning(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_camera_file_names_worlds),
         cmocka_unit_test(up_is_the_scenes_and_a_cameras_own_only_rolls_it),
         cmocka_unit_test(normalize_fits_the_unit_cube),
         cmocka_unit_test(an_empty_picture_gets_a_warning),

@@ -50,7 +50,7 @@ static void compare_views(const vb_scene *scene, const vb_scene *alone, uint32_t
         vb_camera plain = {.eye = {0, 0, 0.001}, .target = {0, 0, kind ? -1 : 50}, .ortho_height = kind == 2},
                   own = plain;
         own.world = world;
-        vb_camera_frame frame, plain_frame;
+        vb_camera_frame frame = {0}, plain_frame = {0};
         assert_true(vb_camera_resolve(&own, scene, &frame, NULL) &&
                     vb_camera_resolve(&plain, alone, &plain_frame, NULL));
         assert_true(frame.world == world && frame.near_plane == plain_frame.near_plane &&
