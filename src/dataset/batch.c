@@ -51,7 +51,7 @@ uint32_t vb_batch_world_views(const vb_device *device, const vb_settings *settin
     uint64_t fitting = uses_last_frame(settings) ? count
                        : vb_device_get_info(device)->kind == VB_DEVICE_CPU
                            ? usual
-                           : WORLD_FRAME_PIXELS / ((uint64_t)settings->width * settings->height);
+                           : WORLD_FRAME_PIXELS / settings->width / settings->height;
     return (uint32_t)VB_MAX(usual, VB_MIN(fitting, VB_MIN(count, MAX_WORLD_VIEWS)));
 }
 

@@ -41,7 +41,7 @@ typedef struct vb_reach {
 typedef enum vb_pose_field { VB_POSITIONS, VB_ROTATIONS, VB_SCALES, VB_POSE_FIELDS } vb_pose_field;
 
 const vb_strided *vb_field_of(const vb_array_poses *poses, vb_pose_field field);
-vb_reach vb_field_reach(const vb_array_poses *poses, vb_pose_field field, uint32_t count);
+vb_reach vb_field_reach(const vb_array_poses *poses, vb_pose_field which, uint32_t count);
 
 static inline uint32_t vb_number_bytes(const vb_strided *field) {
     return field->type == VB_DOUBLES ? sizeof(double) : sizeof(float);
