@@ -72,13 +72,18 @@ static bool build(vb_3mf *file) {
 bool vb_read_3mf(vb_conversion *job) {
     if (!job->scene)
         return true;
-    vb_3mf file = {job, vb_package_open(job), .parts = json_object()};
-    bool ok = file.package && read_root(&file) && vb_looks_open(job) && build(&file);
+    vb_3mf file = {job, vb_package_open(job), .parts = json_object(), .aid_lists = json_object()};
+    bool ok =
+        file.package && vb_3mf_read_slicer_settings(&file) && read_root(&file) && vb_looks_open(job) && build(&file);
     vb_3mf_object_free(&file.build);
     for (size_t i = 0; i < file.objects.count; i++)
         vb_3mf_object_free(&file.objects.items[i]);
     for (size_t i = 0; i < file.groups.count; i++)
         free(file.groups.items[i].items);
+    for (size_t i = 0; i < file.aids.count; i++)
+        free(file.aids.items[i].items);
+    free(file.aids.items);
+    json_decref(file.aid_lists);
     free(file.objects.items);
     free(file.groups.items);
     json_decref(file.parts);

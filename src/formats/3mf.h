@@ -30,6 +30,19 @@ typedef struct vb_3mf_property {
 
 typedef VB_ARRAY(vb_3mf_property) vb_3mf_group;
 
+// A run of an object's components or triangles that guides a slicer, and is not printed.
+typedef struct vb_3mf_aid {
+    double first, last;
+    double part; // the ID of the component's object; 0 for triangles
+} vb_3mf_aid;
+
+typedef VB_ARRAY(vb_3mf_aid) vb_3mf_aids; // of one object, in order
+
+typedef struct vb_3mf_aid_cursor {
+    vb_3mf_aids aids; // borrowed
+    size_t next, seen;
+} vb_3mf_aid_cursor;
+
 typedef struct vb_3mf {
     vb_conversion *job;
     vb_package *package;
@@ -38,7 +51,15 @@ typedef struct vb_3mf {
     VB_ARRAY(vb_3mf_object) objects;
     VB_ARRAY(vb_3mf_group) groups;
     json_t *parts; // for each that was read, its objects' positions by their IDs
+    VB_ARRAY(vb_3mf_aids) aids;
+    json_t *aid_lists; // their positions, by the IDs of the root part's objects
 } vb_3mf;
+
+// Before the model, if the package has any.
+bool vb_3mf_read_slicer_settings(vb_3mf *file);
+vb_3mf_aid_cursor vb_3mf_aids_of(const vb_3mf *file, const char *id);
+// Ask once for each of the object's components or triangles.
+bool vb_3mf_next_is_aid(vb_3mf_aid_cursor *cursor, double part);
 
 // Reads the root part, and those that it refers to.
 bool vb_3mf_read_model(vb_3mf *file, const char *part);

@@ -16,6 +16,7 @@ typedef struct model {
     bool in_object, in_mesh;
     vb_3mf_object object;
     char *object_id;
+    vb_3mf_aid_cursor aids;
     uint32_t default_group;
     double default_index;
 
@@ -26,13 +27,8 @@ typedef struct model {
     size_t layer_count;
 } model;
 
-static const char *text_of(vb_attributes attributes, const char *name) {
-    const char *value = vb_xml_attribute(attributes, name);
-    return value ? value : "";
-}
-
 static size_t numbers_of(vb_attributes attributes, const char *name, double *numbers, size_t most) {
-    vb_text text = vb_text_of(text_of(attributes, name));
+    vb_text text = vb_text_of(vb_xml_text(attributes, name));
     return vb_take_numbers(&text, numbers, most);
 }
 
@@ -49,7 +45,7 @@ static bool find_id(const model *part, const json_t *ids, const char *id, const 
 
 static bool start_group(model *part, vb_attributes attributes) {
     vb_3mf *file = part->file;
-    bool ok = vb_remember(part->groups, text_of(attributes, "id"), file->groups.count, part->job->error) &&
+    bool ok = vb_remember(part->groups, vb_xml_text(attributes, "id"), file->groups.count, part->job->error) &&
               vb_push(&file->groups, part->job->error, (vb_3mf_group){0});
     part->group = ok ? &file->groups.items[file->groups.count - 1] : NULL;
     part->texture = VB_PLAIN_LOOK;
@@ -84,8 +80,8 @@ static bool read_color(const model *part, const char *text, float color[4]) {
 
 static bool add_base_material(model *part, vb_attributes attributes) {
     float color[4];
-    vb_look *look = vb_look_add(part->job, text_of(attributes, "name"));
-    if (!look || !read_color(part, text_of(attributes, "displaycolor"), color))
+    vb_look *look = vb_look_add(part->job, vb_xml_text(attributes, "name"));
+    if (!look || !read_color(part, vb_xml_text(attributes, "displaycolor"), color))
         return false;
     for (int i = 0; i < 3; i++)
         look->material.base_color[i] = vb_srgb_to_linear(color[i] / 255);
@@ -95,7 +91,7 @@ static bool add_base_material(model *part, vb_attributes attributes) {
 
 static bool add_color(model *part, vb_attributes attributes) {
     vb_3mf_property property = {.has_color = true};
-    bool ok = read_color(part, text_of(attributes, "color"), property.color);
+    bool ok = read_color(part, vb_xml_text(attributes, "color"), property.color);
     property.color[3] = 1;
     return ok && add_property(part, property);
 }
@@ -108,9 +104,9 @@ static vb_wrap wrap_of(const char *style) {
 
 static bool add_texture(model *part, vb_attributes attributes) {
     vb_conversion *job = part->job;
-    const char *path = text_of(attributes, "path");
+    const char *path = vb_xml_text(attributes, "path");
     vb_look *look = vb_look_add(job, vb_file_name(path));
-    if (!look || !vb_remember(part->textures, text_of(attributes, "id"), job->looks.count - 1, job->error))
+    if (!look || !vb_remember(part->textures, vb_xml_text(attributes, "id"), job->looks.count - 1, job->error))
         return false;
     vb_bytes bytes;
     vb_error failure;
@@ -121,17 +117,17 @@ static bool add_texture(model *part, vb_attributes attributes) {
     vb_map *map = vb_look_set_map(look, VB_MAP_COLOR, "", path, job->error);
     if (!map)
         return false;
-    vb_filter filter = strcmp(text_of(attributes, "filter"), "nearest") == 0 ? VB_FILTER_NEAREST : VB_FILTER_LINEAR;
+    vb_filter filter = strcmp(vb_xml_text(attributes, "filter"), "nearest") == 0 ? VB_FILTER_NEAREST : VB_FILTER_LINEAR;
     map->embedded = bytes;
-    map->texture.sampler = (vb_sampler){wrap_of(text_of(attributes, "tilestyleu")),
-                                        wrap_of(text_of(attributes, "tilestylev")), .magnify = filter};
+    map->texture.sampler = (vb_sampler){wrap_of(vb_xml_text(attributes, "tilestyleu")),
+                                        wrap_of(vb_xml_text(attributes, "tilestylev")), .magnify = filter};
     look->is_solid = true;
     return true;
 }
 
 static bool start_uvs(model *part, vb_attributes attributes) {
     return start_group(part, attributes) &&
-           find_id(part, part->textures, text_of(attributes, "texid"), "texture", &part->texture);
+           find_id(part, part->textures, vb_xml_text(attributes, "texid"), "texture", &part->texture);
 }
 
 static bool add_uv(model *part, vb_attributes attributes) {
@@ -143,7 +139,7 @@ static bool add_uv(model *part, vb_attributes attributes) {
 static bool start_composites(model *part, vb_attributes attributes) {
     vb_source_warn(part->job->source, "each of its composite materials is drawn as its main constituent");
     if (!start_group(part, attributes) ||
-        !find_id(part, part->groups, text_of(attributes, "matid"), "group", &part->layers[0]))
+        !find_id(part, part->groups, vb_xml_text(attributes, "matid"), "group", &part->layers[0]))
         return false;
     part->layer_count = numbers_of(attributes, "matindices", part->constituents, MOST_LAYERS);
     return true;
@@ -161,7 +157,7 @@ static bool add_composite(model *part, vb_attributes attributes) {
 
 static bool start_layers(model *part, vb_attributes attributes) {
     vb_source_warn(part->job->source, "of its layered properties, only the first texture or the last colour is drawn");
-    vb_text ids = vb_text_of(text_of(attributes, "pids"));
+    vb_text ids = vb_text_of(vb_xml_text(attributes, "pids"));
     bool ok = start_group(part, attributes);
     for (vb_text word; ok && part->layer_count < MOST_LAYERS && !vb_is_empty(word = vb_take_word(&ids));) {
         char id[32];
@@ -193,12 +189,13 @@ static bool start_object(model *part, vb_attributes attributes) {
     part->in_object = true;
     part->group = NULL;
     part->object = (vb_3mf_object){.expanded_count = 1, .mesh = VB_NONE};
-    part->default_group = vb_recall(part->groups, text_of(attributes, "pid"));
+    part->default_group = vb_recall(part->groups, vb_xml_text(attributes, "pid"));
     part->default_index = 0;
+    part->aids = part->is_root ? vb_3mf_aids_of(part->file, vb_xml_text(attributes, "id")) : (vb_3mf_aid_cursor){0};
     numbers_of(attributes, "pindex", &part->default_index, 1);
     free(part->object_id);
-    return (part->object_id = vb_copy_name(text_of(attributes, "id"), part->job->error)) &&
-           (part->object.name = vb_copy_name(text_of(attributes, "name"), part->job->error));
+    return (part->object_id = vb_copy_name(vb_xml_text(attributes, "id"), part->job->error)) &&
+           (part->object.name = vb_copy_name(vb_xml_text(attributes, "name"), part->job->error));
 }
 
 static bool start_mesh(model *part, vb_attributes attributes) {
@@ -229,7 +226,7 @@ static bool add_corner(model *part, double vertex, const vb_3mf_property *proper
 // Without p1 a triangle has its object's property, and without p2 or p3 a corner has the first's.
 static bool add_triangle(model *part, vb_attributes attributes) {
     static const vb_3mf_property plain;
-    if (!part->in_mesh)
+    if (!part->in_mesh || vb_3mf_next_is_aid(&part->aids, 0))
         return true;
     if (vb_xml_attribute(attributes, "paint_color") || vb_xml_attribute(attributes, "mmu_segmentation"))
         vb_source_warn(part->job->source, "the colours that were painted in a slicer are left out");
@@ -255,17 +252,17 @@ static bool read_part(vb_3mf *file, const char *name, bool is_root);
 // Only the root part may refer to others. Its matrices are for row vectors.
 static bool add_use(model *part, vb_attributes attributes, vb_3mf_object *holder) {
     vb_3mf *file = part->file;
-    const char *path = part->is_root ? text_of(attributes, "path") : "";
+    const char *path = part->is_root ? vb_xml_text(attributes, "path") : "";
     part->group = NULL;
     if (*path && !json_object_get(file->parts, path) && !read_part(file, path, false))
         return false;
     vb_3mf_use use = {.transform = VB_IDENTITY};
-    if (!find_id(part, *path ? json_object_get(file->parts, path) : part->objects, text_of(attributes, "objectid"),
+    if (!find_id(part, *path ? json_object_get(file->parts, path) : part->objects, vb_xml_text(attributes, "objectid"),
                  "object", &use.object))
         return false;
     double numbers[13];
     size_t count = numbers_of(attributes, "transform", numbers, VB_COUNT_OF(numbers));
-    if (count != 12 && *text_of(attributes, "transform"))
+    if (count != 12 && *vb_xml_text(attributes, "transform"))
         return vb_malformed(part->job, "a transform is twelve numbers");
     for (size_t i = 0; i < count; i++)
         use.transform.m[i % 3][i / 3] = numbers[i];
@@ -275,7 +272,9 @@ static bool add_use(model *part, vb_attributes attributes, vb_3mf_object *holder
 }
 
 static bool add_component(model *part, vb_attributes attributes) {
-    return !part->in_object || add_use(part, attributes, &part->object);
+    double id = NAN;
+    numbers_of(attributes, "objectid", &id, 1);
+    return !part->in_object || vb_3mf_next_is_aid(&part->aids, id) || add_use(part, attributes, &part->object);
 }
 
 static bool add_item(model *part, vb_attributes attributes) {
@@ -289,12 +288,12 @@ static bool start_model(model *part, vb_attributes attributes) {
     } units[] = {{"", 1e-3},       {"micron", 1e-6}, {"millimeter", 1e-3}, {"centimeter", 1e-2},
                  {"inch", 0.0254}, {"foot", 0.3048}, {"meter", 1}};
     for (size_t i = 0; i < VB_COUNT_OF(units); i++) {
-        if (strcmp(text_of(attributes, "unit"), units[i].name) == 0) {
+        if (strcmp(vb_xml_text(attributes, "unit"), units[i].name) == 0) {
             part->file->metres = part->is_root ? units[i].metres : part->file->metres;
             return true;
         }
     }
-    return vb_malformed(part->job, "its unit, \"%.40s\", is none of 3MF's", text_of(attributes, "unit"));
+    return vb_malformed(part->job, "its unit, \"%.40s\", is none of 3MF's", vb_xml_text(attributes, "unit"));
 }
 
 // ---- Elements

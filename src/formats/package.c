@@ -51,6 +51,11 @@ static bool find_part(vb_package *package, const char *part, mz_zip_archive_file
     return mz_zip_reader_file_stat(&package->zip, (mz_uint)index, found) || fail_zip(package, part, error);
 }
 
+bool vb_package_holds(vb_package *package, const char *part) {
+    mz_zip_archive_file_stat found;
+    return find_part(package, part, &found, NULL);
+}
+
 bool vb_package_read(vb_package *package, const char *part, vb_bytes *bytes, vb_error *error) {
     mz_zip_archive_file_stat found;
     if (!find_part(package, part, &found, error))

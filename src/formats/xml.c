@@ -17,6 +17,11 @@ const char *vb_xml_attribute(vb_attributes attributes, const char *name) {
     return NULL;
 }
 
+const char *vb_xml_text(vb_attributes attributes, const char *name) {
+    const char *value = vb_xml_attribute(attributes, name);
+    return value ? value : "";
+}
+
 static void stop(const vb_xml *xml) {
     vb_error_prefix(xml->error, "line %lu", XML_GetCurrentLineNumber(xml->parser));
     XML_SetElementHandler(xml->parser, NULL, NULL);

@@ -25,5 +25,7 @@ void vb_xml_close(vb_xml *xml);
 
 // NULL if there is none. Its prefix does not matter.
 const char *vb_xml_attribute(vb_attributes attributes, const char *name);
+// The same, but empty if there is none.
+const char *vb_xml_text(vb_attributes attributes, const char *name);
 
 #endif

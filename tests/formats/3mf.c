@@ -87,6 +87,63 @@ static void each_triangle_has_its_own_properties(void **state) {
     vb_scene_destroy(scene);
 }
 
+static vb_scene *load_project(const char *model, const char *name, const char *settings) {
+    write_package(model, name, bytes_of(settings));
+    return load_under(NULL, "a.3mf");
+}
+
+static void a_slicers_aids_among_components_are_not_drawn(void **state) {
+    (void)state;
+#define COMPONENT(x) "<component objectid='1' transform='1 0 0 0 1 0 0 0 1 " x " 0 0'/>"
+#define PART(kind, extruder) "<part id='1' subtype='" kind "'><metadata key='extruder' value='" extruder "'/></part>"
+    static const char model[] =
+        MODEL("", OBJECT "<object id='2'>" COMPONENT("1000") COMPONENT("2000") COMPONENT("3000") "</object>",
+              "<item objectid='2'/>");
+    static const char *const cases[][2] = {
+        {PART("modifier_part", "0") PART("normal_part", "1") PART("support_blocker", "1"), NULL},
+        {PART("support_enforcer", "1") PART("normal_part", "1") PART("negative_part", "1"), "negative volumes"},
+        {PART("modifier_part", "2") PART("normal_part", "1") PART("modifier_part", "0"), "its filaments"},
+    };
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        buffer settings = {0};
+        append(&settings, "<config><object id='2'>%s</object></config>", cases[i][0]);
+        vb_scene *scene = load_project(model, "Metadata/model_settings.config", settings.items);
+        assert_int_equal(vb_scene_get_info(scene).instances, 1);
+        assert_corner(scene, 0, 0, 2, 0, 0);
+        if (cases[i][1])
+            assert_warned(cases[i][1]);
+        else
+            assert_string_equal(warnings, "");
+        vb_scene_destroy(scene);
+        free(settings.items);
+    }
+    vb_scene *scene = load_project(model, "Metadata/model_settings.config",
+                                   "<config><object id='2'><part id='7' subtype='modifier_part'/></object></config>");
+    assert_int_equal(vb_scene_get_info(scene).instances, 3); // since its first component is another object
+    vb_scene_destroy(scene);
+    scene = load_project(model, "Metadata/model_settings.config", "<config><object id='2'>");
+    assert_int_equal(vb_scene_get_info(scene).instances, 3);
+    assert_warned("modifiers may be drawn as solids");
+    vb_scene_destroy(scene);
+}
+
+static void a_slicers_aids_among_triangles_are_not_drawn(void **state) {
+    (void)state;
+#define VOLUME(first, last, kind) \
+    "<volume firstid='" first "' lastid='" last "'><metadata key='volume_type' value='" kind "'/></volume>"
+    static const char model[] = MODEL(
+        "",
+        "<object id='1'>" MESH(TRIANGLE("") TRIANGLE("") "<triangle v1='1' v2='2' v3='0'/>" TRIANGLE("")) "</object>",
+        ITEM);
+    static const char settings[] = "<config><object id='1'>" VOLUME("0", "1", "ParameterModifier")
+        VOLUME("2", "2", "ModelPart") VOLUME("3", "3", "SupportBlocker") "</object></config>";
+    vb_scene *scene = load_project(model, "Metadata/Slic3r_PE_model.config", settings);
+    assert_int_equal(vb_scene_get_info(scene).triangles, 1);
+    assert_corner(scene, 0, 0, 1, 0, 0);
+    assert_string_equal(warnings, "");
+    vb_scene_destroy(scene);
+}
+
 static void bad_files_are_explained(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -126,6 +183,8 @@ int main(void) {
         cmocka_unit_test(it_comes_in_metres_with_y_up),
         cmocka_unit_test(components_share_meshes_and_may_lie_in_other_parts),
         cmocka_unit_test(each_triangle_has_its_own_properties),
+        cmocka_unit_test(a_slicers_aids_among_components_are_not_drawn),
+        cmocka_unit_test(a_slicers_aids_among_triangles_are_not_drawn),
         cmocka_unit_test(bad_files_are_explained),
         cmocka_unit_test(components_that_multiply_are_refused_before_they_do),
     };
