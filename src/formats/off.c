@@ -67,16 +67,17 @@ static bool read_vertex(off *file, vb_text line, size_t index) {
     return true;
 }
 
-// After its corners, one number is an entry of a colour map that the file does not hold.
+// Its corners may run over several lines. After them, one number is an entry of a colour map that the file does not
+// hold.
 static bool read_face(off *file, vb_text line) {
     vb_soup *soup = &file->soup;
     double size, index, color[4];
-    if (!vb_take_number(&line, &size) || !vb_is_index(size, (double)(line.end - line.at) + 1))
+    if (!vb_take_number(&line, &size) || !vb_is_index(size, (double)(file->lines.rest.end - line.at) + 1))
         return vb_malformed(file->job, "a face is a count, and then that many indices");
     if (!vb_reserve(&soup->corners, (size_t)size, file->job->error))
         return false;
     for (size_t left = (size_t)size; left--;) {
-        if (!vb_take_number(&line, &index))
+        if (!(vb_has_more(&line) || vb_next_line(&file->lines, &line)) || !vb_take_number(&line, &index))
             return vb_malformed(file->job, "a face is a count, and then that many indices");
         if (!vb_is_index(index, (double)file->vertex_count))
             return vb_malformed(file->job, "index %.15g is out of range for %zu vertices", index, file->vertex_count);

@@ -33,6 +33,14 @@ static void vertices_and_faces_have_attributes(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void a_face_may_run_over_lines(void **state) {
+    (void)state;
+    vb_scene *scene = load_text("a.off", "OFF\n3 2 0\n" TRIANGLE "3 0 \n1 \n2 \n\n3\n2 1 0\n");
+    assert_true(vb_scene_get_info(scene).triangles == 2 && !*warnings);
+    assert_memory_equal(CORNER(scene, 0, positions, 3, 2), CORNER(scene, 0, positions, 3, 3), sizeof(float[3]));
+    vb_scene_destroy(scene);
+}
+
 static void bad_files_are_explained(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -41,6 +49,7 @@ static void bad_files_are_explained(void **state) {
         {"OFF\n3 2 0\n" TRIANGLE "3 0 1 2\n", "cut short"},
         {"OFF\n3 1 0\n" TRIANGLE "3 0 1\n", "line 6: a face is"},
         {"OFF\n3 1 0\n" TRIANGLE "3 0 1 3\n", "line 6: index 3 is out of range"},
+        {"OFF\n3 2 0\n" TRIANGLE "3 0 1\n2 0 1\n", "cut short"},
         {"NOFF\n3 0 0\n" TRIANGLE, "line 3: a vertex needs 6 numbers"},
     };
     assert_malformed("bad.off", cases, VB_COUNT_OF(cases));
@@ -52,6 +61,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_header_gives_the_same_triangle),
         cmocka_unit_test(vertices_and_faces_have_attributes),
+        cmocka_unit_test(a_face_may_run_over_lines),
         cmocka_unit_test(bad_files_are_explained),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
