@@ -38,14 +38,17 @@ static bool find_in(const vb_conversion *job, const char *folder, const char *na
     return vb_find_file(job->source, uri, path, error);
 }
 
-// Exporters write the paths of their own machine, and the files then travel beside the model.
+// Exporters write the paths of their own machine, and the files then travel beside the model. A Gazebo model keeps
+// its textures in a folder beside that of its meshes.
 bool vb_find_named_file(const vb_conversion *job, const char *folder, const char *name, char path[PATH_MAX],
                         vb_error *error) {
     const char *last = vb_file_name(name);
     bool is_foreign = strchr(name, ':'); // then what matters is that its last part is not found
     bool found = find_in(job, folder, name, path, error) ||
                  (*folder && (find_in(job, "", name, path, NULL) || find_in(job, folder, last, path, NULL))) ||
-                 find_in(job, "", last, path, is_foreign ? error : NULL) || find_in(job, "textures/", last, path, NULL);
+                 find_in(job, "", last, path, is_foreign ? error : NULL) ||
+                 find_in(job, "textures/", last, path, NULL) ||
+                 find_in(job, "../materials/textures/", last, path, NULL);
     if (found && job->visit)
         job->visit(job->visit_user, path);
     return found;

@@ -155,6 +155,23 @@ static void files_are_listed_without_loading(void **state) {
     assert_lists("listed.obj", "/listed.mtl/skin.png");
 }
 
+static void a_gazebo_models_textures_are_found_under_the_root(void **state) {
+    (void)state;
+    static const char *const folders[] = {"desk", "desk/meshes", "desk/materials", "desk/materials/textures"};
+    for (size_t i = 0; i < VB_COUNT_OF(folders); i++)
+        assert_int_equal(mkdir(folders[i], 0700), 0);
+    save_texel("desk/materials/textures/oak.png", 1, 2, 3);
+    write_text("desk/meshes/a.mtl", "newmtl m\nmap_Kd oak.png\n");
+    vb_scene *scene =
+        load_text("desk/meshes/a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    assert_int_equal(vb_scene_get_info(scene).images, 0);
+    assert_warned("oak.png");
+    vb_scene_destroy(scene);
+    scene = load_under("desk", "desk/meshes/a.obj");
+    assert_texel(scene, &material_of(scene, 0)->textures[VB_TEXTURE_BASE_COLOR], "\1\2\3\377");
+    vb_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(factors_become_gltf),
@@ -165,6 +182,7 @@ int main(void) {
         cmocka_unit_test(libraries_are_found_in_a_list_and_in_any_case),
         cmocka_unit_test(nothing_outside_the_root_is_read),
         cmocka_unit_test(files_are_listed_without_loading),
+        cmocka_unit_test(a_gazebo_models_textures_are_found_under_the_root),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
