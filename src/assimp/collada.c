@@ -23,6 +23,7 @@ typedef struct scan {
     json_t *optics;       // of the camera being read
     uint32_t open;        // the innermost node
     size_t depth;
+    bool in_holed_polygon;
 } scan;
 
 static bool refuse_depth(vb_error *error) {
@@ -63,6 +64,11 @@ static bool start_element(void *user, const char *name, vb_attributes attributes
         return refuse_depth(state->job->error);
     if (strcmp(name, "node") == 0 || strcmp(name, "visual_scene") == 0)
         return start_node(state, attributes);
+    if (strcmp(name, "ph") == 0)
+        state->in_holed_polygon = true;
+    if (state->in_holed_polygon && strcmp(name, "h") == 0)
+        return vb_fail(state->job->error, VB_ERROR_UNSUPPORTED,
+                       "visbuf cannot read COLLADA's polygons with holes; export it again as triangles");
     if (url && *url == '#' && strcmp(name, "instance_node") == 0)
         return add_link(state, url + 1, true);
     if (url && *url == '#' && strcmp(name, "instance_camera") == 0 && state->open != VB_NONE)
@@ -86,6 +92,10 @@ static bool end_element(void *user, const char *name, const char *text) {
         state->open = state->links.items[state->open].parent;
     else if (strcmp(name, "technique_common") == 0)
         state->optics = NULL;
+    else if (strcmp(name, "ph") == 0)
+        state->in_holed_polygon = false;
+    else if (strcmp(name, "authoring_tool") == 0)
+        state->outline->by_sketchup |= strstr(text, "SketchUp") != NULL;
     else if (state->optics && vb_take_number(&content, &number))
         (void)json_object_set_new_nocheck(state->optics, name, json_real(number));
     return true;
@@ -147,7 +157,8 @@ static double number_of(const json_t *optics, const char *name) {
     return json_real_value(json_object_get(optics, name));
 }
 
-// Any two of the width, the height and their ratio may be given, or only one of the first two.
+// Any two of the width, the height and their ratio may be given, or only one of the first two. SketchUp writes
+// planes at 1 and 1,000 inches, whatever it showed.
 vb_camera vb_collada_lens(const vb_collada_outline *outline, const char *node) {
     const json_t *id = json_object_get(outline->cameras, node);
     id = id ? id : json_object_get(outline->cameras, ""); // Assimp made up its name
@@ -162,7 +173,7 @@ vb_camera vb_collada_lens(const vb_collada_outline *outline, const char *node) {
     }
     return (vb_camera){.fov = is_flat ? 0 : atan(height) * 360 / VB_PI,
                        .ortho_height = is_flat ? 2 * height : 0,
-                       .near_plane = number_of(optics, "znear"),
-                       .far_plane = number_of(optics, "zfar"),
+                       .near_plane = outline->by_sketchup ? 0 : number_of(optics, "znear"),
+                       .far_plane = outline->by_sketchup ? 0 : number_of(optics, "zfar"),
                        .min_aspect = aspect};
 }

@@ -9,7 +9,7 @@ typedef struct vb_collada_outline {
     json_t *names;   // of nodes, by ID
     json_t *optics;  // by a camera's ID: an object of its numbers, by their elements' names
     json_t *cameras; // their IDs, by their nodes'
-    bool has_clips;
+    bool has_clips, by_sketchup;
     vb_error fault; // of syntax, after which the outline is lost
 } vb_collada_outline;
 

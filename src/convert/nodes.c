@@ -140,15 +140,17 @@ bool vb_hang_lamp(vb_conversion *job, uint32_t node, const vb_lamp *lamp) {
 }
 
 // Exporters leave their own default camera in a file, whatever the model's size and place. One that is inside the
-// scene, or has its middle in view and a tenth of the picture filled, was meant.
-static bool is_stray(const vb_camera_frame *view, vb_box box, double aspect) {
+// scene, or has its middle in view and spans a fifth of the picture with it, was meant.
+static bool is_stray(const vb_camera_frame *view, vb_box box, const vb_camera *camera) {
     vb_vec3 offset = vb_sub(vb_box_center(box), view->eye);
     double radius = vb_length(vb_box_size(box)) / 2, depth = -vb_dot(offset, view->back);
     if (vb_box_is_empty(box) || vb_length(offset) <= radius)
         return false;
     double half_height = view->ortho_height > 0 ? view->ortho_height / 2 : depth * view->tan_half_fov;
-    return depth <= 0 || radius < half_height / 10 || fabs(vb_dot(offset, view->up)) > half_height ||
-           fabs(vb_dot(offset, view->right)) > half_height * fmax(aspect, 1);
+    double half_width = half_height * fmax(camera->min_aspect, 1);
+    return depth <= camera->near_plane || (camera->far_plane > 0 && depth > camera->far_plane) ||
+           radius < half_width / 5 || fabs(vb_dot(offset, view->up)) > half_height ||
+           fabs(vb_dot(offset, view->right)) > half_width;
 }
 
 // The target lies about as far away as the scene's centre, which gives a viewer something to orbit.
@@ -169,7 +171,7 @@ bool vb_hang_camera(vb_conversion *job, uint32_t node, const char *name, vb_came
     uint32_t index = vb_scene_add_camera(job->scene, name, &camera, job->error);
     if (index == VB_NONE)
         return false;
-    job->scene->cameras.items[index].is_stray = is_stray(&frame, job->scene->bounds, camera.min_aspect);
+    job->scene->cameras.items[index].is_stray = is_stray(&frame, job->scene->bounds, &camera);
     return follow(job, (vb_carried){.kind = VB_CARRIES_CAMERA, .node = node, .index = index});
 }
 

@@ -130,6 +130,48 @@ static void cameras_and_lights_follow_their_nodes(void **state) {
     vb_scene_destroy(scene);
 }
 
+static void the_default_camera_shows_the_scene(void **state) {
+    (void)state;
+    static const struct {
+        const char *tool;
+        double distance, near_plane, far_plane;
+        bool is_default;
+    } cases[] = {{"Blender", 12, 1, 100, true},
+                 {"Blender", 12, 1, 5, false},
+                 {"Blender", 12, 20, 100, false},
+                 {"Blender", 30, 1, 100, false},
+                 {"SketchUp 17", 12, 1, 5, true}};
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        buffer asset = {0}, cameras = {0}, nodes = {0};
+        append(&asset, "<contributor><authoring_tool>%s</authoring_tool></contributor>", cases[i].tool);
+        append(&cameras,
+               "<library_cameras>" CAMERA("p", "<perspective><yfov>35</yfov><aspect_ratio>2</aspect_ratio>"
+                                               "<znear>%g</znear><zfar>%g</zfar></perspective>") "</library_cameras>",
+               cases[i].near_plane, cases[i].far_plane);
+        append(&nodes,
+               "<node>" INSTANCE
+               "</node><node id='eye'><translate>0 0 %g</translate><instance_camera url='#p'/></node>",
+               cases[i].distance);
+        vb_scene *scene = load_collada(asset.items, cameras.items, nodes.items);
+        vb_camera chosen = vb_scene_default_camera(scene, 1);
+        assert_int_equal(chosen.eye[2] == cases[i].distance, cases[i].is_default);
+        assert_true(chosen.far_plane == 0 || chosen.far_plane > cases[i].distance);
+        vb_scene_destroy(scene);
+        free(asset.items);
+        free(cameras.items);
+        free(nodes.items);
+    }
+}
+
+static void polygons_with_holes_are_refused_with_a_remedy(void **state) {
+    (void)state;
+    write_collada("a.dae", "",
+                  "<library_geometries><geometry id='w'><mesh><polygons count='1'><ph><p>0 1 2</p><h>3 4 5</h></ph>"
+                  "</polygons></mesh></geometry></library_geometries>",
+                  "<node>" INSTANCE "</node>");
+    assert_refused("a.dae", VB_ERROR_UNSUPPORTED, "polygons with holes; export it again as triangles");
+}
+
 static void a_fault_that_assimp_forgives_is_warned_of(void **state) {
     (void)state;
     vb_scene_destroy(load_collada("<title>R&D</title>", "", "<node>" INSTANCE "</node>"));
@@ -160,6 +202,8 @@ int main(void) {
         cmocka_unit_test(textures_are_read_and_listed_only_under_the_root),
         cmocka_unit_test(animations_play_together_and_move_skins),
         cmocka_unit_test(cameras_and_lights_follow_their_nodes),
+        cmocka_unit_test(the_default_camera_shows_the_scene),
+        cmocka_unit_test(polygons_with_holes_are_refused_with_a_remedy),
         cmocka_unit_test(a_fault_that_assimp_forgives_is_warned_of),
         cmocka_unit_test(deep_nodes_load_and_endless_ones_are_refused),
     };
