@@ -128,8 +128,18 @@ static bool keep_scales(const sampler *state, const vb_node_parts *samples, scal
     return true;
 }
 
+// Maya has been seen to mix such turns as if their order were XYZ, and then to apply the angles in the node's order.
+static void check_layers(const vb_fbx *file, const vb_fbx_drives *turns, int order) {
+    for (size_t i = 0; file->by_maya && order && i < turns->count; i++)
+        if (turns->items[i].layer->turns_whole)
+            vb_source_warn(file->job->source,
+                           "Maya may blend its animation layers differently, where a node's rotation "
+                           "order is not XYZ; bake them before exporting");
+}
+
 static void sample_model(const sampler *state, const vb_fbx_model *model, vb_node_parts *samples) {
     vb_fbx_pivots pivots = vb_fbx_read_pivots(model->object);
+    check_layers(state->file, &state->drives[ROTATION], pivots.order);
     vb_vec3 rest[PROPERTY_COUNT];
     for (size_t i = 0; i < PROPERTY_COUNT; i++)
         rest[i] = vb_fbx_vector(model->object, properties[i], i == SCALING);

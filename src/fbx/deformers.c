@@ -201,3 +201,35 @@ bool vb_fbx_skin(const vb_fbx *file, const vb_fbx_model *model, size_t point_cou
     free(skin.influences.items);
     return ok;
 }
+
+static bool are_alike(const vb_transform *a, const vb_transform *b) {
+    double scale = vb_length(vb_transform_column(a, 0));
+    for (int i = 0; i < 4; i++) {
+        vb_vec3 column = vb_transform_column(a, i);
+        if (vb_length(vb_sub(column, vb_transform_column(b, i))) > 1e-3 * fmax(vb_length(column), scale))
+            return false;
+    }
+    return true;
+}
+
+// Maya moves a skin once more, by as much as its node has moved since it was bound. The file does not say so.
+bool vb_fbx_check_skin(const vb_fbx *file, const vb_fbx_model *model) {
+    const vb_fbx_object *cluster = NULL;
+    VB_FBX_EACH_LINK (deformer, vb_fbx_geometry_of(model))
+        VB_FBX_EACH_LINK (link, deformer->part)
+            cluster = !cluster && vb_fbx_is_a(link->part, "Deformer", "Cluster") ? link->part : cluster;
+    if (!file->by_maya || !cluster)
+        return true;
+    vb_transform to_joint, to_world;
+    bool has_to_joint, has_to_world;
+    if (!read_matrix(file, cluster, "Transform", &to_joint, &has_to_joint) ||
+        !read_matrix(file, cluster, "TransformLink", &to_world, &has_to_world))
+        return false;
+    to_world = vb_transform_multiply(&vb_node_at(file->job, 0)->world, &to_world);
+    vb_transform bound = vb_transform_multiply(&to_world, &to_joint);
+    if (model->is_moved ||
+        (has_to_joint && has_to_world && !are_alike(&bound, &vb_node_at(file->job, model->node)->world)))
+        vb_source_warn(file->job->source,
+                       "its skins follow their joints alone, while Maya also moves one with its mesh's node");
+    return true;
+}

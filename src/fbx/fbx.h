@@ -14,6 +14,7 @@ typedef struct vb_fbx_model {
     uint32_t parent;       // an earlier model, or VB_NONE
     uint32_t scale_source; // if it hangs apart, the model whose scale multiplies its own; or VB_NONE
     bool is_hidden, is_scaled, hangs_apart, is_split;
+    bool is_moved; // by a take, or with an ancestor that is
     vb_vec3 scale; // at rest, with its source's
     // In the scene. The three are one unless it is split, or has a geometric transform.
     uint32_t unscaled_node, node, mesh_node;
@@ -29,7 +30,7 @@ typedef struct vb_fbx {
     vb_conversion *job;
     vb_fbx_records records;
     vb_fbx_objects objects;
-    bool by_blender;
+    bool by_blender, by_maya;
     VB_ARRAY(vb_fbx_uv_names) uv_names; // for each look
     VB_ARRAY(vb_fbx_curve) curves;
     VB_ARRAY(vb_fbx_model) models;
@@ -81,5 +82,7 @@ float vb_fbx_shape_weight(const vb_fbx_blend *blend, double percent, size_t shap
 bool vb_fbx_morph(const vb_fbx *file, const vb_fbx_object *geometry, size_t point_count, const vb_pieces *pieces);
 // Appends the joints to the graph's. Without any, the pieces stay as they are.
 bool vb_fbx_skin(const vb_fbx *file, const vb_fbx_model *model, size_t point_count, const vb_pieces *pieces);
+// Warns if the model has a skin that Maya showed elsewhere.
+bool vb_fbx_check_skin(const vb_fbx *file, const vb_fbx_model *model);
 
 #endif

@@ -8,6 +8,15 @@ static bool is_by_blender(const vb_fbx_records *records) {
     return vb_take_letters(&creator, "Blender");
 }
 
+static bool is_by_maya(const vb_fbx_records *records) {
+    const vb_fbx_record *info = vb_fbx_child(vb_fbx_child(records->all.items, "FBXHeaderExtension"), "SceneInfo");
+    const vb_fbx_record *properties = vb_fbx_child(info, "Properties70");
+    VB_FBX_EACH_CHILD (property, properties)
+        if (vb_fbx_is(vb_fbx_string(property, 0), "LastSaved|ApplicationName"))
+            return vb_fbx_is(vb_fbx_string(property, VB_FBX_PROPERTY_VALUE), "Maya");
+    return false;
+}
+
 static void warn_of_the_rest(const vb_fbx *file) {
     static const struct {
         const char *class, *subclasses, *plural;
@@ -24,6 +33,7 @@ static void warn_of_the_rest(const vb_fbx *file) {
 
 static bool convert(vb_fbx *file) {
     file->by_blender = is_by_blender(&file->records);
+    file->by_maya = is_by_maya(&file->records);
     warn_of_the_rest(file);
     return vb_fbx_add_looks(file) &&
            (!file->job->scene || (vb_fbx_read_curves(file) && vb_fbx_add_nodes(file) && vb_fbx_add_animations(file) &&

@@ -49,7 +49,8 @@ static bool add_instance(const vb_fbx *file, uint32_t number, sharing *shared) {
         return false;
     made->carried.node = model->mesh_node;
     return made->mesh == VB_NONE ||
-           vb_hang_instance(job, made->carried, made->mesh, vb_node_at(job, model->node)->name);
+           (vb_fbx_check_skin(file, model) &&
+            vb_hang_instance(job, made->carried, made->mesh, vb_node_at(job, model->node)->name));
 }
 
 static bool is_drawn(const vb_fbx_model *model) {

@@ -31,10 +31,19 @@ static bool is_ever_scaled(const vb_fbx *file, const vb_fbx_object *model) {
     return vb_length(vb_sub(vb_fbx_vector(model, "Lcl Scaling", 1), (vb_vec3){1, 1, 1})) > 1e-6;
 }
 
+static bool is_ever_moved(const vb_fbx *file, const vb_fbx_object *model) {
+    VB_FBX_EACH_LINK (drive, model)
+        if (vb_take_letters(&(vb_text){drive->property.at, drive->property.end}, "Lcl ") &&
+            vb_fbx_drive_leaves(file, drive->part, NAN))
+            return true;
+    return false;
+}
+
 static void relate_to_parent(vb_fbx_model *model, vb_fbx_model *parent) {
     enum { SCALES_ALONG_OWN_AXES = 0, DECLINES_SCALE = 2 };
     double inheritance = vb_fbx_scalar(model->object, "InheritType", -1);
     model->is_hidden |= parent->is_hidden && vb_fbx_scalar(model->object, "Visibility Inheritance", 1) != 0;
+    model->is_moved |= parent->is_moved;
     model->hangs_apart = parent->is_scaled && (inheritance == SCALES_ALONG_OWN_AXES || inheritance == DECLINES_SCALE);
     if (!model->hangs_apart)
         return;
@@ -52,10 +61,13 @@ typedef struct pending {
 typedef VB_ARRAY(pending) pending_stack;
 
 static bool list_model(vb_fbx *file, pending next, pending_stack *stack) {
-    vb_fbx_model model = {next.object, next.parent, VB_NONE,
+    vb_fbx_model model = {next.object,
+                          next.parent,
+                          VB_NONE,
                           .is_hidden = next.is_coarser || next.object->is_on_hidden_layer ||
                                        vb_fbx_scalar(next.object, "Visibility", 1) == 0,
-                          .is_scaled = is_ever_scaled(file, next.object)};
+                          .is_scaled = is_ever_scaled(file, next.object),
+                          .is_moved = is_ever_moved(file, next.object)};
     if (next.parent != VB_NONE)
         relate_to_parent(&model, &file->models.items[next.parent]);
     next.object->number = (uint32_t)file->models.count;

@@ -94,6 +94,55 @@ static void a_skin_follows_its_joints(void **state) {
     vb_scene_destroy(scene);
 }
 
+// Only for its warnings.
+static void load_saved_by(const char *program, const char *objects, const char *connections) {
+    buffer file = {0};
+    append(&file, "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\nSceneInfo: {\n");
+    append(&file, PROPERTIES(P("LastSaved|ApplicationName", "\"%s\"")) "}\n}\n", program);
+    append(&file, "Objects: {\n%s}\nConnections: {\n%s}\n", objects, connections);
+    write_buffer("a.fbx", &file);
+    vb_scene_destroy(load_under(NULL, "a.fbx"));
+}
+
+static void layered_turns_that_maya_may_blend_differently_are_warned_of(void **state) {
+    (void)state;
+#define LAYERED(order)                                              \
+    TRIANGLE("")                                                    \
+    MODEL(2, P("RotationOrder", order))                             \
+    TAKE CURVE(13, "0,90", "") OBJECT("AnimationLayer", 14, "", "") \
+        OBJECT("AnimationCurveNode", 15, "", PROPERTIES(P("d|Y", "30")))
+    static const char connections[] =
+        PLACED OP(15, 2, "Lcl Rotation") DRIVES(2, "Lcl Rotation", "X") OO(14, 10) OO(15, 14);
+    load_saved_by("Maya", LAYERED("0"), connections);
+    assert_string_equal(warnings, "");
+    load_saved_by("Maya", LAYERED("2"), connections);
+    assert_warned("rotation order is not XYZ");
+}
+
+static void a_skin_that_maya_moves_with_its_node_is_warned_of(void **state) {
+    (void)state;
+#define SHIFT(name, x) ARRAY(name, 16, "1,0,0,0,0,1,0,0,0,0,1,0," x ",0,0,1")
+#define SKINNED(x)                                                                        \
+    TRIANGLE("")                                                                          \
+    MODEL(2, P("Lcl Translation", x ",0,0"))                                              \
+    MODEL(3, "") MODEL(4, "") TAKE CURVE(13, "0,8", "") OBJECT("Deformer", 5, "Skin", "") \
+        OBJECT("Deformer", 6, "Cluster",                                                  \
+               ARRAY("Indexes", 1, "0") ARRAY("Weights", 1, "1") SHIFT("Transform", "1") SHIFT("TransformLink", "3"))
+#define MOVING(owner) \
+    OO(4, 0) OO(2, 4) OO(1, 2) OO(3, 0) OO(5, 1) OO(6, 5) OO(3, 6) DRIVES(owner, "Lcl Translation", "X")
+    static const struct {
+        const char *program, *objects, *connections;
+        bool is_warned;
+    } cases[] = {{"Maya", SKINNED("4"), MOVING(3), false},
+                 {"Maya", SKINNED("5"), MOVING(3), true},
+                 {"Maya", SKINNED("4"), MOVING(4), true},
+                 {"3ds Max", SKINNED("5"), MOVING(4), false}};
+    for (size_t i = 0; i < VB_COUNT_OF(cases); i++) {
+        load_saved_by(cases[i].program, cases[i].objects, cases[i].connections);
+        assert_int_equal(strstr(warnings, "Maya also moves one") != NULL, cases[i].is_warned);
+    }
+}
+
 // At 50% the first corner is moved by (0, 1, 0), and at 100% by (0, 0, 4).
 static void a_slider_passes_through_its_shapes(void **state) {
     (void)state;
@@ -127,6 +176,8 @@ int main(void) {
         cmocka_unit_test(a_layer_adds_by_its_weight),
         cmocka_unit_test(a_child_declines_a_scale_that_changes),
         cmocka_unit_test(a_skin_follows_its_joints),
+        cmocka_unit_test(layered_turns_that_maya_may_blend_differently_are_warned_of),
+        cmocka_unit_test(a_skin_that_maya_moves_with_its_node_is_warned_of),
         cmocka_unit_test(a_slider_passes_through_its_shapes),
         cmocka_unit_test(other_animations_are_named),
     };
