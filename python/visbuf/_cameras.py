@@ -28,14 +28,16 @@ class Matrices(NamedTuple):
 def as_cameras(cameras: ArrayLike, worlds: ArrayLike | None = None) -> Cameras:
     """A contiguous copy. It is broadcast against any `worlds`, which it then sees."""
     given = np.asarray(cameras)
-    if given.dtype.names != CAMERA.names:
+    names = given.dtype.names or ()
+    if "eye" not in names or not set(names) <= set(CAMERA.names or ()):
         raise TypeError("cameras come from look_at, from_opengl, from_opencv, Scene.camera or Scene.turntable")
     numbers = None if worlds is None else unsigned(worlds, "worlds")
     copy = np.zeros(np.broadcast_shapes(given.shape, np.shape(0 if numbers is None else numbers)), CAMERA)
     if given.dtype == CAMERA:
         copy.view(_BYTES)[...] = given.view(_BYTES)  # far quicker than field by field
-    else:
-        copy[...] = given
+    else:  # as from np.load, perhaps saved when a camera had fewer fields
+        for name in names:
+            copy[name] = given[name]
     if numbers is not None:
         copy["world"] = numbers
     return copy

@@ -11,19 +11,45 @@ static double strength(const vb_light *light) {
     return light->intensity * fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
 }
 
-// What a lamp casts on the surfaces nearest to it. Those are taken to lie beyond the scene's box, or half of its
-// shortest side away within it, as in a room; and no nearer than a metre, unless the whole scene is small.
-static double illuminance(const vb_light *light, vb_box bounds) {
+typedef struct nearest {
+    vb_vec3 position;
+    double least;   // a distance; and a thing smaller than this is taken for a bulb or a shade
+    double squared; // of the distance to the nearest surface so far
+} nearest;
+
+static double squared_gap(vb_vec3 position, vb_box box) {
+    vb_vec3 outside = vb_sub(position, vb_min3(vb_max3(position, box.lower), box.upper));
+    return vb_dot(outside, outside);
+}
+
+// Surfaces are taken to lie half of the box's shortest side within it, as in a room.
+static double squared_distance(vb_vec3 position, vb_box box) {
+    vb_vec3 size = vb_box_size(box);
+    double within = VB_MIN(size.x, VB_MIN(size.y, size.z)) / 2;
+    return squared_gap(position, box) + within * within;
+}
+
+static bool approach(void *user, const vb_box *box, uint32_t draw) {
+    nearest *search = user;
+    if (vb_box_longest_side(*box) < search->least)
+        return false;
+    if (draw != VB_NONE)
+        search->squared = fmin(search->squared, squared_distance(search->position, *box));
+    return squared_gap(search->position, *box) < search->squared;
+}
+
+// What a lamp casts on the draw that is nearest to it, or else on the world's box. That is no nearer than a metre,
+// unless the whole world is small.
+static double illuminance(const vb_light *light, const vb_scene *scene, uint32_t world, vb_box bounds) {
     double intensity = strength(light);
     if (light->type == VB_LIGHT_DIRECTIONAL)
         return intensity;
     if (vb_box_is_empty(bounds))
         return 0;
-    vb_vec3 position = VB_VEC3(light->position), size = vb_sub(bounds.upper, bounds.lower);
-    vb_vec3 outside = vb_sub(position, vb_min3(vb_max3(position, bounds.lower), bounds.upper));
-    double within = VB_MIN(size.x, VB_MIN(size.y, size.z)) / 2, least = VB_MAX(size.x, VB_MAX(size.y, size.z)) / 4;
-    least = VB_MIN(least, 1);
-    double squared = VB_MAX(vb_dot(outside, outside) + within * within, least * least);
+    nearest search = {VB_VEC3(light->position), fmin(vb_box_longest_side(bounds) / 4, 1), INFINITY};
+    vb_walk_world(scene, world, approach, &search);
+    double squared = isinf(search.squared) ? squared_distance(search.position, bounds) : search.squared;
+    squared = fmax(squared, search.least * search.least);
     double ratio = light->range > 0 ? squared / ((double)light->range * light->range) : 0;
     return squared > 0 && ratio < 1 ? intensity * (1 - ratio * ratio) / squared : 0;
 }
@@ -32,7 +58,7 @@ void vb_meter_lights(vb_scene *scene) {
     for (size_t i = 0; !vb_box_is_empty(scene->bounds) && i < scene->lights.count; i++)
         if (scene->light_worlds.items[i] == VB_EVERY_WORLD && !scene->world_instances)
             vb_entry_of(scene, VB_KIND_LIGHT, i)->reading =
-                (float)fmin(illuminance(&scene->lights.items[i], scene->bounds), FLT_MAX);
+                (float)fmin(illuminance(&scene->lights.items[i], scene, 0, scene->bounds), FLT_MAX);
 }
 
 // The lux from all suns together, and from the brightest lamp.
@@ -54,7 +80,7 @@ static brightness meter(const vb_scene *scene, uint32_t world, const vb_box *bou
             else if (reading != VB_UNMETERED)
                 found.lamp = fmax(found.lamp, reading);
             else if (bounds)
-                found.lamp = fmax(found.lamp, illuminance(light, *bounds));
+                found.lamp = fmax(found.lamp, illuminance(light, scene, world, *bounds));
             else
                 found.unmetered = fmax(found.unmetered, strength(light));
         }

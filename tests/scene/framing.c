@@ -174,6 +174,16 @@ static void only_glaring_lights_are_stopped_down(void **state) {
     }
 }
 
+static void what_is_far_from_a_lamp_has_no_say_in_the_exposure(void **state) {
+    (void)state;
+    vb_scene *scene = lit_floor(5, VB_LIGHT_POINT, 16 * 4096, &(vb_instance){0});
+    vb_transform far = translation(-50, 40, 50);
+    far.m[0][0] = 9;
+    add_instance(scene, add_mesh(scene, unit_triangle(), 1), far);
+    assert_double_equal(vb_scene_exposure(scene), -10, 1e-6);
+    vb_scene_destroy(scene);
+}
+
 static void a_loaded_scene_keeps_its_exposure_as_things_move(void **state) {
     (void)state;
     vb_instance floor;
@@ -208,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_camera_is_widened_or_refused_but_never_cropped),
         cmocka_unit_test(an_empty_view_has_a_cause),
         cmocka_unit_test(only_glaring_lights_are_stopped_down),
+        cmocka_unit_test(what_is_far_from_a_lamp_has_no_say_in_the_exposure),
         cmocka_unit_test(a_loaded_scene_keeps_its_exposure_as_things_move),
         cmocka_unit_test(reported_bounds_hug_a_pose),
     };

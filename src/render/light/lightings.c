@@ -134,11 +134,13 @@ static void expose(vb_lightings *lightings, const vb_light_context *context) {
     for (size_t i = 0; i < lightings->worlds.count; i++) {
         if (lightings->meters && !repeats_a_world(lightings, i))
             stops = vb_world_exposure(context->scene, lightings->worlds.items[i]);
-        if (stops != lightings->stops && !lightings->has_warned)
+        bool is_news =
+            lightings->meters && stops < 0 && stops <= lightings->warned_stops - (lightings->warned_stops < 0);
+        if (is_news)
             vb_log(&context->gpu->device->callbacks, VB_LOG_WARNING,
                    "the scene's lights would burn the picture out, so the exposure is %g; set one to choose your own",
                    stops);
-        lightings->has_warned |= stops != lightings->stops;
+        lightings->warned_stops = is_news ? stops : lightings->warned_stops;
         lightings->version += lightings->skies.items[i].exposure != exp2f(stops);
         lightings->skies.items[i].exposure = exp2f(stops);
     }

@@ -13,8 +13,8 @@ typedef struct vb_lightings {
     bool any_own;                     // some world has a light or an environment of its own
 
     bool is_lit, by_view, is_stale;
-    float stops;
-    bool meters, has_warned;
+    float stops, warned_stops; // from the settings; and the darkest that a warning has named, to within one
+    bool meters;
     uint64_t metered_version, version; // the second grows whenever a record changes
     VB_ARRAY(uint32_t) worlds, seen;   // of each record; and the lights of the one that is being made
     VB_ARRAY(Sky) skies;
