@@ -150,3 +150,29 @@ def test_velocity_is_measured_within_each_world_from_the_call_before(device):
     np.testing.assert_allclose(speeds * SIZE[0], worlds, atol=0.01)
     with pytest.raises(visbuf.Error, match="must be one frame"):
         visbuf.Renderer(scene, SIZE, "velocity", device=device, views=2).render(cameras, worlds=worlds)
+
+
+def test_a_camera_or_a_light_that_blows_up_harms_no_other_world(device, caplog):
+    scene, worlds = common_ground(), np.arange(3)
+    lights = scene.add_lights("point", 3, position=(0, 2, 0), world=worlds)
+    poses = np.tile(np.eye(4), (3, 1, 1))
+    poses[:, :3, 3] = 0, 1, 3
+    renderer = visbuf.Renderer(scene, SIZE, "depth", device=device)
+    expected = renderer.render(visbuf.from_opengl(poses), worlds=worlds)["depth"]
+    poses[1, 0, 0] = np.nan
+    scene.set_lights(lights, position=[(0, 1, 0), (0, np.inf, 0), (0, 1, 0)])
+    depth = renderer.render(visbuf.from_opengl(poses), worlds=worlds)["depth"]
+    assert np.array_equal(depth[::2], expected[::2])
+    assert np.isfinite(expected[1]).any()
+    assert np.isinf(depth[1]).all()
+    assert [scene.light(light).position[1] for light in lights] == [1, 2, 1]
+    assert "1 cameras are not finite" in caplog.text
+    assert "1 lights are not finite" in caplog.text
+    with pytest.raises(visbuf.Error, match="finite"):
+        renderer.render(visbuf.from_opengl(poses))
+
+
+def test_a_camera_saved_with_fewer_fields_still_opens(device):
+    older = CAMERA[[name for name in CAMERA.dtype.names if name != "world"]]
+    renderer = visbuf.Renderer(common_ground(), SIZE, "depth", device=device)
+    assert np.array_equal(renderer.render(older)["depth"], renderer.render(CAMERA)["depth"])

@@ -1,5 +1,6 @@
 """Cameras are NumPy arrays of records. Arguments broadcast, and their leading axes give the array its shape."""
 
+import logging
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -39,8 +40,25 @@ def as_cameras(cameras: ArrayLike, worlds: ArrayLike | None = None) -> Cameras:
         for name in names:
             copy[name] = given[name]
     if numbers is not None:
+        _blind_the_lost(copy)
         copy["world"] = numbers
     return copy
+
+
+def _blind_the_lost(cameras: Cameras) -> None:
+    """A camera on a robot that has blown up must not stop the other worlds. It looks away, from beyond any scene."""
+    lost = ~np.isfinite(cameras["eye"] + cameras["target"] + cameras["up"]).all(axis=-1)
+    if lost.any():
+        logging.getLogger("visbuf").warning("%d cameras are not finite, and see only the background", lost.sum())
+        cameras[lost] = look_at((0, 0, 1e19), (0, 0, 2e19), up=(0, 1, 0), near=1)
+
+
+def _set_poses(cameras: Cameras, poses: NDArray[np.float64], convention: str) -> None:
+    """In an array of poses, one that is not finite gives a camera that is not, for `render` to judge."""
+    own = _for_each(cameras, poses)
+    lost = ~np.isfinite(own).all(axis=(-2, -1)) & (poses.ndim > 2)
+    _core.set_poses(cameras, np.where(lost[..., None, None], np.eye(4), own), CONSTANTS[convention])
+    cameras["eye"][lost] = np.nan
 
 
 def _create(*shapes: tuple[int, ...], **lens: ArrayLike | None) -> Cameras:
@@ -80,7 +98,7 @@ def from_opengl(
     """A camera looks along its -Z, and its Y is up."""
     poses = affine(camera_to_world, "camera_to_world")
     cameras = _create(poses.shape[:-2], fov=fov, ortho_height=ortho, near_plane=near, far_plane=far)
-    _core.set_poses(cameras, _for_each(cameras, poses), CONSTANTS["VB_POSE_OPENGL"])
+    _set_poses(cameras, poses, "VB_POSE_OPENGL")
     return cameras
 
 
@@ -95,7 +113,7 @@ def from_opencv(
     """`extrinsics` take the world to the camera. `intrinsics` are for a picture of `size`, (width, height)."""
     lenses, poses = shaped(intrinsics, "intrinsics", (3, 3)), affine(extrinsics, "extrinsics")
     cameras = _create(lenses.shape[:-2], poses.shape[:-2], near_plane=near, far_plane=far)
-    _core.set_poses(cameras, _for_each(cameras, poses), CONSTANTS["VB_POSE_OPENCV"])
+    _set_poses(cameras, poses, "VB_POSE_OPENCV")
     _core.set_intrinsics(cameras, _for_each(cameras, lenses), index(size[0], "size"), index(size[1], "size"))
     return cameras
 

@@ -1,5 +1,6 @@
 """The calls of a Scene that take arrays of instances, lights, cameras or worlds. Their arguments broadcast."""
 
+import logging
 import os
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -194,7 +195,12 @@ class SceneArrays(SceneReader):
         with self._lock:
             self._call(_core.get_lights, numbers, records)
             write_light(records, kind, angles, intensity=intensity, range=range)
+            before = records.copy()
             fill(records, position=position, direction=direction, color=color)
+            if (lost := ~np.isfinite(records["position"] + records["direction"]).all(axis=-1)).any():
+                logging.getLogger("visbuf").warning("%d lights are not finite, and stay where they were", lost.sum())
+                for name in ("position", "direction"):
+                    records[name][lost] = before[name][lost]
             worlds = None if world is KEPT else _spread(world, "world", numbers.shape)
             self._call(_core.set_lights, numbers, records, worlds)
 

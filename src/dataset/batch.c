@@ -11,7 +11,7 @@
 // much memory.
 enum { MAX_FRAME_VIEWS = 64, FRAME_PIXELS = 4 << 20, FRAME_DEFORMED_VERTICES = 16 << 20 };
 // On a GPU, each pass over a frame of worlds costs the same however few it has, so such frames are larger.
-enum { MAX_WORLD_VIEWS = 16384, WORLD_FRAME_PIXELS = 16 << 20 };
+enum { MAX_WORLD_VIEWS = 16384, WORLD_FRAME_SAMPLES = 16 << 20 };
 
 struct vb_batch {
     vb_batch_desc desc;
@@ -48,10 +48,11 @@ uint32_t vb_batch_world_views(const vb_device *device, const vb_settings *settin
     uint32_t usual = vb_batch_views(settings, count);
     if (!device || !settings || !settings->width || !settings->height)
         return usual;
-    uint64_t fitting = uses_last_frame(settings) ? count
-                       : vb_device_get_info(device)->kind == VB_DEVICE_CPU
-                           ? usual
-                           : WORLD_FRAME_PIXELS / settings->width / settings->height;
+    uint64_t fitting =
+        uses_last_frame(settings) ? count
+        : vb_device_get_info(device)->kind == VB_DEVICE_CPU
+            ? usual
+            : WORLD_FRAME_SAMPLES / (settings->samples == 1 ? 1 : 4) / settings->width / settings->height;
     return (uint32_t)VB_MAX(usual, VB_MIN(fitting, VB_MIN(count, MAX_WORLD_VIEWS)));
 }
 

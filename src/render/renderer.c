@@ -91,6 +91,7 @@ bool vb_renderer_configure(vb_renderer *renderer, const vb_settings *settings, v
     renderer->tiling = tiling;
     renderer->configured = false;
     renderer->frame.light.sun.step = VB_SURVEY_START;
+    renderer->frame.light.coming_views = 1;
     renderer->finished = NULL;
     renderer->oldest = renderer->in_flight = 0;
     for (int i = 0; i < VB_FRAMES_IN_FLIGHT; i++)
@@ -266,6 +267,8 @@ static bool launch(vb_renderer *renderer, uint32_t count, const vb_vulkan_frame 
     vb_flight *flight = &renderer->flights[(renderer->oldest + renderer->in_flight) % VB_FRAMES_IN_FLIGHT];
     if (flight == renderer->finished)
         renderer->finished = NULL;
+    if (count)
+        renderer->frame.light.coming_views = count;
     bool ok = vb_is_tiled(&renderer->tiling)
                   ? draw_tiles(renderer, flight, count, error)
                   : submit(renderer, flight, renderer->tiling.whole, count, host, batches, error);

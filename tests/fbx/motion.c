@@ -122,11 +122,13 @@ static void layered_turns_that_maya_may_blend_differently_are_warned_of(void **s
 static void a_skin_that_maya_moves_with_its_node_is_warned_of(void **state) {
     (void)state;
 #define SHIFT(name, x) ARRAY(name, 16, "1,0,0,0,0,1,0,0,0,0,1,0," x ",0,0,1")
-#define SKINNED(x)                                                                        \
-    TRIANGLE("")                                                                          \
-    MODEL(2, P("Lcl Translation", x ",0,0"))                                              \
-    MODEL(3, "") MODEL(4, "") TAKE CURVE(13, "0,8", "") OBJECT("Deformer", 5, "Skin", "") \
-        OBJECT("Deformer", 6, "Cluster",                                                  \
+#define SKINNED(x)                                              \
+    TRIANGLE("")                                                \
+    MODEL(2, P("Lcl Translation", x ",0,0"))                    \
+    MODEL(3, "")                                                \
+    MODEL(4, "")                                                \
+    TAKE CURVE(13, "0,8", "") OBJECT("Deformer", 5, "Skin", "") \
+        OBJECT("Deformer", 6, "Cluster",                        \
                ARRAY("Indexes", 1, "0") ARRAY("Weights", 1, "1") SHIFT("Transform", "1") SHIFT("TransformLink", "3"))
 #define MOVING(owner) \
     OO(4, 0) OO(2, 4) OO(1, 2) OO(3, 0) OO(5, 1) OO(6, 5) OO(3, 6) DRIVES(owner, "Lcl Translation", "X")

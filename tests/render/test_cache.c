@@ -25,11 +25,11 @@ static vb_scene *textured_scene(void) {
     return scene;
 }
 
-static void assert_pages_are_imported(const vb_gpu *gpu) {
-    size_t buffers = 0, images = 0;
+static void assert_pages_are_imported(const vb_gpu *gpu, bool of_images) {
+    size_t imported = 0;
     for (size_t i = 0; i < gpu->resources.count; i++)
-        *(gpu->resources.items[i].buffer ? &buffers : &images) += gpu->resources.items[i].pages.start != NULL;
-    assert_true(gpu->device->info.kind != VB_DEVICE_CPU || (buffers && images));
+        imported += !gpu->resources.items[i].buffer == of_images && gpu->resources.items[i].pages.start;
+    assert_true(gpu->device->info.kind != VB_DEVICE_CPU || imported > 0);
 }
 
 // One run of such a program, whose picture must be that of the usual device.
@@ -41,7 +41,8 @@ static void run_program(const vb_scene *scene, const vb_settings *settings, cons
     assert_succeeds(device, error);
     vb_renderer *renderer = vb_renderer_create(device, scene, settings, &error);
     assert_succeeds(renderer && vb_render(renderer, &camera, 1, &error), error);
-    assert_pages_are_imported(renderer->gpu);
+    assert_pages_are_imported(renderer->gpu, false);
+    assert_pages_are_imported(renderer->frame.resident.holds.store->owner, true);
     picture drawn = read_picture(renderer, 0);
     vb_renderer_destroy(renderer);
     vb_device_destroy(device);

@@ -155,6 +155,22 @@ static void memory_grows_with_the_worlds_and_not_with_their_square(void **state)
     assert_true(bytes[1] < 5 * bytes[0]);
 }
 
+static void a_frame_with_too_many_lamps_is_refused_and_a_smaller_one_is_drawn(void **state) {
+    (void)state;
+    enum { VIEWS = 4096 };
+    vb_scene *scene = common_ground(true);
+    furnish(scene, 0, 3, true);
+    vb_settings settings = {4, 4, 1, VIEWS, .outputs = OUTPUT(COLOR) | OUTPUT(DEPTH)};
+    vb_renderer *renderer = new_renderer(scene, &settings);
+    vb_camera *cameras = scratch(VIEWS, sizeof *cameras);
+    for (uint32_t i = 0; i < VIEWS; i++)
+        cameras[i] = camera_of(3, i);
+    assert_false(vb_render(renderer, cameras, VIEWS, &error));
+    assert_error(&error, VB_ERROR_LIMIT, "shadow maps");
+    render_views(renderer, cameras, 2);
+    assert_true(counted(renderer, "triangles_local_maps") > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         on_compute(worlds_have_their_own_draws_and_shadows, 1),
@@ -162,6 +178,7 @@ int main(void) {
         on_compute(worlds_have_their_own_lights_skies_and_exposures, 4),
         on_forward(worlds_have_their_own_lights_skies_and_exposures, 1),
         gpu_test(a_draw_follows_its_instance_to_another_world),
+        gpu_test(a_frame_with_too_many_lamps_is_refused_and_a_smaller_one_is_drawn),
         gpu_test(memory_grows_with_the_worlds_and_not_with_their_square),
     };
     return run_gpu_tests(tests);

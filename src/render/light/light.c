@@ -24,6 +24,7 @@ bool vb_light_prepare(vb_light_stage *light, vb_gpu *gpu, const vb_light_inputs 
                                 .resident = inputs->resident,
                                 .environment = inputs->environment,
                                 .camera = inputs->camera,
+                                .views = light->coming_views,
                                 .map_side = map_side_for(inputs->camera->window.picture),
                                 .shadows = has_casters && settings->shadows != VB_OFF,
                                 .ambient_occlusion = has_casters && settings->ambient_occlusion != VB_OFF,

@@ -13,6 +13,7 @@ typedef struct vb_light_stage {
     uint32_t classes; // a bit for each light class that a pixel can have
     LightData data;
 
+    uint32_t coming_views;    // in the frame that is prepared next
     vb_light_context context; // as last prepared
     vb_lightings lightings;
     vb_local_lights local;

@@ -13,6 +13,7 @@ typedef struct vb_light_context {
     const vb_resident *resident;
     const vb_environment_stage *environment;
     const vb_target *camera;
+    uint32_t views;    // in the coming frame
     uint32_t map_side; // of a sun's map, which follows the picture's size
     bool shadows, ambient_occlusion;
     bool hides_casters; // the sun's maps may leave out what makes no difference

@@ -50,12 +50,16 @@ static void renew_slots(vb_lamp_grade *grade, const vb_local_lights *local, bool
     }
 }
 
-// The slots that a grade needs. With one list for all views, each view leaves out of it the lamps that are in a finer
-// one, which another view may not.
-static uint32_t slots_for(uint32_t grade, uint32_t lamp_count, uint32_t views, bool by_view) {
-    uint32_t finer = grade > 0 ? VB_FINE_LAMPS : 0;
+// With one list for all views, each leaves out of a grade the lamps that are in a finer one, which another view may
+// not. With a list each, the slots can be very many. They then follow the frames, so that a smaller one fits where a
+// full one would not.
+static uint32_t slots_for(const vb_lamp_shadows *lamps, uint32_t grade, uint32_t lamp_count,
+                          const vb_light_context *context) {
+    uint32_t finer = grade > 0 ? VB_FINE_LAMPS : 0, had = (uint32_t)lamps->grades[grade].slots.count;
     uint32_t for_one = VB_MIN(lamp_count - VB_MIN(lamp_count, finer), grades[grade].lamps);
-    return by_view ? views * for_one : VB_MIN(views * for_one, lamp_count);
+    uint32_t for_all = for_one * context->camera->desc.max_views;
+    return VB_MIN(for_all,
+                  vb_has(context->camera, OPTION_WORLD_LIGHTS) ? VB_MAX(had, for_one * context->views) : lamp_count);
 }
 
 bool vb_lamp_shadows_prepare(vb_lamp_shadows *lamps, const vb_local_lights *local, const vb_light_context *context,
@@ -71,7 +75,7 @@ bool vb_lamp_shadows_prepare(vb_lamp_shadows *lamps, const vb_local_lights *loca
             .name = "local_shadow_maps",
             .count_name = "triangles_local_maps",
             .side = VB_MAX(VB_ROUND_UP(context->map_side / grades[i].divisor, MAP_SIDE_STEP), grades[i].least_side),
-            .capacity = CUBE_FACES * slots_for(i, lamp_count, views, vb_has(context->camera, OPTION_WORLD_LIGHTS)),
+            .capacity = CUBE_FACES * slots_for(lamps, i, lamp_count, context),
             .sees_little = true};
         lamps->casters_changed |= desc.capacity != CUBE_FACES * grade->slots.count;
         if (!vb_maps_prepare(&grade->maps, context, desc, error) || !vb_reserve(&lamps->views, desc.capacity, error) ||
