@@ -24,9 +24,8 @@ static void print_command(const vb_command *command) {
     const char *heading = NULL; // held back until the command has an option under it
     vb_option_cursor cursor = {0};
     for (const vb_option *option; (option = vb_cli_next_option(&cursor));) {
-        if (!option->name)
-            heading = option->help;
-        if (!(option->commands & command->bit))
+        heading = option->name ? heading : option->help;
+        if (!option->name || !(option->commands & command->bit))
             continue;
         if (heading)
             printf("\n%s:\n", heading);

@@ -10,10 +10,8 @@
 typedef struct vb_original {
     vb_kind kind;
     uint32_t number;
-    union {
-        vb_material material;
-        vb_light light;
-    };
+    vb_material material;
+    vb_light light;
 } vb_original;
 
 typedef struct vb_stage {

@@ -60,7 +60,7 @@ typedef struct vb_pipelines {
 } vb_pipelines;
 
 // Adds the description if it is new. NULL if memory runs out.
-const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *desc, vb_error *error);
+const vb_pipeline *vb_pipelines_find(vb_pipelines *pipelines, const vb_pipeline_desc *given, vb_error *error);
 // Compiles those from `first` on. If that fails, they are all forgotten.
 bool vb_pipelines_compile(vb_pipelines *pipelines, size_t first, vb_device *device, vb_error *error);
 // Destroys those that have this shader, which is about to be freed. No work may be using them.

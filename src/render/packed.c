@@ -8,13 +8,13 @@
     _Static_assert(offsetof(type, member) == (word) * sizeof(uint32_t), #type "." #member " has moved")
 
 // shared/heap.glsl
-WORDS(Bounds, 4 * BOUNDS_VECTORS);
+WORDS(Bounds, sizeof(uvec4[BOUNDS_VECTORS]) / 4);
 AT_WORD(Bounds, extent, 3);
 AT_WORD(Bounds, cone, 6);
 AT_WORD(Bounds, self, 8);
 AT_WORD(Bounds, parent, 13);
 AT_WORD(Bounds, first_joint, 18);
-WORDS(BoundedCluster, 4 * BOUNDS_VECTORS + 4);
+WORDS(BoundedCluster, sizeof(uvec4[BOUNDS_VECTORS + 1]) / 4);
 AT_WORD(Cluster, first_triangle, 1);
 AT_WORD(Cluster, counts, 2);
 

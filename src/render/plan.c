@@ -77,6 +77,10 @@ static bool has_temporal_rate(const vb_settings *s) {
     return asks_for_temporal_rate(s) && !full_rate_reason(s) && !has_gbuffer(s);
 }
 
+static bool has_coarse_ambient(const vb_settings *s) {
+    return (coarse_work(s) & COARSE_REFLECTIONS) && s->width * s->height >= 1u << 22;
+}
+
 static bool has_taa(const vb_settings *s) {
     return s->taa && (s->outputs & VB_COLOR_OUTPUTS);
 }
@@ -161,9 +165,10 @@ vb_plan vb_plan_frame(const vb_settings *s, const vb_device *device, const vb_re
     bool occlusion = s->occlusion == VB_AUTO ? resident->most_clusters >= OCCLUSION_CLUSTERS : s->occlusion == VB_ON;
     occlusion &= !s->freeze_culling;
     uint32_t options = (coarse_work(s) ? OPTION_ADAPTIVE_RATE : 0) | (has_temporal_rate(s) ? OPTION_TEMPORAL_RATE : 0) |
-                       (has_taa(s) ? OPTION_TAA : 0) | (has_motion(s) ? OPTION_MOTION : 0) |
-                       (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) | (s->samples == 4 ? OPTION_MSAA : 0) |
-                       (s->lod_error > 0 ? OPTION_LOD : 0) | (occlusion ? OPTION_OCCLUSION : 0) |
+                       (has_taa(s) ? OPTION_TAA : 0) | (has_coarse_ambient(s) ? OPTION_COARSE_AMBIENT : 0) |
+                       (has_motion(s) ? OPTION_MOTION : 0) | (s->freeze_culling ? OPTION_FROZEN_CULLING : 0) |
+                       (s->samples == 4 ? OPTION_MSAA : 0) | (s->lod_error > 0 ? OPTION_LOD : 0) |
+                       (occlusion ? OPTION_OCCLUSION : 0) |
                        (s->raster != VB_RASTER_HARDWARE ? OPTION_COMPUTE_RASTER : 0) |
                        (s->raster != VB_RASTER_COMPUTE ? OPTION_HARDWARE_RASTER : 0) |
                        (s->derivatives == VB_DERIVATIVES_QUAD ? OPTION_QUAD_DERIVATIVES : 0) |

@@ -164,7 +164,6 @@ bool vb_add_instance_like(vb_scene *scene, vb_scene_instance like, vb_instance *
     join_mesh(scene, index);
     vb_instance_join_world(scene, index);
     count_materials(scene, entry, 1);
-    scene->forward_instances += entry->forward;
     refresh_draws(scene, entry);
     if (instance)
         *instance = (vb_instance){index, entry->generation};
@@ -206,7 +205,6 @@ bool vb_scene_remove_instance(vb_scene *scene, vb_instance instance, vb_error *e
     vb_scene_instance *entry = vb_find_instance(scene, instance, error);
     if (!entry)
         return false;
-    scene->forward_instances -= entry->forward;
     count_materials(scene, entry, -1);
     leave_mesh(scene, entry);
     vb_instance_leave_world(scene, instance.index);

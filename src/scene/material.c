@@ -148,7 +148,6 @@ static void count_traits(vb_scene *scene, uint32_t index, int change) {
     const vb_material *material = &scene->materials.items[index];
     if (!vb_entry_of(scene, VB_KIND_MATERIAL, index)->draw_count)
         return;
-    scene->forward_materials += material->forward ? (uint32_t)change : 0;
     scene->swaying_materials += material->sway > 0 || material->offset_shader != VB_NONE ? (uint32_t)change : 0;
 }
 

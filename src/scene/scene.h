@@ -167,11 +167,9 @@ struct vb_scene {
     uint32_t free_instance, free_draw;  // the heads of the free lists, or VB_NONE
     VB_ARRAY(vb_range) free_primitives; // in order, and never touching
     uint32_t live_instances, live_draws, live_primitives;
-    // Of the materials that have a draw, those that ask for the forward route, and those that move vertices.
-    uint32_t forward_materials, swaying_materials;
-    uint32_t forward_instances;
-    uint32_t default_material; // VB_NONE until a primitive needs it
-    vb_pose draft;             // see vb_pose_draft
+    uint32_t swaying_materials; // those that have a draw, and move vertices
+    uint32_t default_material;  // VB_NONE until a primitive needs it
+    vb_pose draft;              // see vb_pose_draft
     VB_ARRAY(vb_transform) draft_values;
 };
 

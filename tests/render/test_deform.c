@@ -343,6 +343,26 @@ static void a_wind_blown_vertex_has_its_analytic_velocity(void **state) {
 
 // ---- Shadows and memory
 
+static void a_flat_face_with_a_normal_map_turns_with_its_morph(void **state) {
+    (void)state;
+    vb_scene *scene = new_scene();
+    vb_material bumpy = matte(1, 1, 1);
+    bumpy.textures[VB_TEXTURE_NORMAL].image = add_image(scene, 1, 1, (uint8_t[]){128, 128, 255, 255});
+    vb_primitive quad = quad_primitive(add_material(scene, &bumpy));
+    float offsets[12] = {0};
+    for (size_t i = 0; i < 12; i += 3)
+        offsets[i + 2] = 0.75f * quad.positions[i];
+    quad.normals = NULL;
+    quad.targets = &(vb_morph_target){.positions = offsets};
+    quad.target_count = 1;
+    assert_true(vb_scene_set_morph_weights(scene, add_instance(scene, add_mesh(scene, quad), VB_IDENTITY), (float[]){1},
+                                           1, NULL));
+    vb_settings settings = plain_settings(WIDTH, HEIGHT, OUTPUT(NORMAL));
+    picture p = render_once(scene, &settings, &front);
+    vb_vec3 normal = VB_VEC3(floats_at(&p, VB_OUTPUT_NORMAL, WIDTH / 2, HEIGHT / 2));
+    assert_true(vb_length(vb_sub(normal, (vb_vec3){-0.6, 0, 0.8})) < 0.01);
+}
+
 static void shadows_follow_a_new_pose(void **state) {
     (void)state;
     crowd c = new_crowd(0);
@@ -384,6 +404,7 @@ int main(void) {
         on_forward(a_skinned_vertex_has_its_analytic_velocity, 1),
         on_compute(a_wind_blown_vertex_has_its_analytic_velocity, 1),
         on_forward(a_wind_blown_vertex_has_its_analytic_velocity, 1),
+        gpu_test(a_flat_face_with_a_normal_map_turns_with_its_morph),
         gpu_test(shadows_follow_a_new_pose),
         gpu_test(a_scene_at_rest_owns_nothing_for_deformation),
     };

@@ -118,12 +118,14 @@ static void a_gpus_tuning_changes_nothing(void **state) {
     vb_device *device = try_device((mask){0});
     assert_succeeds(device, error);
     device->tunes_as_a_gpu = true;
+    device->info.graphics_poor = false;
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
         vb_settings settings = {96, 64, samples, .outputs = OUTPUT(COLOR) | OUTPUT(IDS), .occlusion = VB_ON};
         picture expected = render_once(scene, &settings, &camera);
         vb_renderer *renderer = vb_renderer_create(device, scene, &settings, &error);
         assert_succeeds(renderer, error);
         picture actual = render(renderer, &camera);
+        assert_true(counted(renderer, "clusters_hardware") == 0); // so there is no seam between two rasterisers
         assert_int_equal(count_different(&actual, &expected, VB_OUTPUT_IDS), 0);
         assert_int_equal(compare_colors(&actual, &expected).pixels_past_one_step, 0);
         vb_renderer_destroy(renderer);

@@ -437,7 +437,7 @@ static void what_a_view_cannot_see_changes_nothing(void **state) {
     vb_renderer *renderer = new_renderer(scene, &settings);
     picture before[] = {render(renderer, &cameras[0]), render(renderer, &cameras[1])};
     add_sphere(scene, (vb_vec3){3e6, -1e5, 1e6}, 1e3, 0);
-    add_light(scene, &(vb_light){VB_LIGHT_POINT, {200, 3, 200}, .color = {1, 1, 1}, 1e6, 50});
+    add_light(scene, &(vb_light){VB_LIGHT_POINT, {200, 3, 200}, .color = {1, 1, 1}, 1e6f, 50});
     for (size_t i = 0; i < VB_COUNT_OF(cameras); i++) {
         picture after = render(renderer, &cameras[i]);
         assert_same_picture(&after, &before[i], "with a far thing and a far lamp");

@@ -71,21 +71,19 @@ static void flags_follow_the_materials_that_are_drawn(void **state) {
     vb_instance_style style = vb_instance_style_default();
     style.material = vb_scene_add_material(scene, &leaf, NULL);
     vb_instance instance = add_instance(scene, add_mesh(scene, unit_triangle(), 2), VB_IDENTITY);
-    assert_true(!scene->forward_materials && !scene->swaying_materials);
+    assert_true(!scene->swaying_materials);
     assert_true(vb_scene_set_instance(scene, instance, &style, NULL));
-    assert_true(scene->forward_materials == 1 && scene->swaying_materials == 1);
+    assert_true(scene->swaying_materials == 1);
     vb_draw_info draw;
     assert_true(vb_scene_draw_info(scene, 1, &draw) && draw.material == style.material);
     assert_false(vb_scene_remove_material(scene, style.material, NULL));
 
     uint64_t version = scene->journal.version;
-    leaf.forward = false;
     leaf.roughness = 2;
     assert_true(!vb_scene_set_material(scene, style.material, &leaf, NULL) && scene->journal.version == version);
     leaf.roughness = 0.5f;
     assert_true(vb_scene_set_material(scene, style.material, &leaf, NULL));
-    assert_true(!scene->forward_materials && scene->swaying_materials &&
-                has_changed(scene, version, VB_CHANGE_MATERIAL, 0));
+    assert_true(scene->swaying_materials && has_changed(scene, version, VB_CHANGE_MATERIAL, 0));
     style.visible = false;
     assert_true(vb_scene_set_instance(scene, instance, &style, NULL) && vb_box_is_empty(scene->bounds));
     style.color[3] = 2;

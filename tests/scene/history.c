@@ -201,7 +201,7 @@ static void compare_with_afresh(const world *w) {
     const vb_scene *a = w->scene, *b = fresh.scene;
     assert_true(fabs(digest_scene(a) - digest_scene(b)) < 1e-8);
     assert_memory_equal(&a->bounds, &b->bounds, sizeof a->bounds);
-    assert_true(a->forward_materials == b->forward_materials && a->swaying_materials == b->swaying_materials);
+    assert_true(a->swaying_materials == b->swaying_materials);
     assert_true(a->live_draws == b->live_draws && a->live_primitives == b->live_primitives);
     for (vb_kind k = 0; k < VB_KIND_COUNT; k++)
         assert_int_equal(vb_scene_list(a, k, NULL, 0), vb_scene_list(b, k, NULL, 0));

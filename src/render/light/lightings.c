@@ -135,7 +135,7 @@ static void expose(vb_lightings *lightings, const vb_light_context *context) {
         if (lightings->meters && !repeats_a_world(lightings, i))
             stops = vb_world_exposure(context->scene, lightings->worlds.items[i]);
         bool is_news =
-            lightings->meters && stops < 0 && stops <= lightings->warned_stops - (lightings->warned_stops < 0);
+            lightings->meters && stops < 0 && stops <= lightings->warned_stops - (float)(lightings->warned_stops < 0);
         if (is_news)
             vb_log(&context->gpu->device->callbacks, VB_LOG_WARNING,
                    "the scene's lights would burn the picture out, so the exposure is %g; set one to choose your own",

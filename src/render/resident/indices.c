@@ -56,7 +56,7 @@ bool vb_indices_sync(vb_indices *indices, const vb_parts *parts, vb_index_kind k
     }
     for (size_t i = 0; kind != VB_NO_INDICES && i < parts->all.count; i++) {
         const vb_part *part = &parts->all.items[i];
-        if (!part->is_ready || !part->shown || !part->mesh->asset->triangle_count)
+        if (!part->mesh || !part->is_ready || !part->shown || !part->mesh->asset->triangle_count)
             continue;
         if ((!part->mesh->indices.allocation && !add_mesh(indices, part->mesh, error)) ||
             !vb_mirror_set(&indices->shifts, i, &(uint32_t){shift_of(part->mesh)}, sizeof(uint32_t), error))

@@ -201,9 +201,9 @@ static vb_store *create(vb_device *device, const vb_scene *scene, vb_error *erro
         free(store);
         return NULL;
     }
-    *store =
-        (vb_store){scene, .owner = owner,
-                   .heaps = {{"geometry", sizeof(uvec4), VECTOR_PAGES}, {"geometry", sizeof(uint32_t), HEAP_PAGES}}};
+    *store = (vb_store){scene, .owner = owner,
+                        .heaps = {{"geometry", sizeof(uvec4), .page_count = VECTOR_PAGES},
+                                  {"geometry", sizeof(uint32_t), .page_count = HEAP_PAGES}}};
     pthread_mutex_init(&store->lock, NULL);
     return store;
 }

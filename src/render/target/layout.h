@@ -35,6 +35,7 @@
 #define OPTION_WORLDS 0x8000000u         // some draw is in one world alone
 #define OPTION_WORLD_LIGHTS 0x10000000u  // each view has its own sky and lights
 #define OPTION_CPU_TUNING 0x20000000u    // simple loops in small workgroups, where a GPU would hide latency
+#define OPTION_COARSE_AMBIENT 0x40000000u
 
 // An ID is a slot, which stands for one cluster of one draw in one view, above a triangle of that cluster. 0 is none.
 #define TRIANGLE_BITS 7

@@ -4,11 +4,15 @@ VB_SHADER(light_ambient_surfaces_comp);
 VB_SHADER(light_ambient_trace_comp);
 VB_SHADER(light_ambient_blur_comp);
 
+static uint32_t texel_pixels(const vb_target *camera) {
+    return TEXEL_PIXELS_IF(vb_has(camera, OPTION_COARSE_AMBIENT));
+}
+
 bool vb_ambient_prepare(vb_ambient *ambient, const vb_light_context *context, vb_error *error) {
     const vb_target_desc *picture = &context->camera->desc;
     AmbientData *data = &ambient->data;
-    data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, TEXEL_PIXELS) : 0;
-    data->size[1] = VB_DIVIDE_UP(picture->height, TEXEL_PIXELS);
+    data->size[0] = context->ambient_occlusion ? VB_DIVIDE_UP(picture->width, texel_pixels(context->camera)) : 0;
+    data->size[1] = VB_DIVIDE_UP(picture->height, texel_pixels(context->camera));
     size_t texels = (size_t)data->size[0] * data->size[1] * picture->max_views;
     const char *name = "ambient_occlusion";
     if (!vb_buffer_fit(context->gpu, &ambient->distances, name, texels * sizeof(float), error) ||
@@ -27,7 +31,7 @@ bool vb_ambient_prepare(vb_ambient *ambient, const vb_light_context *context, vb
 static bool dispatch_texels(vb_commands *commands, const vb_ambient *ambient, const vb_target *camera,
                             const vb_shader *shader) {
     if (ambient->data.size[0] > 0)
-        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = shader}, TEXEL_PIXELS);
+        vb_dispatch_reduced(commands, camera, (vb_kernel){.shader = shader}, texel_pixels(camera));
     return ambient->data.size[0] > 0;
 }
 

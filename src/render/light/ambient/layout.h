@@ -4,7 +4,7 @@
 #include "render/target/layout.h"
 
 // Occlusion is found for texels of a few pixels. Each looks a few ways, and any square of texels looks all ways.
-#define TEXEL_PIXELS 2
+#define TEXEL_PIXELS_IF(coarse) ((coarse) ? 4 : 2)
 #define PATTERN_SIDE 4
 
 // Sums over the ways that a texel looks, weighted by the cosine.

@@ -5,6 +5,8 @@
 #include "render/light/maps.glsl"
 #include "render/shared/packing.glsl"
 
+const int TEXEL_PIXELS = TEXEL_PIXELS_IF((OPTIONS & OPTION_COARSE_AMBIENT) != 0);
+
 // The distance of the background. Its square is finite.
 const float NO_SURFACE = 1e18;
 
